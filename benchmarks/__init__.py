@@ -1,0 +1,1 @@
+"""Speed and memory measurements. Run each with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""Theories, their English, the prover and the generators. Pure Python."""

@@ -1,0 +1,3 @@
+from ima.cli import main
+
+main()
