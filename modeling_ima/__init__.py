@@ -1,0 +1,35 @@
+"""Configs, tokenizers and models. Importing this registers them with the `Auto` classes of transformers."""
+
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+from .errors import ModelInputError
+from .modeling_dmn import DMNConfig, DMNModel
+from .modeling_ima import IMAConfig, IMAModel
+from .modeling_lstm import LSTMConfig, LSTMModel
+from .modeling_mac import MACConfig, MACModel
+from .tokenization_ima import GloveTokenizer
+
+__all__ = [
+    "DMNConfig",
+    "DMNModel",
+    "GloveTokenizer",
+    "IMAConfig",
+    "IMAModel",
+    "LSTMConfig",
+    "LSTMModel",
+    "MACConfig",
+    "MACModel",
+    "ModelInputError",
+]
+
+for _model, _tokenizer in (
+    (IMAModel, GloveTokenizer),
+    (DMNModel, GloveTokenizer),
+    (MACModel, GloveTokenizer),
+    (LSTMModel, GloveTokenizer),
+):
+    _config = _model.config_class
+    AutoConfig.register(_config.model_type, _config, exist_ok=True)
+    AutoModel.register(_config, _model, exist_ok=True)
+    AutoModelForSequenceClassification.register(_config, _model, exist_ok=True)
+    AutoTokenizer.register(_config, _tokenizer, exist_ok=True)

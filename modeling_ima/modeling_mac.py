@@ -1,0 +1,106 @@
+"""MAC-GloVe: the memory, attention and control baseline (Hudson and Manning 2018)."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.modeling_outputs import SequenceClassifierOutput
+
+from .errors import ModelInputError
+from .glove_model import GloveConfig, SentenceModel, take
+from .shared_gru import gru_step, reverse_rows
+from .theory_batch import PAD, QuestionGrid, TheoryBatch, question_grid
+
+
+class MACConfig(GloveConfig):
+    """Each iteration has its own question projection, so `num_iterations` cannot exceed `max_iterations`."""
+
+    model_type = "ima-mac"
+
+    num_iterations: int = 4
+    max_iterations: int | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        self.max_iterations = self.max_iterations or self.num_iterations
+        super().__post_init__(**kwargs)
+
+    def check(self) -> None:
+        super().check()
+        self.check_positive("num_iterations", "max_iterations")
+        if self.max_iterations and self.num_iterations > self.max_iterations:
+            raise ModelInputError(
+                f"num_iterations is {self.num_iterations}, but this MAC has weights for {self.max_iterations}; "
+                "use at most that many"
+            )
+
+
+class MACModel(SentenceModel):
+    config_class = MACConfig
+
+    def __init__(self, config: MACConfig) -> None:
+        super().__init__(config)
+        hidden = config.hidden_size
+        self.question_steps = nn.Linear(hidden, hidden * (config.max_iterations or config.num_iterations))
+        self.control_query = nn.Linear(2 * hidden, hidden)
+        self.control_score = nn.Linear(hidden, 1, bias=False)
+        self.read_memory = nn.Linear(hidden, hidden)
+        self.read_sentence = nn.Linear(hidden, hidden)
+        self.read_merge = nn.Linear(2 * hidden, hidden, bias=False)
+        self.read_score = nn.Linear(hidden, 1, bias=False)
+        self.write_merge = nn.Linear(2 * hidden, hidden)
+        self.past_score = nn.Linear(hidden, 1, bias=False)
+        self.past_merge = nn.Linear(2 * hidden, hidden)
+        self.write_gate = nn.Linear(hidden, 1)
+        self.classifier = nn.Sequential(nn.Linear(2 * hidden, hidden), nn.ELU(), nn.Linear(hidden, 1))
+        self.post_init()
+
+    def answer(
+        self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
+    ) -> SequenceClassifierOutput:
+        grid = question_grid(batch)
+        q, r, mask = self.encode(batch, grid)
+        words, word_mask = self._question_words(batch, grid)
+        keys = torch.cat([self.read_sentence(r), r], -1).mT  # [G, 2H, R]
+        steps = self.question_steps(q).split(self.config.hidden_size, dim=-1)
+
+        controls, memories, attentions = [q], [q], []
+        for step in steps[: self.config.num_iterations]:
+            memory = memories[-1]
+            query = self.control_query(torch.cat([controls[-1], step], -1)) * self.control_score.weight
+            control = _attend(query, words, words, word_mask)
+
+            # The score w·(c ⊙ W[m ⊙ k; r]) is linear in [k; r], so W is applied to the control instead.
+            for_keys, for_sentences = ((control * self.read_score.weight) @ self.read_merge.weight).chunk(2, -1)
+            scores = torch.cat([for_keys * self.read_memory(memory), for_sentences], -1) @ keys
+            attention = scores.where(mask, -torch.inf).softmax(-1)  # [G, Q, R]
+
+            written = self.write_merge(torch.cat([attention @ r, memory], -1))
+            past = _attend(control * self.past_score.weight, torch.stack(controls, 2), torch.stack(memories, 2))
+            written = self.past_merge(torch.cat([past, written], -1))
+            memories.append(written + self.write_gate(control).sigmoid() * (memory - written))
+            controls.append(control)
+            attentions.append(attention.flatten(0, 1))
+
+        logit = take(self.classifier(torch.cat([q, memories[-1]], -1)).flatten(), grid.places)
+        return self.classify(
+            logit, labels, tuple(take(a, grid.places) for a in attentions) if output_attentions else None
+        )
+
+    def _question_words(self, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor]:
+        """The encoder's state after each word of each question [G, Q, words, H], and their mask."""
+        rows = batch.questions.unique()
+        index = torch.searchsorted(rows, grid.questions).clamp(max=len(rows) - 1)
+        tokens = reverse_rows(batch.tokens[rows])
+        tokens = tokens[:, (tokens != PAD).any(0)].to(self.device)
+        cell = self.encoder
+        inputs = nn.functional.linear(self.embeddings(tokens), cell.weight_ih, cell.bias_ih)
+        states = [inputs.new_zeros(len(tokens), cell.hidden_size)]
+        for word in inputs.unbind(1):
+            states.append(gru_step(word, nn.functional.linear(states[-1], cell.weight_hh, cell.bias_hh), states[-1]))
+        return take(torch.stack(states[1:], 1), index), take(tokens != PAD, index)
+
+
+def _attend(query: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None) -> Tensor:
+    scores = (query[:, :, None] * keys).sum(-1)
+    weights = (scores if mask is None else scores.where(mask, -torch.inf)).softmax(-1)
+    return (weights[..., None] * values).sum(2)

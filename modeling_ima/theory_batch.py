@@ -1,0 +1,118 @@
+"""From token ids to sentences: each distinct context and each distinct sentence once.
+
+This is index work with data-dependent sizes, so it runs on the host whatever the model's device.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from .errors import ModelInputError
+
+PAD, UNKNOWN, SENTENCE_END, PAIR_SEPARATOR = range(4)
+SPECIAL_TOKENS = ("[PAD]", "[UNK]", "\n", "[SEP]")
+MAX_SENTENCES = 20_000
+MAX_SENTENCE_TOKENS = 1_000
+
+
+@dataclass
+class TheoryBatch:
+    tokens: Tensor  # [sentences, longest]: the distinct sentences and questions, padded with PAD
+    contexts: Tensor  # [contexts, most sentences]: rows of `tokens`, in the order written
+    context_mask: Tensor  # [contexts, most sentences]: False for padding
+    questions: Tensor  # [questions]: rows of `tokens`
+    context_index: Tensor  # [questions]: rows of `contexts`
+
+
+def distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """What `torch.unique(rows, dim=0, return_inverse=True)` gives, in another order and many times faster."""
+    multipliers = torch.randint(2**62, rows.shape[1:], generator=torch.Generator().manual_seed(0))
+    hashes, inverse = (rows * multipliers).sum(1).unique(return_inverse=True)
+    distinct = rows[inverse.new_empty(len(hashes)).scatter_(0, inverse, torch.arange(len(rows)))]
+    if torch.equal(distinct[inverse], rows):
+        return distinct, inverse
+    return rows.unique(dim=0, return_inverse=True)
+
+
+def leading_mask(lengths: Tensor) -> Tensor:
+    """[len(lengths), longest]: True in the first `lengths[i]` places of row i."""
+    return torch.arange(int(lengths.max())) < lengths[:, None]
+
+
+def fill_rows(values: Tensor, lengths: Tensor) -> Tensor:
+    """`values` cut into rows of `lengths`, padded with zeros."""
+    mask = leading_mask(lengths)
+    return values.new_zeros(mask.shape).masked_scatter_(mask, values)
+
+
+def split_pairs(input_ids: Tensor, attention_mask: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
+    """`context [SEP] question` rows as distinct contexts, questions, and the context of each question."""
+    ids = (input_ids if attention_mask is None else input_ids.masked_fill(attention_mask == 0, PAD)).cpu().long()
+    is_separator = ids == PAIR_SEPARATOR
+    if ids.dim() != 2 or not len(ids) or (is_separator.sum(1) != 1).any():
+        raise ModelInputError("each row must be a context and a question; call tokenizer(contexts, questions)")
+    in_question = is_separator.cumsum(1) > 0
+    is_text = (ids != PAD) & ~is_separator
+    contexts, questions = (
+        fill_rows(ids[part], part.sum(1)) for part in (is_text & ~in_question, is_text & in_question)
+    )
+    contexts, context_index = distinct_rows(contexts)
+    return contexts, questions, context_index
+
+
+def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:
+    context_ids, question_ids = context_ids.cpu().long(), question_ids.cpu().long()
+    in_sentence = (context_ids != PAD) & (context_ids != SENTENCE_END)
+    starts = in_sentence.clone()
+    starts[:, 1:] &= ~in_sentence[:, :-1]
+    sentence_counts = starts.sum(1)
+    in_question = (question_ids != PAD) & (question_ids != SENTENCE_END)
+    question_lengths = in_question.sum(1)
+    if not sentence_counts.all():
+        raise ModelInputError("a context is empty; give at least one fact or rule")
+    if not question_lengths.all():
+        raise ModelInputError("a question is empty; give a statement such as 'Bob is kind.'")
+
+    sentence_lengths = (starts[in_sentence].cumsum(0) - 1).bincount()
+    lengths = torch.cat([sentence_lengths, question_lengths])
+    if (most := int(sentence_counts.max())) > MAX_SENTENCES:
+        raise ModelInputError(f"a context has {most:,} sentences, over the limit of {MAX_SENTENCES:,}; split it")
+    if (longest := int(lengths.max())) > MAX_SENTENCE_TOKENS:
+        raise ModelInputError(
+            f"a sentence has {longest:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
+            "end each sentence with a full stop or a line break"
+        )
+
+    tokens, rows = distinct_rows(fill_rows(torch.cat([context_ids[in_sentence], question_ids[in_question]]), lengths))
+    sentences, questions = rows.split([len(sentence_lengths), len(question_lengths)])
+    return TheoryBatch(
+        tokens=tokens,
+        contexts=fill_rows(sentences, sentence_counts),
+        context_mask=leading_mask(sentence_counts),
+        questions=questions,
+        context_index=context_index.cpu().long(),
+    )
+
+
+@dataclass
+class QuestionGrid:
+    """Questions laid out as [groups, width], each group on one context, so that they share its sentences."""
+
+    contexts: Tensor  # [groups]: rows of `TheoryBatch.contexts`
+    questions: Tensor  # [groups, width]: rows of `TheoryBatch.tokens`; spare places hold row 0
+    places: Tensor  # [questions]: where each question lies in the flattened grid
+
+
+def question_grid(batch: TheoryBatch) -> QuestionGrid:
+    total = len(batch.questions)
+    counts = batch.context_index.bincount(minlength=len(batch.contexts))
+    width = int(counts.max())
+    if width * len(counts) > 2 * total:  # one much-asked context would make the grid mostly padding
+        width = -(-total // len(counts))
+    groups = (counts + width - 1) // width
+    spare = groups * width - counts
+    contexts, order = batch.context_index.sort(stable=True)
+    places = torch.empty_like(order).scatter_(0, order, torch.arange(total) + (spare.cumsum(0) - spare)[contexts])
+    questions = order.new_zeros(int(groups.sum()) * width).scatter_(0, places, batch.questions)
+    return QuestionGrid(torch.repeat_interleave(groups), questions.view(-1, width), places)
