@@ -1,0 +1,20 @@
+"""One loading script per dataset. Importing this package does not import `datasets`; importing a script does."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dataset_scripts.builder import ProblemBuilder
+
+__all__ = ["SCRIPTS", "builder_class"]
+
+# The dataset's name, which is also its module's, and its builder class.
+SCRIPTS = {
+    "pararule_plus": "PararulePlus",
+    "deep_rules": "DeepRules",
+}
+
+
+def builder_class(name: str) -> "type[ProblemBuilder]":
+    """The `datasets.GeneratorBasedBuilder` of one of `SCRIPTS`."""
+    return getattr(import_module(f"{__name__}.{name}"), SCRIPTS[name])

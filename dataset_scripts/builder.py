@@ -1,0 +1,119 @@
+"""What every loading script shares: the row schema, and a builder whose source is a stream of problems."""
+
+import abc
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import datasets
+
+from dataset_scripts.local_files import code_fingerprint, files_fingerprint
+from deduction.errors import InputError
+from deduction.problem import Problem
+
+__all__ = ["SPLITS", "ProblemBuilder", "ProblemConfig"]
+
+SPLITS = ("train", "validation", "test")
+
+
+@dataclass(eq=False)
+class ProblemConfig(datasets.BuilderConfig):
+    # The configs that this one is the concatenation of. An exported folder then stores their rows once.
+    parts: tuple[str, ...] = ()
+    # The optional columns that it fills: any of context_forms, question_form and proof.
+    targets: tuple[str, ...] = ()
+
+    def create_config_id(self, *args: Any, **kwargs: Any) -> str:
+        # `datasets` keys its cache by name alone, and would go on serving the rows of older code or files.
+        state = code_fingerprint() + (files_fingerprint(self.data_dir) if self.data_dir else "")
+        return f"{super().create_config_id(*args, **kwargs)}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+
+
+def row_features(targets: Sequence[str] = ()) -> datasets.Features:
+    text = datasets.Value("string")
+    return datasets.Features(
+        {
+            "id": text,
+            "theory_id": text,
+            "context": text,
+            "question": text,
+            "label": datasets.ClassLabel(names=["false", "true"]),
+            "depth": datasets.Value("int32"),
+            "source": text,
+        }
+        | dict.fromkeys(targets, text)
+    )
+
+
+def problem_rows(problems: Iterable[Problem], source: str, targets: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
+    for problem in problems:
+        for question in problem.questions:
+            row = {
+                "id": question.id,
+                "theory_id": problem.id,
+                "context": problem.context,
+                "question": question.text,
+                "label": int(question.label),
+                "depth": question.depth,
+                "source": source,
+            }
+            for target in targets:
+                row[target] = getattr(problem if target == "context_forms" else question, target)
+            yield row
+
+
+class ProblemBuilder(datasets.GeneratorBasedBuilder):
+    """A script sets the constants below and `BUILDER_CONFIGS`, and defines `config_problems`.
+
+    The source is reached through class methods, so reading it needs no instance and writes no Arrow cache.
+    `path` is a local folder or archive of official files, which `datasets` calls `data_dir`.
+    """
+
+    BUILDER_CONFIG_CLASS = ProblemConfig
+    TITLE: ClassVar[str]
+    DESCRIPTION: ClassVar[str]  # Markdown, for the card
+    SOURCE: ClassVar[str] = "generated"  # or "official"
+    LICENCE: ClassVar[str] = "apache-2.0"  # the Hub's identifier
+    CREDIT: ClassVar[str] = ""
+    NOTICE: ClassVar[str] = ""  # text that the licence requires every copy to carry
+    HOMEPAGE: ClassVar[str] = ""
+
+    @classmethod
+    @abc.abstractmethod
+    def config_problems(cls, config: str, split: str, path: str | None) -> Iterable[Problem]:
+        """The problems of a config that has no `parts`."""
+
+    @classmethod
+    def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
+        return SPLITS
+
+    @classmethod
+    def problems(cls, config: str, split: str, path: str | None = None) -> Iterator[Problem]:
+        for part in cls.named_config(config).parts or (config,):
+            yield from cls.config_problems(part, split, path)
+
+    @classmethod
+    def named_config(cls, name: str | None) -> ProblemConfig:
+        configs = {config.name: config for config in cls.BUILDER_CONFIGS}
+        name = name or cls.DEFAULT_CONFIG_NAME or next(iter(configs))
+        if name not in configs:
+            raise InputError(f"{cls.TITLE} has no config {name!r}; choose one of {', '.join(configs)}")
+        return configs[name]
+
+    def _info(self) -> datasets.DatasetInfo:
+        return datasets.DatasetInfo(
+            description=self.DESCRIPTION,
+            features=row_features(self.config.targets),
+            homepage=self.HOMEPAGE,
+            license=self.LICENCE,
+            citation=self.CREDIT,
+        )
+
+    def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
+        splits = self.splits(self.config.name, self.config.data_dir)
+        return [datasets.SplitGenerator(split, gen_kwargs={"split": split}) for split in splits]
+
+    def _generate_examples(self, split: str) -> Iterator[tuple[int, dict[str, Any]]]:
+        problems = self.problems(self.config.name, split, self.config.data_dir)
+        yield from enumerate(problem_rows(problems, self.SOURCE, self.config.targets))

@@ -1,0 +1,145 @@
+"""The one place that resolves DATA: one of our NAME[:CONFIG][@PATH], then a file or folder, then a Hub dataset id."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from dataset_scripts import SCRIPTS, builder_class
+from dataset_scripts.formats import DataFile, file_format, read_records
+from dataset_scripts.reading import read_problems
+from deduction.errors import InputError
+from deduction.problem import Problem
+from ima.data_folders import SPLIT_WORDS, read_folder, split_in_name
+
+__all__ = ["Data", "data_splits", "open_data"]
+
+Reader = Callable[[], Iterator[Problem]]
+
+
+@dataclass(frozen=True)
+class Data:
+    """One split of a dataset."""
+
+    name: str
+    source: str
+    split: str | None
+    licence: str | None
+    _read: Reader = field(repr=False, compare=False)
+
+    def problems(self) -> Iterator[Problem]:
+        """A fresh stream, with the questions of a context together."""
+        return self._read()
+
+
+class ScriptSpec(NamedTuple):
+    name: str
+    config: str | None
+    path: str | None
+
+
+class _Dataset(NamedTuple):
+    name: str
+    source: str
+    licence: str | None
+    readers: Mapping[str | None, Reader]  # a single file has the one key None
+
+
+def open_data(spec: str, split: str | None = None) -> Data:
+    """A split of `spec`: by default the test split or the only one. A single file is the same rows for any split."""
+    name, source, licence, readers = _resolve(spec)
+    if None in readers:
+        split = None
+    elif split is None:
+        split = next(iter(readers)) if len(readers) == 1 else "test"
+    else:
+        split = SPLIT_WORDS.get(split, split)
+    if split not in readers:
+        raise InputError(f"{spec} has no {split} split; choose one of {', '.join(map(str, readers))}")
+    return Data(name, source, split, licence, readers[split])
+
+
+def data_splits(spec: str) -> tuple[str, ...]:
+    """The splits of `spec`. A single file has none."""
+    return tuple(split for split in _resolve(spec).readers if split)
+
+
+def script_spec(spec: str) -> ScriptSpec | None:
+    """The parts of NAME[:CONFIG][@PATH], if NAME is one of our scripts."""
+    head, at, path = spec.partition("@")
+    name, _, config = head.partition(":")
+    if name not in SCRIPTS:
+        return None
+    if at and builder_class(name).SOURCE != "official":
+        raise InputError(f"{spec}: {name} is generated and reads no files; drop the @, or give the path alone")
+    if at and not path:
+        raise InputError(f"{spec}: nothing follows the @; add the folder or archive of the official files")
+    return ScriptSpec(name, config or None, path or None)
+
+
+def _resolve(spec: str) -> _Dataset:
+    if not spec.strip():
+        raise InputError(f"the dataset's name is empty; give a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}")
+    if script := script_spec(spec):
+        return _script(script)
+    if os.path.exists(path := os.path.expanduser(spec)):
+        return _folder(Path(path), None) if os.path.isdir(path) else _file(Path(path))
+    location, config = spec.rsplit(":", 1) if ":" in spec else (spec, None)
+    if os.path.isdir(path := os.path.expanduser(location)):
+        return _folder(Path(path), config)
+    owner = location.partition("/")[0]
+    if re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", location) and not file_format(location) and not os.path.isdir(owner):
+        return _hub(location, config)
+    if file_format(spec) or "/" in spec.partition("@")[0] or os.sep in spec.partition("@")[0]:
+        raise InputError(f"{spec}: no such file or folder; check the path")
+    close = difflib.get_close_matches(re.split("[:@]", spec)[0], SCRIPTS, n=1)
+    remedy = f"did you mean {close[0]}? Otherwise give" if close else "give"
+    raise InputError(f"unknown dataset {spec!r}; {remedy} a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}")
+
+
+def _script(spec: ScriptSpec) -> _Dataset:
+    builder = builder_class(spec.name)
+    config = builder.named_config(spec.config).name
+    readers: dict[str | None, Reader] = {
+        split: partial(builder.problems, config, split, spec.path) for split in builder.splits(config, spec.path)
+    }
+    return _Dataset(f"{spec.name}:{config}", builder.SOURCE, builder.LICENCE, readers)
+
+
+def _file(path: Path) -> _Dataset:
+    file = DataFile.at(path)
+    read_records(file)  # refuses an unknown format now, not in the middle of a run
+    name = path.name
+    if re.fullmatch(r"(meta-)?[a-z]+", name.partition(".")[0]) and split_in_name(name):
+        name = f"{path.absolute().parent.name}/{name}".lstrip("/")  # "test.jsonl" alone says too little
+    return _Dataset(name, path.name, None, {None: partial(read_problems, file)})
+
+
+def _folder(path: Path, config: str | None) -> _Dataset:
+    folder = read_folder(path, config)
+    if None in folder.files:
+        return _file(folder.files[None][0])
+    name = path.resolve().name + (f":{folder.config}" if folder.config else "")
+    readers = {split: partial(_read_files, files) for split, files in folder.files.items()}
+    return _Dataset(name, folder.source or path.resolve().name, folder.licence, readers)
+
+
+def _read_files(paths: list[Path]) -> Iterator[Problem]:
+    for path in paths:
+        yield from read_problems(DataFile.at(path))
+
+
+def _hub(repo_id: str, config: str | None) -> _Dataset:
+    from ima.data_hub import hub_problems, load_from_hub
+
+    name = f"{repo_id}:{config}" if config else repo_id
+    splits, source, licence = load_from_hub(repo_id, config)
+    readers: dict[str | None, Reader] = {
+        SPLIT_WORDS.get(split, split): partial(hub_problems, f"{name} ({split})", rows)
+        for split, rows in splits.items()
+    }
+    return _Dataset(name, source or repo_id, licence, readers)
