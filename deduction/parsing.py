@@ -1,0 +1,285 @@
+"""From the English of RuleTaker and PARARULE-Plus to logical forms, with any names, attributes and verbs.
+
+Case never matters: "the Bald eagle" is read as "the bald eagle", and "mary jane" as "Mary Jane".
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+
+from deduction.errors import InputError
+from deduction.sentences import split_sentences
+from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, Theory, entities
+from deduction.verbs import looks_third_person, third_person
+
+__all__ = ["ParseError", "parse_question", "parse_theory"]
+
+MAX_SENTENCE_CHARACTERS = 2_000
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ARTICLES = _words("the a an")
+_PREPOSITIONS = _words(
+    "about above across after against along among around at before behind below beside between by down for from in "
+    "inside into near of off on onto out over through to towards under up upon with"
+)
+_AUXILIARIES = _words("is are does do can")
+_INTRODUCERS = _words("someone something somebody anyone anything anybody")
+_PRONOUNS = _words("it they them itself themselves themself")
+_NOUNS = _words("people things animals")
+# Inside a name or an attribute, these would hide logic that the prover cannot follow.
+_RESERVED = (_AUXILIARIES | _INTRODUCERS | _PRONOUNS) | _words(
+    "and or nor but if then not no never none nobody nothing neither either both unless except without only "
+    "because since so although though while when whenever whether who whom whose which that this these those there "
+    "all some every each any most many few everyone everything everybody also too always usually often sometimes "
+    "rarely seldom hardly probably maybe perhaps was were be been being am did would could should might must shall "
+    "i you we he she him her us his hers its their your my our he's she's it's that's there's they're"
+)
+_NOT_IN_VERBS = _words("will may seems appears tends")
+
+_UNEXPECTED = re.compile(r"[^\w\s'.,\-\u0300-\u036f]")
+_CONTRACTION = re.compile(r"\b(?:(is|are|does|do)n't|(can)(?:'t|not))\b", re.IGNORECASE)
+_IF_THEN = re.compile(r"if (.+?),? then (.+)", re.IGNORECASE)
+_AND = re.compile(r",? and ", re.IGNORECASE)
+_SHAPES = 'write a fact like "Bob is big." or a rule like "If someone is big then they like the cat."'
+
+
+class ParseError(InputError):
+    """A sentence outside the English that the prover reads."""
+
+
+class _Unreadable(Exception):
+    """The reason alone; the caller knows which sentence it is."""
+
+
+class _Ambiguous(_Unreadable):
+    """Several words could be the verb. The names in other sentences may settle it."""
+
+
+def parse_theory(context: str) -> list[Rule]:
+    """One rule for each sentence of `split_sentences(context)`."""
+    sentences = split_sentences(context)
+    rules: dict[int, Rule] = {}
+    postponed = []
+    index = 0
+    try:
+        for index, sentence in enumerate(sentences):
+            try:
+                rules[index] = _statement(sentence)
+            except _Ambiguous:
+                postponed.append(index)
+        known = frozenset(entities(list(rules.values())) if postponed else ())
+        for index in postponed:
+            rules[index] = _statement(sentences[index], known)
+    except _Unreadable as reason:
+        raise ParseError(f"cannot read sentence {index + 1}, {_quoted(sentences[index])}: {reason}") from None
+    return [rules[index] for index in range(len(sentences))]
+
+
+def parse_question(question: str, theory: Theory = ()) -> Literal:
+    """ "Bob is not big." or "Is Bob big?". The names in `theory` settle where a subject of several words ends."""
+    try:
+        text = _tidy(question)
+        try:
+            return _question(text, frozenset())
+        except _Ambiguous:
+            return _question(text, frozenset(entities(theory)))
+    except _Unreadable as reason:
+        raise ParseError(f"cannot read the question {_quoted(question)}: {reason}") from None
+
+
+def _quoted(sentence: str) -> str:
+    return f'"{sentence}"' if len(sentence) <= 200 else f'"{sentence[:200]}..."'
+
+
+def _tidy(sentence: str) -> str:
+    if len(sentence) > MAX_SENTENCE_CHARACTERS:
+        raise _Unreadable(f"it is over {MAX_SENTENCE_CHARACTERS:,} characters long; end each sentence with a full stop")
+    if not sentence.isascii():
+        sentence = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'")
+    text = " ".join(sentence.split()).rstrip(".!? ")
+    if unexpected := _UNEXPECTED.search(text):
+        raise _Unreadable(f"it holds {unexpected[0]!r}; {_SHAPES}")
+    if text.isupper():
+        text = text.lower()
+    if "'" in text or "annot" in text:
+        text = _CONTRACTION.sub(lambda match: f"{match[1] or match[2]} not", text)
+    return text
+
+
+def _question(text: str, known: frozenset[str]) -> Literal:
+    first, _, rest = text.partition(" ")
+    if first.lower() == "if" or len(split_sentences(text)) > 1:
+        raise _Unreadable('a question is one statement, like "Bob is big."')
+    if first.lower() in ("is", "does", "can"):
+        words = rest.split()
+        ends = list(range(2 if words and words[0].lower() in _ARTICLES else 1, len(words)))
+        end = _only(ends, words, known)
+        text = " ".join([*words[:end], first.lower(), *words[end:]])
+    return _ground(_clause(text, known))
+
+
+def _statement(sentence: str, known: frozenset[str] = frozenset()) -> Rule:
+    if sentence.endswith("?"):
+        raise _Unreadable("it is a question; a theory holds only facts and rules")
+    text = _tidy(sentence)
+    if match := _IF_THEN.fullmatch(text):
+        return _if_then(match[1], match[2], known)
+    words = text.lower().split()
+    if words and words[0] == "if":
+        raise _Unreadable('a rule that starts with "If" needs "then" before its conclusion')
+    if words and words[0] not in _ARTICLES and not _NOUNS.isdisjoint(words):
+        position = next(position for position, word in enumerate(words) if word in _NOUNS)
+        rest = words[position + 1 :]
+        if rest and not any(word in _AUXILIARIES or looks_third_person(word) for word in words[1:position]):
+            return _short_rule(words[:position], rest)
+        if rest[:1] == ["are"]:
+            return _short_rule(words[:position], rest)
+    return Rule((), _ground(_clause(text, known)))
+
+
+def _ground(literal: Literal) -> Literal:
+    if _is_variable(literal.atom.subject) or _is_variable(literal.atom.object):
+        raise _Unreadable('only a rule can speak of "someone", "something", "it" or "they"; use a name')
+    return literal
+
+
+def _is_variable(term: str) -> bool:
+    return term in _INTRODUCERS or term in _PRONOUNS
+
+
+def _short_rule(before_noun: list[str], after_noun: list[str]) -> Rule:
+    """ "All big, red people are kind", split at its noun."""
+    attributes = " ".join(before_noun[before_noun[:1] == ["all"] :]).replace(", and ", ",").replace(" and ", ",")
+    conditions = tuple(Literal(Atom(VARIABLE, IS, _phrase(part.split()))) for part in attributes.split(","))
+    (_, verb, object_), positive = _clause(" ".join(["they", *after_noun]), frozenset())
+    _ground(Literal(Atom("", verb, object_)))
+    return Rule(conditions, Literal(Atom(VARIABLE, verb, object_), positive))
+
+
+def _if_then(condition_text: str, conclusion_text: str, known: frozenset[str]) -> Rule:
+    literals: list[Literal] = []
+    for part in _AND.split(condition_text):
+        literals.append(_continuation(part, literals[-1], known) if literals else _clause(part, known))
+    literals.append(_clause(conclusion_text, known))
+
+    introduced = False
+    for position, (atom, positive) in enumerate(literals):
+        if not (_is_variable(atom.subject) or _is_variable(atom.object)):
+            continue
+        for term in (atom.subject, atom.object):
+            if term in _PRONOUNS and not introduced:
+                raise _Unreadable(f'"{term}" follows no "someone" or "something"; repeat the name instead')
+            if term in _INTRODUCERS:
+                if introduced or position == len(literals) - 1:
+                    raise _Unreadable(f'a rule can bring in one unknown, in a condition; replace the last "{term}"')
+                introduced = True
+        if atom.object in ("itself", "themselves", "themself") and not _is_variable(atom.subject):
+            raise _Unreadable(f'repeat the name in place of "{atom.object}"')
+        subject, object_ = (VARIABLE if _is_variable(term) else term for term in (atom.subject, atom.object))
+        literals[position] = Literal(Atom(subject, atom.verb, object_), positive)
+    return Rule(tuple(literals[:-1]), literals[-1])
+
+
+def _continuation(text: str, previous: Literal, known: frozenset[str]) -> Literal:
+    """A condition after "and", which may leave out the subject ("likes Bob") or the verb as well ("not red")."""
+    words = text.split()
+    if not words:
+        raise _Unreadable(_SHAPES)
+    subject = "it" if _is_variable(previous.atom.subject) else previous.atom.subject
+    first = words[0].lower()
+    has_verb = not _AUXILIARIES.isdisjoint(text.lower().split()[1:]) or first == "they" or _verb_positions(words)
+    if has_verb and first not in _AUXILIARIES:
+        return _clause(text, known)
+    if first in _AUXILIARIES or (looks_third_person(first) and words[0] == first):
+        return _clause(f"{subject} {text}", known | {subject})
+    if previous.atom.verb != IS:
+        raise _Unreadable(f'"{text}" has no verb; give each condition its own subject and verb')
+    return _clause(f"{subject} is {text}", known)
+
+
+@lru_cache(maxsize=8192)
+def _clause(text: str, known: frozenset[str]) -> Literal:
+    """One subject and what is said of it. Pronouns stay as they are, for the rule to resolve."""
+    written = text.split()
+    words = text.lower().split()
+    start = next((position for position, word in enumerate(words) if word in _AUXILIARIES), None)
+    if start is None:
+        start = 1 if words and _is_variable(words[0]) else _only(_verb_positions(written), words, known)
+    subject, rest = _entity(words[:start]), words[start:]
+    if not rest:
+        raise _Unreadable(_SHAPES)
+    auxiliary = rest.pop(0) if rest[0] in _AUXILIARIES else None
+    positive = not (auxiliary and rest[:1] == ["not"])
+    rest = rest if positive else rest[1:]
+    if auxiliary in ("are", "do") and subject not in ("they", "it"):
+        raise _Unreadable('a plural subject is read only in rules like "All big things are red."')
+    if auxiliary in ("is", "are"):
+        return Literal(Atom(subject, IS, _phrase(rest)), positive)
+
+    end = _object_position(rest)
+    verb = _phrase(rest[:end])
+    if auxiliary == "can":
+        verb = f"can {verb}"
+    elif auxiliary or subject == "they":
+        verb = third_person(verb)
+    elif not looks_third_person(rest[0]):
+        raise _Unreadable(f'"{rest[0]}" is not a verb in the present tense, like "likes"')
+    if verb.partition(" ")[0] in _NOT_IN_VERBS or rest[0] in _NOT_IN_VERBS:
+        raise _Unreadable(f'"{rest[0]}" does not say what is so; {_SHAPES}')
+    return Literal(Atom(subject, verb, _entity(rest[end:]) if rest[end:] else ""), positive)
+
+
+def _verb_positions(words: list[str]) -> list[int]:
+    """Where the verb of a clause without "is" or "does" could be."""
+    positions = [
+        position
+        for position, word in enumerate(words[1:], 1)
+        if looks_third_person(word)
+        and word.islower()
+        and word not in _PREPOSITIONS
+        and words[position - 1].lower() not in _ARTICLES
+        and words[position - 1] not in _PREPOSITIONS
+    ]
+    return [position for position in positions if position < len(words) - 1] or positions
+
+
+def _only(subject_ends: list[int], words: list[str], known: Collection[str]) -> int:
+    if not subject_ends:
+        raise _Unreadable(f"it has no subject followed by a verb in the present tense; {_SHAPES}")
+    if len(subject_ends) > 1:
+        names = {name.lower() for name in known}
+        subject_ends = [end for end in subject_ends if " ".join(words[:end]).lower() in names]
+    if len(subject_ends) != 1:
+        raise _Ambiguous('it is unclear where the subject ends; name the subject in a sentence with "is" as well')
+    return subject_ends[0]
+
+
+def _object_position(words: list[str]) -> int:
+    """An object starts at its article, or else after the verb's last preposition, or else after one word."""
+    for position, word in enumerate(words[1:], 1):
+        if word in _ARTICLES or _is_variable(word):
+            return position
+    return max((position for position, word in enumerate(words) if word in _PREPOSITIONS), default=0) + 1
+
+
+def _entity(words: list[str]) -> str:
+    if len(words) == 1 and _is_variable(words[0]):
+        return words[0]
+    name = _phrase(words)
+    return name if words[0] in _ARTICLES else " ".join([word.capitalize() for word in words])
+
+
+def _phrase(words: list[str]) -> str:
+    if not words or (len(words) == 1 and words[0] == "the"):
+        raise _Unreadable(f"a name, a verb or an attribute is missing; {_SHAPES}")
+    for word in words:
+        if word in _RESERVED or "," in word or word.endswith("n't"):
+            raise _Unreadable(f'"{word}" is not understood there; {_SHAPES}')
+        if not word[0].isalnum() or (word[0].isdigit() and word.endswith(".")):
+            raise _Unreadable(f'"{word}" is not a word; remove bullets and numbering')
+    return " ".join(words)
