@@ -12,6 +12,11 @@ __all__ = ["SCRIPTS", "builder_class"]
 SCRIPTS = {
     "pararule_plus": "PararulePlus",
     "deep_rules": "DeepRules",
+    "pararules": "Pararules",
+    "pararule_plus_official": "PararulePlusOfficial",
+    "proofwriter": "Proofwriter",
+    "conceptrules_v1": "ConceptrulesV1",
+    "conceptrules_v2": "ConceptrulesV2",
 }
 
 

@@ -1,0 +1,37 @@
+"""The closed-world half of ProofWriter."""
+
+from dataset_scripts.builder import ProblemConfig
+from dataset_scripts.downloads import Download
+from dataset_scripts.official import Member, OfficialBuilder
+
+_SETS = (
+    *(f"depth-{depth}" for depth in (0, 1, 2, 3, 5)),
+    *("depth-3ext", "depth-3ext-NatLang", "NatLang", "birds-electricity"),
+)
+
+
+class Proofwriter(OfficialBuilder):
+    NAME = "proofwriter"
+    TITLE = "ProofWriter (closed world)"
+    DESCRIPTION = (
+        "RuleTaker's successor: rules and facts in English, with true-or-false questions. These are its closed-world "
+        '(CWA) files. The open-world files have a third answer, "Unknown", and are left out.'
+    )
+    LICENCE = "cc"
+    NOTICE = "Creative Commons Attribution (CC BY). The files were converted to one row per question."
+    CREDIT = "Tafjord, Dalvi and Clark (2021), Allen Institute for AI."
+    DOWNLOAD = Download(
+        "https://aristo-data-public.s3.amazonaws.com/proofwriter/proofwriter-dataset-V2020.12.3.zip",
+        "proofwriter-dataset-V2020.12.3.zip",
+        "bbc5694901e8306d0bd659aa1ad53ccfd02c201864f4b320ffa3777827d1fc26",
+    )
+    HOMEPAGE = DOWNLOAD.url
+    DEFAULT_CONFIG_NAME = "depth-5"
+    BUILDER_CONFIGS = tuple(ProblemConfig(name, description=f"The authors' set CWA/{name}") for name in _SETS)
+
+    @classmethod
+    def members(cls, config: str, split: str) -> list[Member]:
+        if config == "birds-electricity" and split != "test":
+            return []
+        pattern = rf"(?<!OWA/){config}/meta-{split}\.jsonl"
+        return [Member(f"CWA/{config}/meta-{split}.jsonl", (pattern,), cls.DOWNLOAD)]
