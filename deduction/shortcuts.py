@@ -19,7 +19,7 @@ def shortcut_answers(context: str, questions: Sequence[str]) -> dict[str, list[b
     """Each shortcut's answer to each question, or None where it needs a parse that fails.
 
     `question_polarity` says true unless the question is negated. `stated` takes the question's atom to hold if it
-    is a fact, and `mentioned` if it is a fact or some rule could conclude it.
+    is a fact, and `mentioned` if it is a fact or if some rule could conclude it and no fact denies it.
     """
     answers: dict[str, list[bool | None]] = {name: [None] * len(questions) for name in SHORTCUTS}
     answers["question_polarity"] = [not _NEGATION.search(question) for question in questions]
@@ -29,7 +29,8 @@ def shortcut_answers(context: str, questions: Sequence[str]) -> dict[str, list[b
     except InputError:
         return answers
     stated = {head for _, _, head, needed, excluded in heads if not needed and not excluded}
-    mentioned = {head for _, _, head, _, _ in heads}
+    denied = {conclusion.atom for conditions, conclusion in theory if not conditions and not conclusion.positive}
+    mentioned = stated | ({head for _, _, head, _, _ in heads} - denied)
     for position, question in enumerate(questions):
         try:
             atom, positive = parse_question(question, theory)

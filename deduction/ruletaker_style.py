@@ -1,0 +1,319 @@
+"""Problems with RuleTaker's English, theory sizes and question mix.
+
+The proportions were measured on the dev files of RuleTaker's depth-0, 1, 2, 3 and 5 sets.
+"""
+
+from typing import NamedTuple
+
+from deduction.dice import Dice, check_split, home_split
+from deduction.errors import InputError
+from deduction.problem import Problem, Question
+from deduction.prover import Prover
+from deduction.theory import IS, VARIABLE, Atom, Literal, Rule
+from deduction.writing import Form, Noun, write_literal, write_rule
+
+__all__ = ["LogicalProblem", "LogicalQuestion", "generate_logical_problem", "generate_problem"]
+
+PEOPLE = ("Anne", "Bob", "Charlie", "Dave", "Erin", "Fiona", "Gary", "Harry")
+ANIMALS = tuple(
+    f"the {animal}"
+    for animal in ("bald eagle", "bear", "cat", "cow", "dog", "lion", "mouse", "rabbit", "squirrel", "tiger")
+)
+ANIMAL_ATTRIBUTES = ("big", "blue", "cold", "green", "kind", "nice", "red", "rough", "round", "young")
+PEOPLE_ATTRIBUTES = (*ANIMAL_ATTRIBUTES, "furry", "quiet", "smart", "white")
+VERBS = ("chases", "eats", "likes", "needs", "sees", "visits")
+
+# Each tuple is drawn from evenly, so a value's share is how often it is listed.
+_SET_DEPTHS = (0,) * 3 + (1,) * 3 + (2,) * 3 + (3,) * 6 + (5,) * 5
+_ENTITY_COUNTS = ((1, 2, 3, 4), *[(1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4)] * 3, (3, 4), (4,))
+_RULE_COUNTS = (
+    (1, 2, 3, 6, 8),
+    (1, 2, 3, 6, 8),
+    (2, 3, 6, 8),
+    (3, 6, 6, 6, 6, 8, 8, 8, 8),
+    (6, 7, 8, 8),
+    (6, 7, 8, 8, 8, 9, 9, 9, 9),
+)
+_FACT_COUNTS = {
+    1: (1, 2, 3, 3, 4, 5, 5, 7),
+    2: (1, 2, 3, 3, 4, 7, 7, 10, 12, 14),
+    3: (2, 3, 3, 4, 7, 10, 12, 15, 16),
+    4: (3, 3, 4, 7, 10, 12, 15, 16),
+}
+_DEEPEST_FACT_COUNTS = (7, 7, 7, 10, 10, 11, 12, 14, 16)
+_NOUNS: tuple[Noun, ...] = ("people", "things")
+_FORMS: tuple[Form, ...] = ("if", "all", "bare")
+
+_GROUND_RULE = 0.16
+_SECOND_CONDITION = 0.47
+_RELATION = 0.62
+_NEGATED_FIRST_CONDITION = 0.2
+_NEGATED_SECOND_CONDITION = 0.45
+_NEGATIVE_CONCLUSION = 0.26
+_NEGATIVE_FACT = 0.22
+
+# Theories this short are few enough to be drawn twice, so each belongs to one split.
+_SHORT_THEORY = 5
+
+
+class LogicalQuestion(NamedTuple):
+    literal: Literal
+    label: bool
+    depth: int
+
+
+class LogicalProblem(NamedTuple):
+    id: str
+    theory: list[Rule]
+    questions: list[LogicalQuestion]
+
+
+def generate_problem(seed: int, split: str, index: int, max_depth: int = 5) -> Problem:
+    """One theory and its questions, half of them true. No question is deeper than `max_depth`, if that is below 5.
+
+    As in RuleTaker, a few unprovable questions otherwise fail deeper than the deepest proof.
+    """
+    name, theory, questions = generate_logical_problem(seed, split, index, max_depth)
+    dice = Dice("ruletaker wording", seed, split, index)
+    noun = dice.pick(_NOUNS)
+    context = " ".join([write_rule(rule, noun, dice.pick(_FORMS) if rule.conditions else "if") for rule in theory])
+    written = [
+        Question(f"{name}-{number}", write_literal(literal), label, depth)
+        for number, (literal, label, depth) in enumerate(questions, 1)
+    ]
+    return Problem(name, context, written)
+
+
+def generate_logical_problem(seed: int, split: str, index: int, max_depth: int = 5) -> LogicalProblem:
+    """The logical forms of `generate_problem` with the same arguments, sentence for sentence."""
+    check_split(split)
+    if not 0 <= max_depth <= 5:
+        raise InputError(f"max_depth is {max_depth}; RuleTaker-style problems have depths from 0 to 5")
+    dice = Dice("ruletaker", seed, split, index)
+    depth = min(dice.pick(_SET_DEPTHS), max_depth)
+    relations, negation = dice.chance(0.5), dice.chance(0.5)
+    while True:
+        draft = _Draft(dice, depth, relations, negation)
+        theory = draft.theory()
+        if not theory or (len(theory) <= _SHORT_THEORY and home_split(sorted(theory)) != split):
+            continue
+        prover = Prover(theory)
+        if prover.contradictions or prover.undetermined:
+            continue
+        if questions := _questions(dice, prover, draft.predicates, depth, max_depth):
+            family = ("Rel" if relations else "Att") + ("Neg" if negation else "Noneg")
+            return LogicalProblem(f"{family}-D{depth}-{split}-{seed}-{index}", theory, questions)
+
+
+def _questions(
+    dice: Dice, prover: Prover, predicates: list[tuple[str, str]], depth: int, max_depth: int
+) -> list[LogicalQuestion]:
+    """Two proven literals at each depth, then as many unproven atoms, up to half of them rule conclusions."""
+    proved, denied = prover.proved, prover.denied
+    levels: list[list[tuple[Atom, bool]]] = [[] for _ in range(depth + 1)]
+    for depths, positive in ((proved, True), (denied, False)):
+        for atom, level in depths.items():
+            if level <= depth:
+                levels[level].append((atom, positive))
+    if not all(levels):
+        return []
+    questions = []
+    for level, proven in enumerate(levels):
+        for label in (True, False):
+            atom, positive = dice.pick(proven)
+            questions.append(LogicalQuestion(Literal(atom, positive == label), label, level))
+
+    conclusions = prover.unproved_conclusions
+    unproven = []
+    for atom in dice.sample([atom for atom in conclusions if atom not in denied], depth + 1):
+        failure_depth = prover.verdict(Literal(atom)).depth or 0
+        if failure_depth <= max_depth or max_depth == 5:
+            unproven.append((atom, failure_depth))
+    taken = {*proved, *denied, *conclusions}
+    others = [(entity, *predicate) for entity in prover.entities for predicate in predicates]
+    others = [atom for atom in others if atom not in taken]
+    unproven += [(Atom(*atom), 0) for atom in dice.sample(others, len(questions) - len(unproven))]
+    label = dice.chance(0.5)
+    for atom, failure_depth in unproven[: len(unproven) // 2 * 2]:
+        questions.append(LogicalQuestion(Literal(atom, not label), label, failure_depth))
+        label = not label
+    return questions
+
+
+class _Draft:
+    """One attempt at a theory: a chain of the wanted depth, then random facts and rules that seldom shorten it."""
+
+    def __init__(self, dice: Dice, depth: int, relations: bool, negation: bool) -> None:
+        self.dice, self.depth, self.negation = dice, depth, negation
+        self.entities = dice.sample(ANIMALS if relations else PEOPLE, dice.pick(_ENTITY_COUNTS[depth]))
+        attributes = dice.sample(ANIMAL_ATTRIBUTES, 5) if relations else dice.sample(PEOPLE_ATTRIBUTES, 7)
+        verbs = dice.sample(VERBS, 3) if relations else []
+        self.attributes = [(IS, attribute) for attribute in attributes]
+        self.relations = [(verb, entity) for verb in verbs for entity in self.entities]
+        self.predicates = self.attributes + self.relations
+        if len(self.entities) == 1:
+            self.relations = []
+        self.facts: list[Atom] = []
+        self.rules: list[Rule] = []
+        self.chain: dict[Atom, int] = {}  # the planted atoms and their depths
+        self.absent: list[Atom] = []  # atoms that the chain needs to stay unprovable
+
+    def theory(self) -> list[Rule]:
+        dice = self.dice
+        if not self._plant_chain():
+            return []
+        fact_count = dice.pick(_DEEPEST_FACT_COUNTS if self.depth == 5 else _FACT_COUNTS[len(self.entities)])
+        negative_share = _NEGATIVE_FACT * self.negation / (2 if self.depth == 5 else 1)
+        negative_count = sum([dice.random() < negative_share for _ in range(fact_count - len(self.facts))])
+        self._add_facts(fact_count - negative_count)
+
+        # One pass over the rules finds nearly all that is provable; the prover has the last word.
+        known: set[tuple[str, ...]] = set(self.facts)
+        for rule in self.rules:
+            known.update(self._conclusions(rule, known))
+        spare_rules = dice.pick(_RULE_COUNTS[self.depth]) - len(self.rules)
+        denials = [self.negation and dice.chance(_NEGATIVE_CONCLUSION) for _ in range(spare_rules)]
+        for denial in sorted(denials):
+            self._add_rule(known, positive=not denial)
+
+        facts = [Rule((), Literal(atom)) for atom in self.facts]
+        for _ in range(negative_count * 3):
+            if len(facts) < fact_count and (atom := self._atom(dice.pick(self.entities))) not in known:
+                known.add(atom)
+                facts.append(Rule((), Literal(atom, False)))
+        return dice.shuffled(facts + self.rules)
+
+    def _atom(self, subject: str) -> Atom:
+        """A random atom about `subject`. RuleTaker never writes that an entity chases itself."""
+        while True:
+            relation = self.relations and self.dice.random() < _RELATION
+            verb, object_ = self.dice.pick(self.relations if relation else self.attributes)
+            if object_ != subject:
+                return Atom(subject, verb, object_)
+
+    def _next_subject(self, conditions: list[Literal]) -> str:
+        """Each clause of a rule is about the first subject, or an entity that an earlier clause has as object."""
+        objects = [atom.object for atom, _ in conditions if atom.verb != IS]
+        return self.dice.pick(objects) if objects and self.dice.random() < 0.45 else conditions[0].atom.subject
+
+    def _fresh_atom(self, conditions: list[Literal], entity: str) -> Atom | None:
+        """An atom for a rule's next clause which, about `entity`, the chain does not use yet."""
+        for _ in range(20):
+            atom = self._atom(self._next_subject(conditions))
+            instance = atom.about(entity)
+            if instance not in self.chain and instance not in self.absent:
+                return atom
+        return None
+
+    def _plant_chain(self) -> bool:
+        dice = self.dice
+        last = self._atom(dice.pick(self.entities))
+        starts_negated = self.negation and self.depth > 0 and dice.chance(_NEGATED_FIRST_CONDITION)
+        if starts_negated:
+            self.absent.append(last)
+        else:
+            self._state(last)
+        for level in range(1, self.depth + 1):
+            conditions, entity = self._planted_conditions(Literal(last, level > 1 or not starts_negated), level)
+            head = self._fresh_atom(conditions, entity)
+            if head is None:
+                return False
+            last = head.about(entity)
+            denial = self.negation and level == self.depth and dice.chance(0.12 if level == 5 else 0.3)
+            if denial:
+                self.absent.append(last)
+            else:
+                self.chain[last] = level
+            self.rules.append(Rule(tuple(conditions), Literal(head, not denial)))
+        return True
+
+    def _state(self, atom: Atom) -> None:
+        self.facts.append(atom)
+        self.chain[atom] = 0
+
+    def _planted_conditions(self, link: Literal, level: int) -> tuple[list[Literal], str]:
+        """Conditions that hold once `link` does, and the entity that stands for their variable."""
+        dice = self.dice
+        entity, verb, object_ = link.atom
+        general = not dice.chance(_GROUND_RULE) or entity == object_
+        subject = VARIABLE if general else entity
+        first = Literal(Atom(subject, verb, object_), link.positive)
+        if not dice.chance(_SECOND_CONDITION):
+            return [first], entity
+        leads = [atom for atom in self.chain if atom.object == entity != atom.subject and entity != object_]
+        if leads and dice.chance(0.3):  # "If something sees the cat and the cat is big"
+            lead = dice.pick(leads)
+            return [Literal(lead._replace(subject=VARIABLE) if general else lead), link], lead.subject
+
+        positive = not (self.negation and dice.chance(_NEGATED_SECOND_CONDITION))
+        second_subject = self._next_subject([first])
+        about = entity if second_subject == VARIABLE else second_subject
+        reusable = [
+            atom
+            for atom in (self.chain if positive else self.absent)
+            if atom.subject == about and atom != link.atom and atom.object != second_subject
+        ]
+        room = self.relations or len(self.chain) + len(self.absent) + self.depth - level + 1 < len(self.attributes)
+        if reusable and (not room or dice.chance(0.6)):
+            atom = dice.pick(reusable)._replace(subject=second_subject)
+        elif room and (fresh := self._fresh_atom([first], entity)) and fresh.about(entity).object != entity:
+            atom = fresh
+            (self._state if positive else self.absent.append)(atom.about(entity))
+        else:
+            return [first], entity
+        second = Literal(atom, positive)
+        swap = positive and atom.subject == subject and dice.chance(0.5)
+        return [second, first] if swap else [first, second], entity
+
+    def _add_facts(self, count: int) -> None:
+        taken = {*self.chain, *self.absent}
+        for _ in range(count * 4):
+            if len(self.facts) >= count:
+                break
+            if (atom := self._atom(self.dice.pick(self.entities))) not in taken:
+                taken.add(atom)
+                self.facts.append(atom)
+
+    def _conclusions(self, rule: Rule, known: set[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        conditions, ((subject, verb, object_), _) = rule
+        matches = self.entities
+        for (about, condition_verb, condition_object), positive in conditions:
+            if about == VARIABLE:
+                matches = [name for name in matches if ((name, condition_verb, condition_object) in known) == positive]
+            elif ((about, condition_verb, condition_object) in known) != positive:
+                return []
+        return [(name if subject == VARIABLE else subject, verb, object_) for name in matches]
+
+    def _add_rule(self, known: set[tuple[str, ...]], positive: bool) -> None:
+        for _ in range(8):
+            rule = self._random_rule(positive)
+            if rule is None:
+                continue
+            concluded = self._conclusions(rule, known)
+            if not positive:
+                if known.isdisjoint(concluded):
+                    self.rules.append(rule)
+                    return
+            elif not any(self._breaks_chain(rule, Atom(*atom)) for atom in concluded):
+                known.update(concluded)
+                self.rules.append(rule)
+                return
+
+    def _breaks_chain(self, rule: Rule, atom: Atom) -> bool:
+        """Whether proving `atom` by `rule` would block the chain or skip part of it."""
+        if atom not in self.chain:
+            return atom in self.absent
+        premises = [self.chain.get(premise.about(atom.subject), 0) for premise, positive in rule.conditions if positive]
+        return max(premises, default=0) + 1 < self.chain[atom]
+
+    def _random_rule(self, positive: bool) -> Rule | None:
+        dice = self.dice
+        first = self._atom(dice.pick(self.entities) if dice.chance(_GROUND_RULE) else VARIABLE)
+        conditions = [Literal(first, not (self.negation and dice.chance(_NEGATED_FIRST_CONDITION)))]
+        if dice.chance(_SECOND_CONDITION):
+            negated = self.negation and (not conditions[0].positive or dice.chance(_NEGATED_SECOND_CONDITION))
+            conditions.append(Literal(self._atom(self._next_subject(conditions)), not negated))
+        head = self._atom(self._next_subject(conditions))
+        if len({head, *[atom for atom, _ in conditions]}) <= len(conditions):
+            return None
+        return Rule(tuple(conditions), Literal(head, positive))
