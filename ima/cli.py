@@ -29,6 +29,13 @@ class _Parser(argparse.ArgumentParser):
         _fail(f"{message} (see `{self.prog} --help`)")
 
 
+class _Notices(logging.Handler):
+    """Looks up stderr for each line, so that a progress bar which redirects it stays below."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
 def _fail(message: str) -> NoReturn:
     print("error:", printable(" ".join(message.splitlines())), file=sys.stderr)
     raise SystemExit(2)
@@ -45,9 +52,10 @@ def run_command(name: str, argv: Sequence[str] | None = None, prog: str | None =
     parser = _Parser(prog=prog, description=command.__doc__)
     command.add_arguments(parser)
     args = parser.parse_args(argv)
-    logging.basicConfig(format="%(message)s", stream=sys.stderr)
-    for package in ("ima", "dataset_scripts", "modeling_ima"):
-        logging.getLogger(package).setLevel(logging.INFO)
+    for logger in map(logging.getLogger, ("ima", "dataset_scripts", "modeling_ima")):
+        logger.setLevel(logging.INFO)
+        if not logger.handlers:
+            logger.addHandler(_Notices())
     try:
         command.run(args)
     except _input_errors() as error:

@@ -55,8 +55,11 @@ class IMAModel(SentenceModel):
         if config.gate == "scalar":
             self.gate = nn.Linear(2 * hidden, 1)
         self.classifier = nn.Linear(hidden, 1)
-        self.extra_columns = ("proof",) if config.proof_weight else ()
         self.post_init()
+
+    @property
+    def extra_columns(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("proof",) if self.config.proof_weight else ()
 
     def answer(
         self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any

@@ -1,0 +1,216 @@
+"""Rows to a model's keyword arguments.
+
+A model with `reads_theories` gets each context of the batch once, from a cache of token ids. Any other
+classifier gets a text pair for each row. A model with `extra_columns` also gets what the `targets` function of
+its family in `ima.models` makes from the batch's problems, which come in the order of `context_ids`, with their
+questions in the order of `question_ids`.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from deduction.errors import InputError
+from deduction.problem import Problem
+from deduction.sentences import split_sentences
+from ima.table import QuestionTable
+from modeling_ima.theory_batch import PAD, SENTENCE_END, UNKNOWN
+
+log = logging.getLogger(__name__)
+
+MAX_TEXT_CHARACTERS = 1_000_000
+Targets = Callable[[Any, list[Problem]], dict[str, Any]]
+
+
+def _check_texts(texts: list[str], kind: str) -> None:
+    for text in texts:
+        if not text or text.isspace():
+            raise InputError(f"a {kind} is empty; give at least one sentence")
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise InputError(
+                f"the {kind} that starts {text[:40]!r} has {len(text):,} characters, "
+                f"over the limit of {MAX_TEXT_CHARACTERS:,}; split it"
+            )
+
+
+class TokenCache:
+    """The token ids of many texts in one array. A text is tokenised when first asked for, so training starts at once."""
+
+    def __init__(self, tokenizer: Any, texts: list[str]) -> None:
+        self._backend = tokenizer.backend_tokenizer
+        self._texts = texts
+        self._starts = np.zeros(len(texts), np.int64)
+        self._lengths = np.full(len(texts), -1, np.int32)
+        self._ids = np.zeros(1024, np.uint16 if len(tokenizer) <= 2**16 else np.int32)
+        self._used = 0
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self._ids[: self._used]
+
+    def padded(self, index: np.ndarray) -> np.ndarray:
+        self._tokenise(np.unique(index[self._lengths[index] < 0]))
+        lengths = self._lengths[index, None]
+        positions = np.arange(lengths.max())
+        ids = self._ids.take(self._starts[index, None] + positions, mode="clip")
+        return np.where(positions < lengths, ids, PAD).astype(np.int64)
+
+    def _tokenise(self, index: np.ndarray) -> None:
+        if not len(index):
+            return
+        # The wrapper leaves the settings of its last call on the backend.
+        self._backend.no_padding()
+        self._backend.no_truncation()
+        self._backend.encode_special_tokens = True
+        encodings = self._backend.encode_batch_fast([self._texts[i] for i in index], add_special_tokens=False)
+        ids: list[int] = []
+        for encoding in encodings:
+            ids += encoding.ids
+        if self._used + len(ids) > len(self._ids):
+            self._ids = np.concatenate([self.ids, np.zeros(self._used // 2 + len(ids), self._ids.dtype)])
+        self._ids[self._used : self._used + len(ids)] = ids
+        lengths = np.array([len(encoding) for encoding in encodings])
+        self._lengths[index], self._starts[index] = lengths, self._used + lengths.cumsum() - lengths
+        self._used += len(ids)
+
+
+def shuffle_token_sentences(ids: np.ndarray, rng: np.random.Generator, among: int, chosen: np.ndarray) -> np.ndarray:
+    """Each row with its sentences in random order. The rows are `chosen` of the `among` that share `rng`."""
+    lengths = (ids != PAD).sum(1)
+    ids = np.pad(ids, ((0, 0), (0, 1)))
+    ids[np.arange(len(ids)), lengths] = SENTENCE_END  # the last sentence may have had no full stop
+    ends = ids == SENTENCE_END
+    sentence = ends.cumsum(1) - ends
+    keys = np.take_along_axis(rng.random((sentence.max() + 1, among)).T[chosen], sentence, 1)
+    return np.take_along_axis(ids, np.where(ids == PAD, 2, keys).argsort(1, kind="stable"), 1)
+
+
+def shuffle_sentences(context: str, rng: np.random.Generator) -> str:
+    sentences = split_sentences(context)
+    shuffled = " ".join(sentences := [sentences[i] for i in rng.permutation(len(sentences))])
+    return shuffled if split_sentences(shuffled) == sentences else "\n".join(sentences)
+
+
+class Encoder:
+    """Calling it gives the inputs for `rows`, a process's share of `batch`.
+
+    With `rng`, sentences are shuffled, in a way that does not depend on how the batch was shared out.
+    """
+
+    batch_size: int  # a good one for inference
+
+    def __init__(self, table: QuestionTable) -> None:
+        _check_texts(table.contexts, "context")
+        _check_texts(table.questions, "question")
+        self.table = table
+
+    def __call__(
+        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
+    ) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def counts(self) -> dict[str, int]:
+        """What was lost on the way to token ids, among the rows encoded so far."""
+        raise NotImplementedError
+
+
+class TheoryEncoder(Encoder):
+    batch_size = 512
+
+    def __init__(self, table: QuestionTable, tokenizer: Any, targets: Targets | None = None) -> None:
+        super().__init__(table)
+        self._tokenizer, self._targets = tokenizer, targets
+        self._contexts = TokenCache(tokenizer, table.contexts)
+        self._questions = TokenCache(tokenizer, table.questions)
+
+    def __call__(
+        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
+    ) -> dict[str, Any]:
+        contexts, context_index = np.unique(self.table.context_index[rows], return_inverse=True)
+        context_ids = self._contexts.padded(contexts)
+        if rng is not None:
+            everyones = np.unique(self.table.context_index[rows if batch is None else batch])
+            context_ids = shuffle_token_sentences(context_ids, rng, len(everyones), everyones.searchsorted(contexts))
+        return {
+            "context_ids": torch.from_numpy(context_ids),
+            "question_ids": torch.from_numpy(self._questions.padded(self.table.question_index[rows])),
+            "context_index": torch.from_numpy(context_index),
+            **(self._targets(self._tokenizer, self.table.problems_of(rows)) if self._targets else {}),
+        }
+
+    def counts(self) -> dict[str, int]:
+        return {"unknown_words": sum(int((cache.ids == UNKNOWN).sum()) for cache in (self._contexts, self._questions))}
+
+
+class PairEncoder(Encoder):
+    """A context that does not fit loses its end; the question is never cut."""
+
+    batch_size = 16
+
+    def __init__(self, table: QuestionTable, tokenizer: Any, max_length: int, device: torch.device) -> None:
+        super().__init__(table)
+        self._tokenizer, self._max_length, self._device = tokenizer, max_length, device
+        self._truncated = np.zeros(len(table), bool)
+        self._unknown = np.zeros(len(table), np.int32)
+        room = max_length - tokenizer.num_special_tokens_to_add(pair=True)
+        for question in table.questions:  # no token is shorter than a byte, so few questions need tokenising
+            if len(question.encode()) + 1 >= room and len(self._tokenise(question)["input_ids"]) >= room:
+                raise InputError(
+                    f"the question that starts {question[:40]!r} leaves no room for its context in the "
+                    f"model's {max_length} tokens; shorten it"
+                )
+
+    def _tokenise(self, *texts: Any, add_special_tokens: bool = False, **options: Any) -> Any:
+        return self._tokenizer(
+            *texts, add_special_tokens=add_special_tokens, split_special_tokens=True, verbose=False, **options
+        )
+
+    def __call__(
+        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
+    ) -> dict[str, Any]:
+        contexts = [self.table.contexts[i] for i in self.table.context_index[rows]]
+        if rng is not None:
+            seed = rng.integers(2**32)
+            contexts = [
+                shuffle_sentences(context, np.random.default_rng([seed, row]))
+                for context, row in zip(contexts, rows, strict=True)
+            ]
+        questions = [self.table.questions[i] for i in self.table.question_index[rows]]
+        encoded = self._tokenise(
+            contexts,
+            questions,
+            add_special_tokens=True,
+            truncation="only_first",
+            max_length=self._max_length,
+            padding=True,
+            return_tensors="pt",
+        )
+        present = encoded["attention_mask"].bool()
+        for full in (present.sum(1) == self._max_length).nonzero().flatten().tolist():
+            whole = self._tokenise(contexts[full], questions[full], add_special_tokens=True)["input_ids"]
+            self._truncated[rows[full]] = len(whole) > self._max_length
+        if self._tokenizer.unk_token_id is not None:
+            self._unknown[rows] = ((encoded["input_ids"] == self._tokenizer.unk_token_id) & present).sum(1).numpy()
+        return dict(encoded.to(self._device))
+
+    def counts(self) -> dict[str, int]:
+        return {"truncated_rows": int(self._truncated.sum()), "unknown_words": int(self._unknown.sum())}
+
+
+def make_encoder(model: Any, tokenizer: Any, table: QuestionTable, targets: Targets | None = None) -> Encoder:
+    if getattr(model, "reads_theories", False):
+        return TheoryEncoder(table, tokenizer, targets)
+    # RoBERTa counts positions from 2, so that is the safe limit for a tokenizer that states none.
+    positions = getattr(model.config, "max_position_embeddings", 2**20)
+    max_length = tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2
+    return PairEncoder(table, tokenizer, max_length, model.device)
+
+
+def report_losses(counts: dict[str, int], name: str) -> None:
+    if unknown := counts.get("unknown_words"):
+        log.warning("%s: %s words are outside the model's vocabulary, and all read as [UNK]", name, f"{unknown:,}")
+    if truncated := counts.get("truncated_rows"):
+        log.warning("%s: in %s rows the context did not fit the model, and lost its end", name, f"{truncated:,}")

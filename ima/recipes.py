@@ -1,0 +1,69 @@
+"""How to train: one set of settings for each kind of model and each named recipe. Flags override any of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recipe:
+    learning_rate: float
+    batch_size: int  # questions in one optimiser step, over all processes
+    epochs: int | None = None
+    max_steps: int | None = None  # the length of the run; it wins over `epochs`
+    datasets: tuple[str, ...] = ("deep_rules:ruletaker_style",)
+    batching: str = "theories"  # or "random"
+    curriculum: str = "none"  # or "length" or "depth"
+    curriculum_share: float = 0.3
+    warmup_share: float = 0.0
+    decay_share: float = 0.0  # the learning rate falls linearly to 0 over this last part of the run
+    clip_norm: float = 0.0
+    weight_decay: float = 0.0
+    adam_betas: tuple[float, float] = (0.9, 0.999)
+    adam_epsilon: float = 1e-8
+    shuffle_sentences: bool = False
+    whiten: bool = False
+    validations: int = 10
+    config: Mapping[str, Any] = field(default_factory=dict)  # for the fields that the model's config has
+
+    def learning_rate_at(self, step: int, steps: int) -> float:
+        rising = (step + 1) / max(1.0, self.warmup_share * steps)
+        falling = (steps - step) / max(1.0, self.decay_share * steps)
+        return self.learning_rate * min(1.0, rising, falling)
+
+
+_QUICK = Recipe(
+    learning_rate=4e-3,
+    batch_size=256,
+    max_steps=4000,
+    curriculum="length",
+    warmup_share=0.01,
+    decay_share=0.4,
+    clip_norm=1.0,
+    adam_betas=(0.9, 0.99),
+    whiten=True,
+    config={"unifier": "sentence"},
+)
+
+RECURRENT = {
+    "quick": _QUICK,
+    "paper": Recipe(
+        learning_rate=1e-2, batch_size=32, epochs=30, batching="random", shuffle_sentences=True, validations=30
+    ),
+    "long": replace(_QUICK, datasets=("deep_rules:ruletaker_style_large",), max_steps=40_000, validations=20),
+}
+
+# The paper gives the rate and the batch, and refers to fairseq's fine-tuning script for the rest.
+_FINE_TUNING = Recipe(
+    learning_rate=1e-5,
+    batch_size=16,
+    epochs=10,
+    batching="random",
+    warmup_share=0.06,
+    decay_share=0.94,
+    weight_decay=0.1,
+    adam_betas=(0.9, 0.98),
+    adam_epsilon=1e-6,
+)
+
+PRETRAINED = {"quick": replace(_FINE_TUNING, epochs=1, clip_norm=1.0), "paper": _FINE_TUNING, "long": _FINE_TUNING}

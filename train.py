@@ -1,0 +1,6 @@
+"""accelerate launch train.py [--model NAME] [--dataset DATA ...]; see --help."""
+
+from ima.cli import run_command
+
+if __name__ == "__main__":
+    run_command("train")
