@@ -35,6 +35,10 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.random() * len(options))]
 
+    def take(self, pool: list[T]) -> T:
+        """Remove one item from `pool`."""
+        return pool.pop(int(self.random() * len(pool)))
+
     def shuffled(self, items: Iterable[T]) -> list[T]:
         random = self.random
         return sorted(items, key=lambda _: random())
@@ -42,4 +46,4 @@ class Dice:
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """`count` of the items, or all if there are fewer, in random order."""
         pool = list(items)
-        return [pool.pop(int(self.random() * len(pool))) for _ in range(min(count, len(pool)))]
+        return [self.take(pool) for _ in range(min(count, len(pool)))]
