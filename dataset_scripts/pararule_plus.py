@@ -19,7 +19,9 @@ class PararulePlus(ProblemBuilder):
         "holds whether a negated condition is checked against all that can be proved or against the stated facts "
         "only.\n\n"
         'As in the original, a question is false exactly when it contains "not", so a perfect score needs no '
-        "reasoning. The `_balanced` configs have the same contexts, with questions that break this shortcut."
+        "reasoning. The `_balanced` configs have the same contexts, with questions that break this shortcut. Those "
+        "contexts follow fixed templates, so where a word stands still gives the answer away (`surface_counts` in "
+        "the audit). To measure reasoning, use the depth configs of `deep_rules`."
     )
     HOMEPAGE = "https://github.com/Strong-AI-Lab/PARARULE-Plus"
     CREDIT = (
