@@ -23,7 +23,7 @@ __all__ = ["audit_dataset"]
 # The classifiers hold their rows in memory, so they get a sample of anything larger. All else sees every row.
 CLASSIFIER_QUESTIONS = 30_000
 _EXAMPLES = 5
-_TWIN_SUFFIX = re.compile(r"(?<=\d)-?[ab]$")
+_TWIN_SUFFIX = re.compile(r"(?<=\d)[ab]$")  # twins' ids are alike but for this letter
 
 
 def audit_dataset(spec: str, split: str | None = None, semantics: Semantics = "well-founded") -> dict[str, Any]:

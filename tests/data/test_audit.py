@@ -123,3 +123,10 @@ def test_the_official_pararule_plus_is_solved_by_polarity(public_data, semantics
     report = audit_dataset(f"pararule_plus_official:depth5@{public_data / 'pararule-plus'}", semantics=semantics)
     assert report["baselines"]["question_polarity"] == 1.0
     assert report["prover"] == {"agree": 2692 - flipped, "disagree": flipped, "undetermined": 0, "unparsed": 0}
+
+
+def test_twins_stay_in_one_fold_so_every_baseline_scores_chance(tmp_path):
+    main(["generate", "--depth", "3", "--questions", "600", "--seed", "1", "--output", str(tmp_path / "a.jsonl")])
+    report = audit_dataset(str(tmp_path / "a.jsonl"))
+    assert all(0.45 < score < 0.55 for score in report["baselines"].values()), report["baselines"]
+    assert report["prover"]["agree"] == sum(kind["agree"] for kind in report["prover_depths"].values()) == 600

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from collections import Counter
 from itertools import islice
 
 import datasets
@@ -13,7 +14,7 @@ from dataset_scripts import SCRIPTS, builder_class
 from dataset_scripts.builder import SPLITS, problem_rows
 from ima.data import open_data
 from tests.conftest import ROOT
-from tests.data.samples import json_lines, theory, write_files
+from tests.data.samples import json_lines, rows, theory, write_files
 
 FOLDER = ROOT / "pararule_plus"
 SCRIPT = builder_class("pararule_plus")
@@ -95,3 +96,13 @@ def test_every_script_runs_natively_under_datasets_3_6(tmp_path):
     command = [sys.executable, "-c", code, json.dumps(calls)]
     done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.splitlines() == expected, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("depth", "split", "size"), [(1, "train", 20_000), (0, "validation", 2000), (10, "test", 2000)]
+)
+def test_a_depth_config_has_its_size_and_only_its_depth(depth, split, size):
+    assert Counter(row[2:] for row in rows(f"deep_rules:depth{depth}", split)) == {
+        (True, depth): size // 2,
+        (False, depth): size // 2,
+    }
