@@ -37,7 +37,7 @@ def _check_texts(texts: list[str], kind: str) -> None:
 
 
 class TokenCache:
-    """The token ids of many texts in one array. A text is tokenised when first asked for, so training starts at once."""
+    """The token ids of many texts in one array. Each is tokenised when first needed, so training starts at once."""
 
     def __init__(self, tokenizer: Any, texts: list[str]) -> None:
         self._backend = tokenizer.backend_tokenizer

@@ -58,6 +58,6 @@ class SentenceModel(GloveModel):
         device = self.encoder.weight_hh.device
         tree = prefix_tree(reverse_rows(batch.tokens), batch.tokens.new_zeros(len(batch.tokens)), device)
         words = project_tokens(self.encoder, tree, self.embeddings(tree.vocabulary))
-        encoded = run_tree(self.encoder, tree, words, words.new_zeros(1, self.config.hidden_size))
+        encoded = run_tree(self.encoder, tree, words, words.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
         mask = batch.context_mask[grid.contexts, None].to(device, non_blocking=True)
         return take(encoded, grid.questions), take(encoded, batch.contexts[grid.contexts]), mask

@@ -45,8 +45,7 @@ class DMNModel(SentenceModel):
         for _ in range(self.config.num_iterations):
             gates = score(state).sigmoid() * mask  # [G, Q, R]
             for sentence, gate in zip(sentences, gates.split(1, dim=-1), strict=True):
-                new = gru_step(sentence, nn.functional.linear(state, cell.weight_hh, cell.bias_hh), state)
-                state = torch.addcmul(state, gate, new - state)
+                state = torch.addcmul(state, gate, gru_step(cell, sentence, state) - state)
             attentions.append(gates.flatten(0, 1))
 
         logit = take(self.classifier(state).flatten(), grid.places)

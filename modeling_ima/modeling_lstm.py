@@ -27,15 +27,18 @@ class LSTMModel(GloveModel):
     def answer(
         self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
     ) -> SequenceClassifierOutput:
-        questions = batch.tokens[batch.questions]
-        packed = nn.utils.rnn.pack_padded_sequence(
-            self.embeddings(questions.to(self.device)),
-            (questions != PAD).sum(1),
-            batch_first=True,
-            enforce_sorted=False,
-        )
-        _, start = self.question_reader(packed)
+        # PyTorch's LSTM has no half precision on many CPUs.
+        with torch.autocast("cpu", enabled=False):
+            state = self._read_contexts(batch, self._read_questions(batch))
+        return self.classify(self.classifier(state).squeeze(-1), labels)
 
+    def _read_questions(self, batch: TheoryBatch) -> tuple[Tensor, Tensor]:
+        questions = batch.tokens[batch.questions]
+        words, lengths = self.embeddings(questions.to(self.device)), (questions != PAD).sum(1)
+        packed = nn.utils.rnn.pack_padded_sequence(words, lengths, batch_first=True, enforce_sorted=False)
+        return self.question_reader(packed)[1]
+
+    def _read_contexts(self, batch: TheoryBatch, start: tuple[Tensor, Tensor]) -> Tensor:
         sentences = nn.functional.pad(batch.tokens, (0, 1), value=SENTENCE_END)[batch.contexts]
         present = (sentences != PAD) & batch.context_mask[..., None]
         lengths = present.sum((1, 2))
@@ -43,4 +46,4 @@ class LSTMModel(GloveModel):
         # Padded rather than packed, which is much faster on a CPU; the state is read before the padding.
         states, _ = self.context_reader(take(contexts, batch.context_index), start)
         last = torch.arange(len(states)) * states.shape[1] + lengths[batch.context_index] - 1
-        return self.classify(self.classifier(take(states.flatten(0, 1), last)).squeeze(-1), labels)
+        return take(states.flatten(0, 1), last)

@@ -96,7 +96,7 @@ class MACModel(SentenceModel):
         inputs = nn.functional.linear(self.embeddings(tokens), cell.weight_ih, cell.bias_ih)
         states = [inputs.new_zeros(len(tokens), cell.hidden_size)]
         for word in inputs.unbind(1):
-            states.append(gru_step(word, nn.functional.linear(states[-1], cell.weight_hh, cell.bias_hh), states[-1]))
+            states.append(gru_step(cell, word, states[-1]))
         return take(torch.stack(states[1:], 1), index), take(tokens != PAD, index)
 
 

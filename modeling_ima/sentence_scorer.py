@@ -1,9 +1,11 @@
 """Equations 2 and 3 before the sigmoid or softmax: how well each sentence fits the state."""
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
 
 
 class SentenceScorer(nn.Module):
@@ -26,12 +28,31 @@ class SentenceScorer(nn.Module):
         w_state = torch.cat([w_s, w_square], dim=1)
         from_q = nn.functional.linear(q, w_q, 2 * self.features.bias)  # [G, Q, A]
         from_r = nn.functional.linear(torch.cat([r, r * r], -1), torch.cat([w_r, w_square], 1))  # [G, R, A]
-        products = (r[:, :, None] * (w_product - 2 * w_square)).flatten(1, 2).mT  # [G, H, R * A]
-        from_r = from_r.flatten(1)[:, None]
+        products = (r[:, :, None] * (w_product - 2 * w_square)).flatten(1, 2)  # [G, R * A, H]
 
         def scores(s: Tensor) -> Tensor:
             from_s = from_q + nn.functional.linear(torch.cat([s, s * s], -1), w_state)  # [G, Q, A]
-            hidden = torch.baddbmm(from_r, s, products).unflatten(-1, (r.shape[1], -1)) + from_s[:, :, None]
-            return hidden.sigmoid_() @ w_score + b_score
+            parts = (s, products, from_r, from_s, w_score)
+            return _Scores.apply(*(part.to(from_s.dtype) for part in parts)) + b_score
 
         return scores
+
+
+class _Scores(torch.autograd.Function):
+    """w · sigmoid(s @ products + from_r + from_s), with one [G, Q, R, A] tensor each way."""
+
+    @staticmethod
+    def forward(ctx: Any, s: Tensor, products: Tensor, from_r: Tensor, from_s: Tensor, w: Tensor) -> Tensor:
+        hidden = from_r[:, None] + from_s[:, :, None]
+        hidden.flatten(2).baddbmm_(s, products.mT).sigmoid_()
+        ctx.save_for_backward(s, products, hidden, w)
+        return hidden @ w
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_scores: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+        s, products, hidden, w = ctx.saved_tensors
+        d = d_scores[..., None] * w
+        torch.ops.aten.sigmoid_backward(d, hidden, grad_input=d)
+        d_w = d_scores.flatten() @ hidden.flatten(0, 2)
+        return d.flatten(2) @ products, d.flatten(2).mT @ s, d.sum(1), d.sum(2), d_w

@@ -1,9 +1,11 @@
 """A GRU over many sequences that runs each shared prefix once."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
 
 from .theory_batch import PAD
 
@@ -43,20 +45,18 @@ def reverse_rows(sequences: Tensor) -> Tensor:
     return sequences.gather(1, positions.clamp(min=0)) * present
 
 
-def tanh(x: Tensor) -> Tensor:
-    """PyTorch's CPU sigmoid is over three times as fast as its tanh."""
-    return (2 * x).sigmoid_() * 2 - 1 if x.is_cpu else x.tanh()
+def tanh_(x: Tensor) -> Tensor:
+    """In place. PyTorch's CPU sigmoid is over three times as fast as its tanh."""
+    return x.mul_(2).sigmoid_().mul_(2).sub_(1) if x.is_cpu else x.tanh_()
 
 
-def gru_step(from_input: Tensor, from_state: Tensor, state: Tensor) -> Tensor:
-    """`nn.GRUCell` after its two projections."""
-    if state.is_cuda and from_input.shape == from_state.shape and state.dim() == 2:
-        return torch.ops.aten._thnn_fused_gru_cell(from_input, from_state, state.to(from_state.dtype))[0]
-    sizes = [2 * state.shape[-1], state.shape[-1]]
+def gru_step(cell: nn.GRUCell, from_input: Tensor, state: Tensor) -> Tensor:
+    """`cell(x, state)`, given the projection of x, which many states can share."""
+    sizes = [2 * cell.hidden_size, cell.hidden_size]
     input_gates, input_new = from_input.split(sizes, dim=-1)
-    state_gates, state_new = from_state.split(sizes, dim=-1)
+    state_gates, state_new = nn.functional.linear(state, cell.weight_hh, cell.bias_hh).split(sizes, dim=-1)
     reset, keep = (input_gates + state_gates).sigmoid_().chunk(2, dim=-1)
-    new = tanh(torch.addcmul(input_new, reset, state_new))
+    new = torch.addcmul(input_new, reset, state_new).mul_(2).sigmoid_() * 2 - 1
     return torch.addcmul(new, keep, state - new)
 
 
@@ -65,11 +65,61 @@ def project_tokens(cell: nn.GRUCell, tree: PrefixTree, vectors: Tensor) -> Tenso
     return nn.functional.linear(vectors, cell.weight_ih, cell.bias_ih).index_select(0, tree.tokens)
 
 
-def run_tree(cell: nn.GRUCell, tree: PrefixTree, from_input: Tensor, state: Tensor) -> Tensor:
-    """Final states [sequences, ..., hidden] from start states [starts, ..., hidden]."""
-    states = []
-    for parents, inputs in zip(tree.parents.split(tree.level_sizes), from_input.split(tree.level_sizes), strict=True):
-        state = state.index_select(0, parents)
-        state = gru_step(inputs, nn.functional.linear(state, cell.weight_hh, cell.bias_hh), state)
-        states.append(state)
-    return torch.cat(states).index_select(0, tree.ends)
+def run_tree(cell: nn.GRUCell, tree: PrefixTree, from_input: Tensor, start: Tensor) -> Tensor:
+    """Final states [sequences, Q, hidden] from start states [starts, Q, hidden], in the weights' precision."""
+    dtype = cell.weight_hh.dtype
+    return _TreeGRU.apply(from_input[:, None].to(dtype), start.to(dtype), cell.weight_hh, cell.bias_hh, tree)
+
+
+class _TreeGRU(torch.autograd.Function):
+    """Written out by hand so that the loop over levels holds only what depends on the level before."""
+
+    @staticmethod
+    def forward(ctx: Any, from_input: Tensor, start: Tensor, weight: Tensor, bias: Tensor, tree: PrefixTree) -> Tensor:
+        nodes, (_, width, hidden) = len(from_input), start.shape
+        before, new, after = (start.new_empty(nodes, width, hidden) for _ in range(3))
+        gates = start.new_empty(nodes, width, 3 * hidden)  # reset, keep, and the state's part of the new state
+        parts = (tree.parents, *from_input.split(2 * hidden, -1), before, gates, new, after)
+        above = start
+        for parents, input_gates, input_new, old, gate, candidate, state in _levels(tree, parts):
+            torch.index_select(above, 0, parents, out=old)
+            torch.addmm(bias, old.flatten(0, 1), weight.T, out=gate.flatten(0, 1))
+            gate[..., : 2 * hidden].add_(input_gates).sigmoid_()
+            reset, keep, state_new = gate.chunk(3, -1)
+            tanh_(torch.addcmul(input_new, reset, state_new, out=candidate))
+            above = torch.lerp(candidate, old, keep, out=state)
+        ctx.save_for_backward(before, gates, new, weight)
+        ctx.tree, ctx.starts = tree, len(start)
+        return after.index_select(0, tree.ends)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_ends: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, None]:
+        (before, gates, new, weight), tree = ctx.saved_tensors, ctx.tree
+        reset, keep, state_new = gates.chunk(3, -1)
+        # First the derivatives of each node's state by its own gates, for all nodes at once.
+        by_new = torch.ops.aten.tanh_backward(1 - keep, new)
+        d_gates = torch.empty_like(gates)
+        by_reset, by_keep, by_state_new = d_gates.chunk(3, -1)
+        torch.mul(by_new, reset, out=by_state_new)
+        torch.mul(by_state_new, state_new, out=by_reset).addcmul_(by_reset, reset, value=-1)
+        torch.sub(before, new, out=by_keep).mul_(keep).addcmul_(by_keep, keep, value=-1)
+
+        d_states = torch.zeros_like(before).index_add_(0, tree.ends, d_ends)
+        d_start = before.new_zeros(ctx.starts, *before.shape[1:])
+        levels = _levels(tree, (tree.parents, d_states, d_gates, keep))
+        d_above = [d_start, *(level[1] for level in levels[:-1])]
+        for (parents, d_state, d_gate, kept), d_parents in zip(levels[::-1], d_above[::-1], strict=True):
+            d_gate.unflatten(-1, (3, -1)).mul_(d_state[:, :, None])
+            d_old = d_state * kept
+            d_old.flatten(0, 1).addmm_(d_gate.flatten(0, 1), weight)
+            d_parents.index_add_(0, parents, d_old)
+
+        d_input = d_gates.sum(1, keepdim=True)
+        d_bias = d_input.sum((0, 1))
+        d_input[..., 2 * new.shape[-1] :] = by_new.mul_(d_states).sum(1, keepdim=True)
+        return d_input, d_start, d_gates.flatten(0, 1).T @ before.flatten(0, 1), d_bias, None
+
+
+def _levels(tree: PrefixTree, by_node: tuple[Tensor, ...]) -> list[tuple[Tensor, ...]]:
+    return list(zip(*(tensor.split(tree.level_sizes) for tensor in by_node), strict=True))

@@ -102,7 +102,9 @@ class TheoryModel(PreTrainedModel):
         logit: Tensor, labels: Tensor | None, attentions: tuple[Tensor, ...] | None = None
     ) -> SequenceClassifierOutput:
         """Logits [0, z]: their cross-entropy is the binary cross-entropy of the single logit z."""
-        logits = torch.stack([torch.zeros_like(logit), logit], dim=-1).float()
+        logits = torch.stack([torch.zeros_like(logit), logit], dim=-1).to(
+            torch.promote_types(logit.dtype, torch.float32)
+        )
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels.long())
         return SequenceClassifierOutput(loss=loss, logits=logits, attentions=attentions)
 

@@ -1,0 +1,82 @@
+import pytest
+import torch
+
+from benchmarks.plain_port import PORTS, collate, tokenise
+from modeling_ima.modeling_ima import GATES, UNIFIERS
+from tests import equations
+from tests.samples import CONTEXTS, LABELS, PAIRS, QUESTIONS, encode, new_model
+
+SMALL = {"hidden_size": 6, "embedding_size": 5}
+VARIANTS = [("ima-glove-ga", {"gate": gate, "unifier": unifier}) for gate in GATES for unifier in UNIFIERS]
+VARIANTS += [("dmn-glove", {}), ("mac-glove", {}), ("lstm-glove", {})]
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))]
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("name", "config"), VARIANTS, ids=str)
+def test_outputs_and_gradients_match_the_equations(name, config, device):
+    model, tokenizer = new_model(name, **SMALL, **config)
+    model.double().train()
+    logits, attentions = zip(*(equations.logit_and_attentions(model, tokenizer, *pair) for pair in PAIRS), strict=True)
+    logits, labels = torch.stack(logits), torch.tensor(LABELS)
+    loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, labels.double())
+    expected_gradients = torch.autograd.grad(loss, list(model.parameters()))
+
+    output = model.to(device)(**encode(tokenizer).to(device), labels=labels, output_attentions=True)
+    output.loss.backward()
+
+    close = {"atol": 1e-9, "rtol": 1e-7, "check_device": False}
+    torch.testing.assert_close(output.logits, torch.stack([0 * logits, logits], 1), **close)
+    torch.testing.assert_close(output.loss, loss, **close)
+    torch.testing.assert_close([p.grad for p in model.parameters()], list(expected_gradients), **close)
+    for row, expected in enumerate(attentions):
+        for iteration, weights in enumerate(expected or []):
+            actual = output.attentions[iteration][row]
+            torch.testing.assert_close(actual[: len(weights)], weights, **close)
+            assert not actual[len(weights) :].any()
+
+
+@pytest.mark.parametrize(("name", "config"), [v for v in VARIANTS if v[1].get("gate") != "scalar"], ids=str)
+def test_the_benchmarks_plain_port_is_the_same_model(name, config):
+    model, tokenizer = new_model(name, **SMALL, **config)
+    rows = [tokenise(tokenizer.get_vocab(), *pair) for pair in PAIRS]
+    plain = PORTS[model.config.model_type](model)(*collate(rows, "cpu"))
+    torch.testing.assert_close(plain, model(**encode(tokenizer)).logits[:, 1], atol=1e-5, rtol=1e-4)
+
+
+def test_iterations_can_be_changed_after_training():
+    model, tokenizer = new_model(**SMALL)
+    four = model(**encode(tokenizer)).logits
+    model.config.num_iterations = 7
+    output = model(**encode(tokenizer), output_attentions=True)
+    assert len(output.attentions) == 7
+    assert not torch.allclose(output.logits, four)
+    torch.testing.assert_close(output.logits[0, 1], equations.logit_and_attentions(model, tokenizer, *PAIRS[0])[0])
+
+
+def test_a_saturated_gate_gives_finite_gradients():
+    model, tokenizer = new_model(**SMALL)
+    model.scorer.score.weight.data *= 1e4
+    model(**encode(tokenizer), labels=torch.tensor(LABELS)).loss.backward()
+    assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
+
+
+def test_one_much_asked_context_among_many():
+    model, tokenizer = new_model(**SMALL)
+    contexts = [CONTEXTS[0]] * 21 + [CONTEXTS[1] + " Bob is big." * n for n in range(6)]
+    questions = (QUESTIONS * 4)[:27]
+    expected = [equations.logit_and_attentions(model, tokenizer, *p)[0] for p in zip(contexts, questions, strict=True)]
+    torch.testing.assert_close(model(**encode(tokenizer, contexts, questions)).logits[:, 1], torch.stack(expected))
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize(("name", "config"), VARIANTS, ids=str)
+def test_bf16_stays_near_full_precision(name, config, device):
+    model, tokenizer = new_model(name, **config)
+    expected = model(**encode(tokenizer)).logits
+    model.to(device).train()
+    with torch.autocast(device, torch.bfloat16):
+        output = model(**encode(tokenizer), labels=torch.tensor(LABELS))
+    output.loss.backward()
+    torch.testing.assert_close(output.logits.cpu(), expected, atol=0.2, rtol=0.2)
+    assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
