@@ -5,7 +5,6 @@ Case never matters: "the Bald eagle" is read as "the bald eagle", and "mary jane
 
 import re
 import unicodedata
-from collections.abc import Collection
 from functools import lru_cache
 
 from deduction.errors import InputError
@@ -42,10 +41,15 @@ _RESERVED = (_AUXILIARIES | _INTRODUCERS | _PRONOUNS) | _words(
 _NOT_IN_VERBS = _words("will may seems appears tends")
 
 _UNEXPECTED = re.compile(r"[^\w\s'.,\-\u0300-\u036f]")
+_RUN_ON = re.compile(r"[a-z]{3}\.[A-Z]")
 _CONTRACTION = re.compile(r"\b(?:(is|are|does|do)n't|(can)(?:'t|not))\b", re.IGNORECASE)
 _IF_THEN = re.compile(r"if (.+?),? then (.+)", re.IGNORECASE)
 _AND = re.compile(r",? and ", re.IGNORECASE)
 _SHAPES = 'write a fact like "Bob is big." or a rule like "If someone is big then they like the cat."'
+
+
+# The theory's entities in lower case, or None on the first pass over its sentences.
+_Names = frozenset[str] | None
 
 
 class ParseError(InputError):
@@ -72,7 +76,7 @@ def parse_theory(context: str) -> list[Rule]:
                 rules[index] = _statement(sentence)
             except _Ambiguous:
                 postponed.append(index)
-        known = frozenset(entities(list(rules.values())) if postponed else ())
+        known = _names(list(rules.values())) if postponed else None
         for index in postponed:
             rules[index] = _statement(sentences[index], known)
     except _Unreadable as reason:
@@ -85,11 +89,15 @@ def parse_question(question: str, theory: Theory = ()) -> Literal:
     try:
         text = _tidy(question)
         try:
-            return _question(text, frozenset())
+            return _question(text, None)
         except _Ambiguous:
-            return _question(text, frozenset(entities(theory)))
+            return _question(text, _names(theory))
     except _Unreadable as reason:
         raise ParseError(f"cannot read the question {_quoted(question)}: {reason}") from None
+
+
+def _names(theory: Theory) -> frozenset[str]:
+    return frozenset(name.lower() for name in entities(theory))
 
 
 def _quoted(sentence: str) -> str:
@@ -104,6 +112,8 @@ def _tidy(sentence: str) -> str:
     text = " ".join(sentence.split()).rstrip(".!? ")
     if unexpected := _UNEXPECTED.search(text):
         raise _Unreadable(f"it holds {unexpected[0]!r}; {_SHAPES}")
+    if "." in text and _RUN_ON.search(text):
+        raise _Unreadable("put a space after each full stop")
     if text.isupper():
         text = text.lower()
     if "'" in text or "annot" in text:
@@ -111,19 +121,19 @@ def _tidy(sentence: str) -> str:
     return text
 
 
-def _question(text: str, known: frozenset[str]) -> Literal:
+def _question(text: str, known: _Names) -> Literal:
     first, _, rest = text.partition(" ")
     if first.lower() == "if" or len(split_sentences(text)) > 1:
         raise _Unreadable('a question is one statement, like "Bob is big."')
     if first.lower() in ("is", "does", "can"):
         words = rest.split()
         ends = list(range(2 if words and words[0].lower() in _ARTICLES else 1, len(words)))
-        end = _only(ends, words, known)
+        end = ends[0] if len(ends) == 1 else _end_of_known_subject(ends, words, known)
         text = " ".join([*words[:end], first.lower(), *words[end:]])
     return _ground(_clause(text, known))
 
 
-def _statement(sentence: str, known: frozenset[str] = frozenset()) -> Rule:
+def _statement(sentence: str, known: _Names = None) -> Rule:
     if sentence.endswith("?"):
         raise _Unreadable("it is a question; a theory holds only facts and rules")
     text = _tidy(sentence)
@@ -155,13 +165,15 @@ def _is_variable(term: str) -> bool:
 def _short_rule(before_noun: list[str], after_noun: list[str]) -> Rule:
     """ "All big, red people are kind", split at its noun."""
     attributes = " ".join(before_noun[before_noun[:1] == ["all"] :]).replace(", and ", ",").replace(" and ", ",")
+    if not attributes:
+        raise _Unreadable('a rule needs a condition, as in "All big people are kind."')
     conditions = tuple(Literal(Atom(VARIABLE, IS, _phrase(part.split()))) for part in attributes.split(","))
-    (_, verb, object_), positive = _clause(" ".join(["they", *after_noun]), frozenset())
+    (_, verb, object_), positive = _clause(" ".join(["they", *after_noun]), None)
     _ground(Literal(Atom("", verb, object_)))
     return Rule(conditions, Literal(Atom(VARIABLE, verb, object_), positive))
 
 
-def _if_then(condition_text: str, conclusion_text: str, known: frozenset[str]) -> Rule:
+def _if_then(condition_text: str, conclusion_text: str, known: _Names) -> Rule:
     literals: list[Literal] = []
     for part in _AND.split(condition_text):
         literals.append(_continuation(part, literals[-1], known) if literals else _clause(part, known))
@@ -185,34 +197,41 @@ def _if_then(condition_text: str, conclusion_text: str, known: frozenset[str]) -
     return Rule(tuple(literals[:-1]), literals[-1])
 
 
-def _continuation(text: str, previous: Literal, known: frozenset[str]) -> Literal:
+def _continuation(text: str, previous: Literal, known: _Names) -> Literal:
     """A condition after "and", which may leave out the subject ("likes Bob") or the verb as well ("not red")."""
     words = text.split()
     if not words:
         raise _Unreadable(_SHAPES)
     subject = "it" if _is_variable(previous.atom.subject) else previous.atom.subject
     first = words[0].lower()
-    has_verb = not _AUXILIARIES.isdisjoint(text.lower().split()[1:]) or first == "they" or _verb_positions(words)
-    if has_verb and first not in _AUXILIARIES:
+    if first not in _AUXILIARIES and (_is_variable(first) or not _AUXILIARIES.isdisjoint(text.lower().split())):
         return _clause(text, known)
-    if first in _AUXILIARIES or (looks_third_person(first) and words[0] == first):
-        return _clause(f"{subject} {text}", known | {subject})
+    starts_with_verb = first in _AUXILIARIES or (looks_third_person(first) and words[0] == first)
+    if first not in _AUXILIARIES and _verb_positions(words):
+        if starts_with_verb and known is None:
+            raise _Ambiguous  # "sells cars", or "james runs" in lower case
+        if not starts_with_verb or first in (known or ()):
+            return _clause(text, known)
+    if starts_with_verb:
+        return _clause(f"{subject} {text}", frozenset([subject.lower()]))
     if previous.atom.verb != IS:
         raise _Unreadable(f'"{text}" has no verb; give each condition its own subject and verb')
     return _clause(f"{subject} is {text}", known)
 
 
 @lru_cache(maxsize=8192)
-def _clause(text: str, known: frozenset[str]) -> Literal:
+def _clause(text: str, known: _Names) -> Literal:
     """One subject and what is said of it. Pronouns stay as they are, for the rule to resolve."""
     written = text.split()
     words = text.lower().split()
     start = next((position for position, word in enumerate(words) if word in _AUXILIARIES), None)
     if start is None:
-        start = 1 if words and _is_variable(words[0]) else _only(_verb_positions(written), words, known)
+        start = 1 if words and _is_variable(words[0]) else _verb_position(written, known)
     subject, rest = _entity(words[:start]), words[start:]
     if not rest:
         raise _Unreadable(_SHAPES)
+    if words[0] in ("a", "an") and start > 1:
+        raise _Unreadable(f'"{subject}" could mean one or all; write "the", or a rule with "something"')
     auxiliary = rest.pop(0) if rest[0] in _AUXILIARIES else None
     positive = not (auxiliary and rest[:1] == ["not"])
     rest = rest if positive else rest[1:]
@@ -248,15 +267,23 @@ def _verb_positions(words: list[str]) -> list[int]:
     return [position for position in positions if position < len(words) - 1] or positions
 
 
-def _only(subject_ends: list[int], words: list[str], known: Collection[str]) -> int:
-    if not subject_ends:
+def _verb_position(words: list[str], known: _Names) -> int:
+    positions = _verb_positions(words)
+    if len(positions) == 1:
+        # "Green tea contains caffeine" and "Dogs eat bones quickly" look alike; only a known name tells them apart.
+        [end] = positions
+        if end == 1 or words[0].lower() in _ARTICLES or not words[end - 1].islower():
+            return end
+    return _end_of_known_subject(positions, words, known)
+
+
+def _end_of_known_subject(ends: list[int], words: list[str], known: _Names) -> int:
+    if not ends:
         raise _Unreadable(f"it has no subject followed by a verb in the present tense; {_SHAPES}")
-    if len(subject_ends) > 1:
-        names = {name.lower() for name in known}
-        subject_ends = [end for end in subject_ends if " ".join(words[:end]).lower() in names]
-    if len(subject_ends) != 1:
+    ends = [end for end in ends if " ".join(words[:end]).lower() in (known or ())]
+    if len(ends) != 1:
         raise _Ambiguous('it is unclear where the subject ends; name the subject in a sentence with "is" as well')
-    return subject_ends[0]
+    return ends[0]
 
 
 def _object_position(words: list[str]) -> int:
