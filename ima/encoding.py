@@ -212,5 +212,7 @@ def make_encoder(model: Any, tokenizer: Any, table: QuestionTable, targets: Targ
 def report_losses(counts: dict[str, int], name: str) -> None:
     if unknown := counts.get("unknown_words"):
         log.warning("%s: %s words are outside the model's vocabulary, and all read as [UNK]", name, f"{unknown:,}")
+    if fewer := counts.get("rows_with_fewer_shots"):
+        log.warning("%s: in %s rows the prompt had no room for all the solved examples", name, f"{fewer:,}")
     if truncated := counts.get("truncated_rows"):
         log.warning("%s: in %s rows the context did not fit the model, and lost its end", name, f"{truncated:,}")

@@ -11,11 +11,13 @@ import numpy as np
 
 from deduction.errors import InputError
 from ima.checkpoints import embedding_source, load
-from ima.data import Data, open_data
+from ima.data import Data, data_splits, open_data
 from ima.devices import finish, start_accelerator
 from ima.encoding import make_encoder, shuffle_sentences
 from ima.files import check_writable, replacing, write_json
+from ima.language_models import is_language_model, load_language_model
 from ima.prediction import predict_rows
+from ima.prompts import PromptEncoder, Shot, choose_shots
 from ima.report import print_result, score
 from ima.table import DepthFilter, QuestionTable
 
@@ -30,7 +32,11 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
         check_writable(output)
     datasets = [open_data(spec, args.split) for spec in args.dataset]
     accelerator = start_accelerator(args.mixed_precision)
-    model, tokenizer = load(args.model)
+    prompted = is_language_model(args.model)
+    if (args.shots or args.shots_from) and not (prompted and args.shots):
+        remedy = "add --shots N" if prompted else f"{args.model} is a classifier, so drop these flags"
+        raise InputError(f"--shots and --shots-from put examples in a language model's prompt; {remedy}")
+    model, tokenizer = load_language_model(args.model) if prompted else load(args.model)
     if args.num_iterations and not hasattr(model.config, "num_iterations"):
         raise InputError(f"{args.model} has no iterations to set; drop --num-iterations")
     model = accelerator.prepare_model(model, evaluation_mode=True)
@@ -41,8 +47,10 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
         answers = None
         if args.predictions and accelerator.is_main_process:
             answers = stack.enter_context(stack.enter_context(replacing(args.predictions)).open("w", encoding="utf-8"))
-        for data in datasets:
-            encoder = make_encoder(model, tokenizer, _read(data, args))
+        for spec, data in zip(args.dataset, datasets, strict=True):
+            table = _read(data, args)
+            shots = _shots(spec, table, args)
+            encoder = PromptEncoder(table, tokenizer, shots) if prompted else make_encoder(model, tokenizer, table)
             for iterations in args.num_iterations or [getattr(model.config, "num_iterations", None)]:
                 if iterations:
                     model.config.num_iterations = iterations
@@ -51,6 +59,7 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
                     continue
                 result = score(encoder, probabilities, data.name, data.source, data.split)
                 result.update(shuffled=args.shuffle_rules, num_iterations=iterations, depths=args.depths)
+                result.update({"shots": [shot.id for shot in shots]} if prompted else {})
                 results.append(result)
                 print_result(result, report["embeddings"])
                 if answers:
@@ -75,6 +84,16 @@ def _read(data: Data, args: Namespace) -> QuestionTable:
     if at_depths.left_out:
         log.info("%s: --depths leaves out %s questions", data.name, f"{at_depths.left_out:,}")
     return table
+
+
+def _shots(spec: str, scored: QuestionTable, args: Namespace) -> list[Shot]:
+    if not args.shots:
+        return []
+    spec = args.shots_from or spec
+    source = open_data(spec, "train" if "train" in data_splits(spec) else None)
+    shots = choose_shots(source, args.shots, scored, args.seed)
+    log.info("Each prompt starts with %d solved examples from %s (%s)", len(shots), source.name, source.split or "file")
+    return shots
 
 
 def _answers(table: QuestionTable, probabilities: np.ndarray, result: dict[str, Any]) -> Iterator[dict[str, Any]]:

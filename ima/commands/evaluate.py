@@ -5,9 +5,13 @@ from argparse import ArgumentParser, Namespace
 from ima.commands import values
 
 
+def _count(text: str) -> int:
+    return 0 if text == "0" else values.positive(text)
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", required=True, metavar="PATH|HUB_ID")
+    add("--model", required=True, metavar="PATH|HUB_ID", help="a classifier or a generative language model")
     add(
         "--dataset",
         required=True,
@@ -19,7 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--split", help="default: test")
     add("--depths", type=values.numbers, metavar="0-3,5", help="score only the questions of these depths")
     add("--shuffle-rules", action="store_true", help="put each context's sentences in random order")
-    add("--seed", type=values.seed, default=0, metavar="N", help="for the shuffle")
+    add("--seed", type=values.seed, default=0, metavar="N", help="for the shuffle and the choice of shots")
+    add("--shots", type=_count, default=0, metavar="N", help="solved examples in a language model's prompt")
+    add("--shots-from", metavar="DATA", help="where they come from (default: each dataset's training split)")
     add("--num-iterations", type=values.numbers, metavar="1-8", help="score once with each of these counts")
     add("--batch-size", type=values.positive, metavar="N")
     add("--mixed-precision", choices=["no", "bf16", "fp16"])
