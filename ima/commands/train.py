@@ -61,11 +61,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--gradient-checkpointing", action="store_true", help="trade time for memory in a transformer")
     add("--tensorboard", action="store_true", help="log to the folder tensorboard/ of the run")
 
+    add = parser.add_argument_group("publishing").add_argument
+    add("--push-to-hub", metavar="OWNER/NAME", help="upload the checkpoint and its card when the run ends")
+    add("--public", action="store_true", help="let everyone see that repository (default: private)")
+    add("--dry-run", action="store_true", help="train, then list the files in place of uploading them")
+
 
 def run(args: Namespace) -> None:
+    from ima.publishing import plan_push
+
+    push = plan_push(args.push_to_hub, args.public, args.dry_run)  # before torch loads, to refuse at once
+
     from ima.training import train
 
-    train(args)
+    push(train(args))
 
 
 if __name__ == "__main__":  # accelerate launch -m ima.commands.train
