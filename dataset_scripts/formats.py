@@ -47,6 +47,8 @@ def file_format(name: str) -> str | None:
 def read_records(file: DataFile, header: Sequence[str] | None = None) -> tuple[str, Records]:
     """What the records' numbers count, and the records. `header` replaces that of a tab-separated file."""
     suffix = file_format(file.name)
+    if suffix is None and file.name.lower().endswith((".zip", ".tar", ".tar.gz", ".tgz")):
+        raise InputError(f"{file.name} is an archive; unpack it, or name its dataset, as in pararules:depth-3@PATH")
     if suffix is None:
         raise InputError(f"{file.name}: unknown format; save it as one of {', '.join(_READERS)}")
     if header and _READERS[suffix] is _delimited:

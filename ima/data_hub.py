@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import datasets
-from huggingface_hub import hf_hub_download
+from huggingface_hub import dataset_info, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError
 
 from dataset_scripts import SCRIPTS
@@ -18,6 +18,9 @@ from ima.data_folders import card_metadata, card_source_and_licence
 def load_from_hub(repo_id: str, config: str | None) -> tuple[dict[str, datasets.Dataset], str | None, str | None]:
     """The splits, and the source and the licence where the card gives them."""
     try:
+        # A mistyped path lands here too. Without this, `datasets` would retry for half a minute before saying so.
+        if not datasets.config.HF_HUB_OFFLINE and not try_to_load_from_cache(repo_id, "README.md", repo_type="dataset"):
+            dataset_info(repo_id, timeout=10)
         splits = datasets.load_dataset(repo_id, config)
     except Exception as error:  # a missing repo, a wrong config and no network share no narrower class
         reason = " ".join(str(error).split())[:300]

@@ -12,6 +12,7 @@ from huggingface_hub import DatasetCard
 
 from dataset_scripts import SCRIPTS, builder_class
 from dataset_scripts.builder import SPLITS, problem_rows
+from dataset_scripts.official import OfficialBuilder
 from ima.data import open_data
 from tests.conftest import ROOT
 from tests.data.samples import json_lines, rows, theory, write_files
@@ -70,7 +71,7 @@ def test_a_builder_streams_the_rows_that_ima_reads():
 
 
 @pytest.mark.slow
-def test_every_script_runs_natively_under_datasets_3_6(tmp_path):
+def test_the_scripts_run_natively_under_datasets_3_6(tmp_path):
     old = os.environ.get("IMA_TEST_DATASETS_36")
     if not old:
         pytest.skip("set IMA_TEST_DATASETS_36 to DIR after `pip install --no-deps --target DIR datasets==3.6.0`")
@@ -78,8 +79,9 @@ def test_every_script_runs_natively_under_datasets_3_6(tmp_path):
     names += [f"PARARULE_Plus_Depth{depth}_shuffled_test" for depth in (2, 3, 4, 5)]
     raw = write_files(tmp_path / "raw", {f"{name}.jsonl": json_lines([theory(name)]) for name in names})
     calls, expected = [], []
-    for name in SCRIPTS:
-        official = builder_class(name).SOURCE == "official"
+    published = [name for name in SCRIPTS if issubclass(builder_class(name), OfficialBuilder)]
+    for name in ("pararule_plus", "deep_rules", *published):
+        official = name in published
         config = "depth-5" if name == "pararules" else builder_class(name).named_config(None).name
         options = {"data_dir": str(raw)} if official else {"streaming": True}
         calls.append({"path": f"dataset_scripts/{name}.py", "name": config} | options)

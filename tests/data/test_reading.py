@@ -131,6 +131,7 @@ def second_row(**changes):
         ("a.jsonl.gz", gzip.compress(second_row().encode())[:-12], "damaged"),
         ("a.parquet", "PAR1", "not a readable Parquet file"),
         ("a.xlsx", "", "unknown format"),
+        ("a.zip", "", "is an archive; unpack it, or name its dataset"),
     ],
     ids=lambda value: ascii(value)[:40],
 )
