@@ -16,6 +16,7 @@ from ima.devices import finish, start_accelerator
 from ima.encoding import make_encoder, shuffle_sentences
 from ima.files import check_writable, replacing, write_json
 from ima.language_models import is_language_model, load_language_model
+from ima.plots import check_plot_file, write_depth_plot
 from ima.prediction import predict_rows
 from ima.prompts import PromptEncoder, Shot, choose_shots
 from ima.report import print_result, score
@@ -30,6 +31,8 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
     """Run with the arguments of `ima evaluate`, and return what `--json` writes."""
     for output in filter(None, (args.json, args.predictions)):
         check_writable(output)
+    if args.plot:
+        check_plot_file(args.plot)
     datasets = [open_data(spec, args.split) for spec in args.dataset]
     accelerator = start_accelerator(args.mixed_precision)
     prompted = is_language_model(args.model)
@@ -68,6 +71,8 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
     report.update(processes=accelerator.num_processes, results=results)
     if accelerator.is_main_process and args.json:
         write_json(args.json, report)
+    if accelerator.is_main_process and args.plot:
+        write_depth_plot(report, args.plot)
     finish(accelerator)
     return report
 

@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--batch-size", type=values.positive, metavar="N")
     add("--mixed-precision", choices=["no", "bf16", "fp16"])
     add("--json", metavar="FILE", help="write the results")
+    add("--plot", metavar="FILE", help="draw accuracy against depth, as .png, .svg or .pdf")
     add("--predictions", metavar="FILE", help="write one JSON line for each question")
 
 
