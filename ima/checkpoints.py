@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -74,6 +74,7 @@ def load(path: str | os.PathLike[str], new_head: bool = False) -> tuple[Any, Any
         )
         tokenizer = AutoTokenizer.from_pretrained(path, trust_remote_code=False)
 
+    refuse_surplus_layers(path, model, info["unexpected_keys"])
     fresh = sorted([*info["missing_keys"], *(key for key, *_ in info["mismatched_keys"])])
     in_encoder = [key for key in fresh if key.startswith(f"{model.base_model_prefix}.") and "pooler" not in key]
     if in_encoder or (fresh and not new_head):
@@ -92,6 +93,17 @@ def load(path: str | os.PathLike[str], new_head: bool = False) -> tuple[Any, Any
         tokenizer.pad_token = tokenizer.eos_token
         model.config.pad_token_id = tokenizer.pad_token_id
     return model, tokenizer
+
+
+def refuse_surplus_layers(path: str, model: Any, unused: Iterable[str]) -> None:
+    """Unused weights are normal for a pretraining head, but not for more of the layers that the model has."""
+
+    def pattern(key: str) -> str:
+        return re.sub(r"\.\d+\.", ".N.", key.removeprefix(f"{model.base_model_prefix}."))
+
+    layers = {pattern(key) for key in model.state_dict()}
+    if surplus := sorted(key for key in unused if ".N." in pattern(key) and pattern(key) in layers):
+        raise InputError(f"{path} has weights for more layers than its config ({surplus[0]}); restore the checkpoint")
 
 
 def save_checkpoint(model: Any, tokenizer: Any, folder: Path, weights: dict[str, Any] | None = None) -> None:

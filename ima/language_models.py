@@ -11,7 +11,7 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.models.auto import modeling_auto
 
 from deduction.errors import InputError
-from ima.checkpoints import loading
+from ima.checkpoints import loading, refuse_surplus_layers
 from ima.prompts import ANSWERS, CUE, PromptFormat
 from modeling_ima.theory_model import LABELS
 
@@ -43,6 +43,7 @@ def load_language_model(path: str) -> tuple["AnswerLikelihood", PromptFormat]:
             output_loading_info=True,
         )
         tokenizer = AutoTokenizer.from_pretrained(path, trust_remote_code=False)
+    refuse_surplus_layers(path, model, info["unexpected_keys"])
     if wrong := sorted([*info["missing_keys"], *(key for key, *_ in info["mismatched_keys"])]):
         raise InputError(f"{path} has no fitting weights for {wrong[0]}; restore the checkpoint")
     rows = model.get_input_embeddings().num_embeddings
