@@ -12,6 +12,8 @@ __all__ = ["SCRIPTS", "builder_class"]
 SCRIPTS = {
     "pararule_plus": "PararulePlus",
     "deep_rules": "DeepRules",
+    "rich_english": "RichEnglish",
+    "natlang_recombined": "NatlangRecombined",
     "pararules": "Pararules",
     "pararule_plus_official": "PararulePlusOfficial",
     "proofwriter": "Proofwriter",

@@ -1,0 +1,41 @@
+"""Generated problems in varied English, with the logical form of every sentence."""
+
+from collections.abc import Iterator
+
+from dataset_scripts.builder import ProblemBuilder, ProblemConfig
+from deduction.problem import Problem
+from deduction.rich_english import generate_problem
+
+_SEED = 0
+_THEORIES = {
+    "small": {"train": 2_000, "validation": 300, "test": 500},
+    "large": {"train": 25_000, "validation": 400, "test": 500},
+    "held_out": {"validation": 300, "test": 500},
+}
+_DESCRIPTIONS = {
+    "small": "2,000 training theories",
+    "large": "25,000 training theories",
+    "held_out": "Only words, and many constructions, that the other configs never have",
+}
+
+
+class RichEnglish(ProblemBuilder):
+    TITLE = "Rich English"
+    DESCRIPTION = (
+        "Generated rules and facts in varied English, with questions of depth at most 3 under the closed world. "
+        "Each sentence has its logical form, with character spans."
+    )
+    DEFAULT_CONFIG_NAME = "small"
+    BUILDER_CONFIGS = tuple(
+        ProblemConfig(name, description=description, targets=("context_forms", "question_form"))
+        for name, description in _DESCRIPTIONS.items()
+    )
+
+    @classmethod
+    def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
+        return tuple(_THEORIES[config])
+
+    @classmethod
+    def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
+        for index in range(_THEORIES[config][split]):
+            yield generate_problem(_SEED, split, index, held_out=config == "held_out")

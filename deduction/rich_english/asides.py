@@ -1,0 +1,131 @@
+"""Words that claim nothing, and sentences that say more than a rule with one variable can."""
+
+from deduction.rich_english.forms import UNSUPPORTED, Draft, Text
+from deduction.rich_english.lexicon import article, past, plural, third_person
+from deduction.rich_english.meanings import SOMEONE, Statement
+from deduction.rich_english.phrases import Speaker, verb_phrases, write_name
+from deduction.rich_english.topics import Topic
+
+_OPENINGS = (
+    """
+in general,|as a rule,|of course,|note that|remember that|we know that|it is known that|it is true that|also,|however,
+as you know,|according to the policy,|by law,|by default,|by definition,|in this case,|for example,|in addition,|also
+I think|I believe that|everyone knows that|it turns out that|as it happens,|luckily,|sadly,|unfortunately,|finally,
+today,|right now,|at the moment,|these days,|in fact,|clearly,|naturally,|apparently|the rules say that|rule 1:|fact:
+suppose that|assume that|please note that|keep in mind that|for safety reasons,|under the new rules,|meanwhile,|but|and
+as far as we know,|believe it or not,|to be honest,|experience shows that|we have found that|-|*|-|note:|normally,|so
+""".strip()
+    .replace("\n", "|")
+    .split("|")
+)
+_CLOSINGS = (
+    """
+too|, too|as well|as well|, of course|, I think|, as you know|in general|these days|right now|at the moment|today|now
+by definition|by default|, as a rule|, no matter what|, without exception|, believe it or not|, it seems|for sure
+, which is no surprise|, as far as we know|, according to the rules|(see above)|at all times|anyway|, though|again
+""".strip()
+    .replace("\n", "|")
+    .split("|")
+)
+_REMARKS = (
+    """
+Here are the rules|Here are the facts|Rules:|Facts:|Read this carefully|That is all|Consider the following
+The following rules apply|Keep this in mind|Thank you|Let us begin|This is what we know|Now for the details
+""".strip()
+    .replace("\n", "|")
+    .split("|")
+)
+
+
+def with_fillers(draft: Draft, text: Text) -> Text:
+    return [
+        draft.pick(*_OPENINGS) if draft.chance(0.07) else "",
+        *text,
+        draft.pick(*_CLOSINGS) if draft.chance(0.06) else "",
+    ]
+
+
+def write_remark(draft: Draft) -> Text:
+    return [draft.pick(*_REMARKS)]
+
+
+def write_unsupported(draft: Draft, topic: Topic) -> Text:
+    draft.unsupported = draft.pick(*UNSUPPORTED, "two variables")
+    draw = topic.lexicon.draw
+    first, second, third = draft.rng.sample(topic.predicates, 3)
+    noun, other = draw(draft.pick("role", "thing")), draw(draft.pick("role", "thing"))
+    verb, result = draw("transitive"), draw("transitive")
+    verbs, results = third_person(verb), third_person(result)
+    name, named = write_name(draft.pick(*topic.entities))
+
+    def said(*predicates: int, many: bool = False) -> Text:
+        group = [Statement(SOMEONE, (first, second, third)[index]) for index in predicates]
+        return verb_phrases(draft, [group], "conclusion", Speaker(["variable"], many))
+
+    one, another = f"{article(noun)} {noun}", f"{article(other)} {other}"
+    link = draft.pick(verbs, verbs, f"is {past(verb, True)} by", f"is the {other} of", "is in", "is older than")
+    x, y, z = draft.pick("XYZ", "XYZ", "ABC", "xyz")
+    options: dict[str, list[Text]] = {
+        "two variables": [
+            [f"if {x} {link} {y} and {y} {link} {z} then {x} {draft.pick(link, results)} {z}"],
+            [f"if {x} {link} {y}", draft.pick("then", ",", ", then"), f"{y} {draft.pick(link, results)} {x}"],
+            [
+                f"if someone {link} {draft.pick('someone', 'someone else', 'something')} then they {result}",
+                draft.pick("them", "it"),
+            ],
+            [f"if {one} {link} another {noun} , the {draft.pick('first', 'second', 'other')} {noun}", *said(0)],
+            [f"if {one} {link} {another} , then the {other} {results} the {noun}"],
+            [
+                f"if someone {link} {draft.pick('something', 'someone')} and that",
+                draft.pick("thing", "person"),
+                *said(0),
+                "then they",
+                *said(1, many=True),
+            ],
+            [
+                draft.pick("anyone who", "everything that", "whoever"),
+                link,
+                draft.pick("someone who", "something that"),
+                *said(0),
+                *said(1),
+            ],
+            [f"if someone {link} {another} that", *said(0), draft.pick("then", ","), "they", *said(1, many=True)],
+            [f"{plural(noun)} {verb} {draft.pick('each other', 'one another', 'everyone who ' + results + ' them')}"],
+            [plural(noun), "whose", other, *said(0), *said(1, many=True)],
+            [f"if someone's {other}", *said(0), "then they", *said(1, many=True)],
+        ],
+        "or": [
+            [*name, *said(0, 1, many=named.plural)],
+            [draft.pick("every", "each", "a"), noun, *said(0, 1)],
+            [plural(noun), *said(0, 1, many=True)],
+            ["if something", *said(2), "then it", *said(0, 1)],
+            [draft.pick("either", ""), *name, *said(0), "or the", noun, *said(1)],
+            [draft.pick("either", ""), *name, "or the", noun, *said(1)],
+            [*name, *said(0), "if the", noun, *said(1), "and the", other, *said(2), ", or if it", *said(0)],
+        ],
+        "quantifier": [
+            [draft.pick("some", "some", "few", "not all", "many", "several"), plural(noun), *said(0, many=True)],
+            [draft.pick("to", "in order to"), verb, *name, ",", draft.pick("you", one), "must", result, another],
+            ["only", plural(noun), *said(0, many=True)],
+            [draft.pick("not every", "at least one", "exactly one"), noun, *said(0)],
+            [
+                draft.pick(one, "someone"),
+                *said(0),
+                draft.pick("only if", "only when", "if and only if"),
+                "they",
+                *said(1, many=True),
+            ],
+            [*name, *said(0), draft.pick("only if", "only when"), "the", noun, *said(1)],
+        ],
+        "open question": [
+            [draft.pick("who", "what", f"which {noun}"), *said(0)],
+            [
+                draft.pick("what", "where", "who", "why", "how"),
+                draft.pick("is", "is", "does", "can"),
+                *name,
+                draft.pick("", verb),
+            ],
+            ["how many", plural(noun), *said(0, many=True)],
+        ],
+    }
+    return draft.pick(*options[draft.unsupported])

@@ -1,0 +1,99 @@
+"""A sentence's logical form, tied to its text by character spans.
+
+A form is a JSON object: `{"claims": [...], "unsupported": null}`. Each claim has
+
+- `role`: "condition", "alternative" (a condition joined by "or" to the one before it) or "conclusion";
+- `negated`;
+- `subject`: the `[start, end]` of each word of a name, or "variable", "previous" (a pronoun for the subject of an
+  earlier sentence) or "nobody" ("it is raining");
+- `predicate`: `[start, end, part]` for each word that counts. Articles, "is" and fillers do not.
+
+A sentence that one variable and "and" cannot express has no claims, and `unsupported` says why.
+"""
+
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+PARTS = (
+    "word",
+    "verb",  # matched whatever its tense
+    "name",  # a word of the object
+    "quality",  # an adjective before a noun: a big cat is big, and a cat
+    "compound",  # a noun before a noun: a fire truck is a truck, but no fire
+    "variable",  # "someone" or "them" as the object
+)
+UNSUPPORTED = ("two variables", "or", "quantifier", "open question")
+
+GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    """One occurrence of a word that a claim points to."""
+
+    text: str
+    part: str
+
+
+Text = list[Word | str]
+Subject = list[Word] | str
+
+
+class Claim(NamedTuple):
+    role: str
+    negated: bool
+    subject: Subject
+    predicate: list[Word]
+
+
+class Sentence(NamedTuple):
+    text: str
+    form: dict[str, Any]
+
+
+@dataclass
+class Draft:
+    """A sentence being written: its source of choices, and the claims made so far."""
+
+    rng: Random
+    plain: bool = False  # keep to RuleTaker's wording
+    held_out: bool = False  # use the constructions that training never sees
+    claims: list[Claim] = field(default_factory=list)
+    unsupported: str | None = None
+
+    def chance(self, probability: float) -> bool:
+        """Whether to depart from the plainest wording."""
+        return not self.plain and self.rng.random() < probability
+
+    def pick(self, *options: T) -> T:
+        """One of `options`, of which the first is the plainest."""
+        return options[0] if self.plain else self.rng.choice(options)
+
+    def finish(self, text: Text, stop: str = ".") -> Sentence:
+        written = ""
+        spans: dict[Word, list[int]] = {}
+        for item in text:
+            piece = item if isinstance(item, str) else item.text
+            if not piece or (piece == "," and written.endswith(",")):
+                continue
+            if written and piece[0] not in ",';" + GLUE:
+                written += " "
+            if isinstance(item, Word):
+                spans[item] = [len(written), len(written) + len(piece)]
+            written += piece.removeprefix(GLUE)
+        written = written.rstrip(",")
+        if not self.chance(0.02):
+            written = written[0].upper() + written[1:]
+        claims = [
+            {
+                "role": role,
+                "negated": negated,
+                "subject": subject if isinstance(subject, str) else [spans[word] for word in subject],
+                "predicate": [[*spans[word], word.part] for word in predicate],
+            }
+            for role, negated, subject, predicate in ([] if self.unsupported else self.claims)
+        ]
+        return Sentence(written + stop, {"claims": claims, "unsupported": self.unsupported})

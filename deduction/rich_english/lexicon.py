@@ -1,0 +1,101 @@
+"""Drawing and inflecting words. One listed word in twelve is kept for the held-out data."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+
+from deduction.rich_english import word_lists
+from deduction.rich_english.word_lists import listed
+
+_LISTS = {
+    "role": word_lists.ROLES,
+    "creature": word_lists.CREATURES + word_lists.PLAIN_ANIMALS,
+    "thing": word_lists.THINGS,
+    "stuff": word_lists.STUFF,
+    "adjective": word_lists.ADJECTIVES + word_lists.PLAIN_ADJECTIVES,
+    "transitive": word_lists.TRANSITIVE + word_lists.PLAIN_VERBS * 2,
+    "intransitive": word_lists.INTRANSITIVE,
+    "name": word_lists.NAMES + word_lists.PLAIN_NAMES,
+}
+_PLAIN = {*word_lists.PLAIN_NAMES, *word_lists.PLAIN_ADJECTIVES, *word_lists.PLAIN_ANIMALS, *word_lists.PLAIN_VERBS}
+_ONSETS = listed("b bl br ch d dr f fl g gl gr j k kr l m n p pl r s sh sn st t tr v w y z")
+_VOWELS = ["a", "e", "i", "o", "u", "a", "o", "oo"]
+_CODAS = listed("b ck d f g k l ld m mp n nd nk p r rk rt sh t th x z")
+_INVENTED_ENDINGS = {
+    "adjective": ("", "", "", "y", "ous", "al", "ic", "ful", "ive", "ish", "e", "less", "ly"),
+    "name": ("", "", "a", "o", "y", "e", "us", "s", "ie", "i"),
+    "transitive": ("", "", "", "e"),
+    "intransitive": ("", "", "", "e"),
+}
+_INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
+
+
+def is_held_out(word: str) -> bool:
+    return word not in _PLAIN and zlib.crc32(word.encode()) % 12 == 0
+
+
+@cache
+def _available(word_class: str, held_out: bool) -> list[str]:
+    return [word for word in _LISTS[word_class] if is_held_out(word) == held_out]
+
+
+class Lexicon:
+    """The words of one theory. No two share a root, so two phrases mean the same only when they are the same."""
+
+    def __init__(self, rng: Random, held_out: bool, invented_share: float) -> None:
+        self.rng = rng
+        self.held_out = held_out
+        self.invented_share = invented_share
+        self._roots: set[str] = set()
+
+    def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
+        choices = among or _available(word_class, self.held_out)
+        tries = 0 if not among and self.rng.random() < self.invented_share else 8
+        while True:
+            word = self.rng.choice(choices) if tries > 0 else self._invent(word_class)
+            tries -= 1
+            if (root := re.sub(r"(?<=...)(?:ing|ed|[esy]+)$", "", word.lower())) not in self._roots:
+                self._roots.add(root)
+                return word
+
+    def _invent(self, word_class: str) -> str:
+        pick = self.rng.choice
+        word = "".join(pick(_ONSETS) + pick(_VOWELS) for _ in range(2)) + pick(_CODAS)
+        word += pick(_INVENTED_ENDINGS.get(word_class, _INVENTED_NOUN_ENDINGS))
+        return word.capitalize() if word_class == "name" else word
+
+
+def _with_s(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")) or word == "go":
+        return word + "es"
+    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
+
+
+def plural(noun: str) -> str:
+    return word_lists.IRREGULAR_PLURALS.get(noun) or _with_s(noun)
+
+
+def third_person(verb: str) -> str:
+    return "has" if verb == "have" else _with_s(verb)
+
+
+def _before_vowel(verb: str) -> str:
+    if re.fullmatch("[^aeiou]+[aeiou][bgmnprt]", verb) or verb.endswith("mit") or verb == "reset":
+        return verb + verb[-1]
+    return verb[:-1] if verb.endswith("e") and not verb.endswith("ee") else verb
+
+
+def gerund(verb: str) -> str:
+    return _before_vowel(verb) + "ing"
+
+
+def past(verb: str, participle: bool = False) -> str:
+    if verb in word_lists.IRREGULAR_VERBS:
+        return word_lists.IRREGULAR_VERBS[verb][participle]
+    return verb[:-1] + "ied" if re.search("[^aeiou]y$", verb) else _before_vowel(verb) + "ed"
+
+
+def article(word: str) -> str:
+    return "an" if word[0].lower() in "aeiou" else "a"
