@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-_HOMES = {"InputError": "deduction.errors", "load": "ima.checkpoints", "predict": "ima.prediction"}
-__all__ = ["InputError", "load", "predict"]
+_HOMES = {"ask": "ima.asking", "InputError": "deduction.errors", "load": "ima.checkpoints", "predict": "ima.prediction"}
+__all__ = ["InputError", "ask", "load", "predict"]
 
 
 def __getattr__(name: str) -> Any:

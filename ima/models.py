@@ -13,11 +13,13 @@ from deduction.errors import InputError
 from ima import recipes
 from ima.checkpoints import load, loading
 from ima.encoding import Targets
+from ima.fc_model import build_fc_model
+from ima.fc_targets import fc_targets
 from ima.glove_models import build_glove_model
 from ima.proof_targets import proof_targets
 from ima.recipes import Recipe
 from ima.table import QuestionTable
-from modeling_ima import DMNModel, IMAModel, LSTMModel, MACModel
+from modeling_ima import DMNModel, IMAFCModel, IMAModel, LSTMModel, MACModel
 
 # From the training rows, the recipe, config fields and `--glove`, to a model and its tokenizer.
 Builder = Callable[[QuestionTable, Recipe, Mapping[str, Any], str | None], tuple[Any, Any]]
@@ -43,6 +45,7 @@ FAMILIES = {
     "dmn-glove": _recurrent(DMNModel),
     "mac-glove": _recurrent(MACModel),
     "lstm-glove": _recurrent(LSTMModel),
+    "ima-fc": Family(IMAFCModel, build_fc_model, recipes.FORWARD_CHAINING, targets=fc_targets),
 }
 HUB_NAMES = {"roberta-large": "FacebookAI/roberta-large"}
 

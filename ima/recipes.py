@@ -53,6 +53,29 @@ RECURRENT = {
     "long": replace(_QUICK, datasets=("deep_rules:ruletaker_style_large",), max_steps=40_000, validations=20),
 }
 
+_TAGGING = Recipe(
+    learning_rate=7e-3,
+    batch_size=16,
+    max_steps=1200,
+    datasets=("rich_english:small",),
+    warmup_share=0.02,
+    decay_share=0.6,
+    clip_norm=1.0,
+    weight_decay=0.05,
+    adam_betas=(0.9, 0.98),
+    validations=4,
+)
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+FORWARD_CHAINING = {
+    "quick": _TAGGING,
+    "long": replace(_TAGGING, datasets=("rich_english:large",), max_steps=7_000, learning_rate=5e-3),
+    "pretrained": replace(
+        _TAGGING, learning_rate=3e-4, batch_size=12, warmup_share=0.1, config={"pretrained_reader": MINILM}
+    ),
+}
+
 # The paper gives the rate and the batch, and refers to fairseq's fine-tuning script for the rest.
 _FINE_TUNING = Recipe(
     learning_rate=1e-5,

@@ -2,11 +2,14 @@
 
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
+from .configuration_fc import IMAFCConfig
 from .errors import ModelInputError
 from .modeling_dmn import DMNConfig, DMNModel
+from .modeling_fc import IMAFCModel
 from .modeling_ima import IMAConfig, IMAModel
 from .modeling_lstm import LSTMConfig, LSTMModel
 from .modeling_mac import MACConfig, MACModel
+from .tokenization_fc import IMAFCTokenizer
 from .tokenization_ima import GloveTokenizer
 
 __all__ = [
@@ -14,6 +17,9 @@ __all__ = [
     "DMNModel",
     "GloveTokenizer",
     "IMAConfig",
+    "IMAFCConfig",
+    "IMAFCModel",
+    "IMAFCTokenizer",
     "IMAModel",
     "LSTMConfig",
     "LSTMModel",
@@ -27,6 +33,7 @@ for _model, _tokenizer in (
     (DMNModel, GloveTokenizer),
     (MACModel, GloveTokenizer),
     (LSTMModel, GloveTokenizer),
+    (IMAFCModel, IMAFCTokenizer),
 ):
     _config = _model.config_class
     AutoConfig.register(_config.model_type, _config, exist_ok=True)

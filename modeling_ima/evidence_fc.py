@@ -1,0 +1,260 @@
+"""An answer's evidence, in the user's own sentences: the winning matches, or the condition that fails."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .claims_fc import ABOUT, CONCLUSION, VARIABLE, Claim, Reading, Rule, alternatives, assemble, resolve
+from .memory_fc import DENIED, STRANGER, Match, Memory, Reasoner
+from .offsets_fc import Located
+
+UNSURE_BELOW = 0.8
+_SHOWN_CONTRADICTIONS = 5
+_BEYOND = {
+    "two variables": "it relates two unnamed things, and a rule can have one",
+    "or": 'it uses "or" other than between neighbouring conditions',
+    "quantifier": 'it speaks of "some" or "only", and a rule is about all',
+    "open question": "it is not a yes-or-no question",
+}
+_NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twenty|hundred)\b"
+_COMPARISON = re.compile(
+    rf"\b(?:over|under|above|below|than|least|most|exceeds?|between|within|before|after)\b.*(?:{_NUMBER})"
+    rf"|(?:{_NUMBER}).*\bor (?:more|less|fewer|older|younger|over|under|higher|lower)\b|[<>]=? *\d",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class SentenceReading:
+    """How one sentence was read. `form` is empty if nothing was, and `warning` then says why."""
+
+    text: str
+    form: str
+    confidence: float
+    warning: str | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One use of sentence number `sentence`, counted from 0, with `entity` for its variable if it has one."""
+
+    sentence: int
+    text: str
+    entity: str | None
+    concludes: str
+    failed: str | None = None  # the condition that stops it, if it does not apply
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`answer` is None when `status` is "undetermined", "contradictory" or "unread".
+
+    The status describes what the question asks about, whether or not it is negated; the others are "proved",
+    "denied" and "unprovable". A proof runs from the facts to the question, and a failure from the question back.
+    """
+
+    question: str
+    answer: bool | None
+    status: str
+    proof: tuple[Step, ...]
+    reading: SentenceReading
+    warnings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lines = [f"{self.question}  {self.status if self.answer is None else str(self.answer).lower()}"]
+        for step in self.proof:
+            finding = f"fails on {step.failed}" if step.failed else f"=> {step.concludes}"
+            lines.append(f"  [{step.sentence + 1}] {step.text}  {finding}")
+        if self.status == "unprovable" and not self.proof:
+            lines.append("  No sentence states or concludes it.")
+        return "\n".join(lines)
+
+
+class Wording:
+    """The user's words for what was read. Row r of the readings is `sentences[r]`, which lies in `texts[r]`."""
+
+    def __init__(self, texts: Sequence[str], sentences: Sequence[Located], readings: Sequence[Reading]) -> None:
+        self.texts, self.sentences, self.readings = texts, sentences, readings
+        self.names = {VARIABLE: "X", STRANGER: "X", "": ""}
+        claims = [claim for reading in readings for claim in reading.claims]
+        for claim in claims:
+            if claim.subject_words:
+                self.names.setdefault(claim.subject, self.phrase(claim.row, claim.subject_words))
+        for claim in claims:
+            if claim.target_words:
+                self.names.setdefault(claim.target, self.phrase(claim.row, claim.target_words))
+
+    def sentence(self, row: int) -> str:
+        return self.texts[row][self.sentences[row].words[0][0] : self.sentences[row].end]
+
+    def phrase(self, row: int, places: Sequence[int]) -> str:
+        text, spans = self.texts[row], self.sentences[row].words
+        written = text[slice(*spans[places[0]])]
+        for earlier, place in pairwise(places):
+            gap = text[spans[earlier][1] : spans[place][0]]
+            keep = re.fullmatch(r"(?:['’]s|[-.'’])? ?(?:(?:a|an|the) )?", gap)
+            written += (gap if keep else " ") + text[slice(*spans[place])]
+        return written
+
+    def claim(self, claim: Claim, entity: str = VARIABLE) -> str:
+        """As `not has a badge(Ann)`."""
+        if claim.predicate.endswith(VARIABLE):
+            predicate = f"{self.phrase(claim.row, claim.words[:-1])} {self.names[entity]}"
+        else:
+            predicate = self.phrase(claim.row, claim.words)
+        if claim.words[0] == 0 and predicate[1:2].islower():
+            predicate = predicate[0].lower() + predicate[1:]
+        subject = self.names.get(entity if claim.subject == VARIABLE else claim.subject, "?")
+        return "not " * claim.negated + predicate + f"({subject})" * bool(subject)
+
+    def group(self, claims: Sequence[Claim], entity: str = VARIABLE) -> str:
+        text = " or ".join(self.claim(claim, entity) for claim in claims)
+        return f"({text})" if len(claims) > 1 else text
+
+    def reading(self, row: int, rule: Rule) -> SentenceReading:
+        reading, text = self.readings[row], self.sentence(row)
+        conditions = " and ".join(map(self.group, alternatives(rule)))
+        conclusions = " and ".join(self.claim(claim) for claim in rule if claim.role == CONCLUSION)
+        form = f"{conditions} => {conclusions}" if conditions else conclusions
+        warning = None
+        if reading.kind in _BEYOND:
+            warning = f"is beyond the model and was left out: {_BEYOND[reading.kind]}"
+        elif not rule:
+            warning = "was left out: no fact or rule was found in it"
+        elif _COMPARISON.search(text):
+            warning = "compares numbers, which are matched as words and never calculated with"
+        elif reading.has_pronoun and not any(claim.subject for claim in rule):
+            warning = "has a pronoun with no earlier subject to refer to"
+        elif reading.confidence < UNSURE_BELOW:
+            warning = f"may be misread (confidence {reading.confidence:.2f}): {form}"
+        return SentenceReading(text, form, reading.confidence, warning)
+
+
+class Explainer:
+    """Answers for one context. The first `size` rows of `wording` are its sentences, and the rest are questions."""
+
+    def __init__(self, wording: Wording, size: int) -> None:
+        self.wording, self.size = wording, size
+        self.reasoner = Reasoner(assemble(wording.readings[:size]))
+        self.rules = self.reasoner.theory.rules
+        self.readings = [wording.reading(row, rule) for row, rule in enumerate(self.rules)]
+        self._concluding: dict[str, list[tuple[int, Claim]]] = {}
+        for index, rule in enumerate(self.rules):
+            for claim in rule:
+                if claim.role == CONCLUSION and not claim.negated:
+                    self._concluding.setdefault(claim.predicate[:2], []).append((index, claim))
+
+    def warnings(self) -> list[str]:
+        found = [f'sentence {n}, "{one.text}", {one.warning}' for n, one in enumerate(self.readings, 1) if one.warning]
+        memory = self.reasoner.memory()
+        clashes = [
+            match
+            for atom, match in memory.reasons.items()
+            if atom.startswith(DENIED) and atom.removeprefix(DENIED) in memory.reasons
+        ]
+        for match in sorted(clashes)[:_SHOWN_CONTRADICTIONS]:
+            denial = self._step(match).concludes
+            found.append(
+                f"the theory is contradictory: sentence {match.rule + 1} gives {denial}, but the opposite follows too"
+            )
+        if more := len(clashes[_SHOWN_CONTRADICTIONS:]):
+            found.append(f"the theory has {more:,} more contradictions")
+        return found
+
+    def answer(self, row: int, theory_warnings: Sequence[str]) -> Answer:
+        question = self.wording.readings[row]
+        goals, memory = self.reasoner.consider(question)
+        reading = self.wording.reading(row, resolve(question, self.reasoner.theory.last))
+        warnings = [f'the question "{reading.text}" {reading.warning}'] if reading.warning else []
+        text = self.wording.texts[row]
+        if not goals:
+            warnings = warnings or [f'the question "{reading.text}" has "or" in its conditions; ask about each case']
+            return Answer(text, None, "unread", (), reading, (*theory_warnings, *warnings))
+        for subject in dict.fromkeys(goal.subject for goal in goals):
+            if subject not in ("", VARIABLE) and subject not in memory.entities:
+                warnings.append(f'the theory never mentions "{self.wording.names[subject]}"')
+
+        failing = [goal for goal in goals if not memory.holds(goal)]
+        atoms = [goal.atom.replace(VARIABLE, STRANGER) for goal in failing[:1] or goals]
+        statuses = [_status(memory, atom) for atom in atoms]
+        undecided = next((status for status in statuses if status in ("undetermined", "contradictory")), None)
+        proof = dict.fromkeys(step for atom in atoms for step in self._evidence(memory, atom))
+        answer = None if undecided else not failing
+        return Answer(text, answer, undecided or statuses[0], tuple(proof), reading, (*theory_warnings, *warnings))
+
+    def _evidence(self, memory: Memory, atom: str) -> list[Step]:
+        if atom in memory.reasons or DENIED + atom in memory.reasons:
+            return [*self._derivation(memory, atom), *self._derivation(memory, DENIED + atom)]
+        return [] if atom in memory.undetermined else list(self._failure(memory, atom))
+
+    def _step(self, match: Match, failed: Sequence[Claim] = ()) -> Step:
+        claim = next(
+            claim
+            for claim in self.rules[match.rule]
+            if claim.role == CONCLUSION
+            and DENIED * claim.negated + claim.atom.replace(VARIABLE, match.entity) == match.head
+        )
+        return Step(
+            sentence=match.rule,
+            text=self.readings[match.rule].text,
+            entity=self.wording.names[match.entity] or None,
+            concludes=self.wording.claim(claim, match.entity),
+            failed=self.wording.group(failed, match.entity) or None,
+        )
+
+    def _derivation(self, memory: Memory, goal: str) -> Iterator[Step]:
+        """Each step after its premises. Definitions and suppositions are no sentences, and are passed through."""
+        seen: set[str] = set()
+        stack = [(goal, False)] if goal in memory.reasons else []
+        while stack:
+            atom, premises_done = stack.pop()
+            match = memory.reasons[atom]
+            if premises_done and 0 <= match.rule < self.size:
+                yield self._step(match)
+            elif atom not in seen:
+                seen.add(atom)
+                stack += [(atom, True), *((premise, False) for premise in reversed(match.needs))]
+
+    def _attempts(self, memory: Memory, atom: str) -> Iterator[tuple[Match, list[list[Claim]]]]:
+        """Each use of a sentence that would conclude `atom`, with its conditions that fail."""
+        subject, _, predicate = atom.partition(ABOUT)
+        for index, claim in self._concluding.get(predicate[:2], ()):
+            opening = claim.predicate.removesuffix(VARIABLE)
+            if not predicate.startswith(opening):
+                continue
+            groups = alternatives(self.rules[index])
+            if VARIABLE in claim.atom:
+                entities = [subject if claim.subject == VARIABLE else predicate[len(opening) :]]
+            elif any(VARIABLE in condition.atom for group in groups for condition in group):
+                entities = list(memory.entities)
+            else:
+                entities = [""]
+            for entity in entities:
+                if claim.atom.replace(VARIABLE, entity) != atom or entity not in self.wording.names:
+                    continue
+                if failed := [group for group in groups if not any(memory.holds(one, entity) for one in group)]:
+                    yield Match(index, atom, (), (), entity), failed
+
+    def _failure(self, memory: Memory, atom: str) -> Iterator[Step]:
+        """The rule that comes nearest to concluding `atom`, then the same for the condition that stops it."""
+        seen = set()
+        while atom not in seen:
+            seen.add(atom)
+            if not (attempts := list(self._attempts(memory, atom))):
+                return
+            match, (group, *_) = min(
+                attempts, key=lambda attempt: len(attempt[1]) / len(alternatives(self.rules[attempt[0].rule]))
+            )
+            yield self._step(match, group)
+            atom = group[0].atom.replace(VARIABLE, match.entity)
+            if group[0].negated:
+                yield from self._derivation(memory, atom)
+                return
+
+
+def _status(memory: Memory, atom: str) -> str:
+    denied = DENIED + atom in memory.reasons
+    if atom in memory.reasons:
+        return "contradictory" if denied else "proved"
+    return "undetermined" if atom in memory.undetermined else "denied" if denied else "unprovable"

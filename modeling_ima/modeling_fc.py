@@ -1,0 +1,165 @@
+"""IMA-FC: iterative memory with forward chaining. It reads each sentence, matches claims, and updates truth values."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import initialization
+from transformers.modeling_outputs import SequenceClassifierOutput
+
+from .claims_fc import Reading, assemble, round_tags
+from .configuration_fc import IMAFCConfig
+from .errors import ModelInputError
+from .evidence_fc import Answer, Explainer, SentenceReading, Wording
+from .memory_fc import Reasoner
+from .offsets_fc import locate_all
+from .pretrained_reader_fc import PretrainedEncoder
+from .reader_fc import IGNORED, RecurrentEncoder, Tagger, Tags
+from .soft_memory_fc import soft_answers, word_weights
+from .theory_batch import TheoryBatch, fill_rows, leading_mask
+from .theory_model import TheoryModel
+from .words_fc import Word, WordCutter
+
+_CHUNK_WORDS = 4096  # sentences are read in chunks of like length, so that little is padding
+_SMOOTHING = 0.005  # bounds the loss of an answer that no nearby reading gives
+
+
+def _chunks(lengths: Sequence[int]) -> Iterator[list[int]]:
+    chunk: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        padding = len(chunk) * (lengths[row] - lengths[chunk[0]]) if chunk else 0
+        if chunk and (padding > 400 or len(chunk) * lengths[row] > _CHUNK_WORDS):
+            yield chunk
+            chunk = []
+        chunk.append(row)
+    yield chunk
+
+
+def _targets_by_row(batch: TheoryBatch, contexts: Tensor, questions: Tensor) -> Tensor:
+    """Targets for each distinct sentence, from those for each place where it occurs."""
+    targets = torch.cat([contexts.cpu()[batch.context_mask], questions.cpu()])
+    rows = torch.cat([batch.contexts[batch.context_mask], batch.questions])
+    known = (targets[:, 0, -1] != IGNORED).nonzero().flatten()
+    source = rows.new_full((len(batch.tokens),), -1).scatter_reduce(0, rows[known], known, "amax")
+    return targets[source].masked_fill(source[:, None, None] < 0, IGNORED)
+
+
+class IMAFCModel(TheoryModel):
+    """In `train()` mode the answers come from a soft memory, and in `eval()` mode from a rounded one."""
+
+    config_class = IMAFCConfig
+    extra_columns = ("context_forms", "question_form")
+
+    def __init__(self, config: IMAFCConfig) -> None:
+        super().__init__(config)
+        self.cut_words = WordCutter(config.irregular_plurals or {}, config.irregular_verbs or {})
+        self.encoder = PretrainedEncoder(config) if config.pretrained_reader else RecurrentEncoder(config)
+        self.tagger = Tagger(config, self.encoder.output_size)
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding):
+            initialization.normal_(module.weight, std=0.3)
+        else:
+            super()._init_weights(module)
+
+    def _tag(self, tokens: Tensor) -> Iterator[tuple[list[int], list[list[Word]], Tags]]:
+        sentences = [self.cut_words(row) for row in tokens.tolist()]
+        for rows in _chunks([len(sentence) for sentence in sentences]):
+            chunk = [sentences[row] for row in rows]
+            lengths = torch.tensor([len(sentence) for sentence in chunk])
+            yield rows, chunk, self.tagger(self.encoder(chunk, lengths), lengths)
+
+    def _readings(self, tokens: Tensor) -> list[Reading]:
+        readings: dict[int, Reading] = {}
+        with torch.no_grad():
+            for rows, sentences, tags in self._tag(tokens):
+                readings.update(zip(rows, round_tags(tags, sentences, rows, generous=False), strict=True))
+        return [readings[row] for row in range(len(tokens))]
+
+    def explain(self, tokenizer: Any, context: str, questions: str | Sequence[str]) -> list[Answer]:
+        """Each question's answer with its evidence and warnings. The context is read and worked out once."""
+        explainer = self._explainer(tokenizer, context, [questions] if isinstance(questions, str) else list(questions))
+        warnings = explainer.warnings()
+        return [explainer.answer(row, warnings) for row in range(explainer.size, len(explainer.wording.readings))]
+
+    def read(self, tokenizer: Any, context: str) -> list[SentenceReading]:
+        """How each sentence of `context` is understood."""
+        return self._explainer(tokenizer, context, []).readings
+
+    def _explainer(self, tokenizer: Any, context: str, questions: list[str]) -> Explainer:
+        sentences, asked = locate_all(tokenizer, context, questions)
+        located = sentences + asked
+        tokens = fill_rows(
+            torch.tensor([token for sentence in located for token in sentence.tokens]),
+            torch.tensor([len(sentence.tokens) for sentence in located]),
+        )
+        if len(tokenizer) != self.config.vocab_size:
+            raise ModelInputError("the tokenizer does not fit the model; use the one that was saved with it")
+        was_training = self.training
+        try:
+            readings = self.eval()._readings(tokens)
+        finally:
+            self.train(was_training)
+        return Explainer(Wording([context] * len(sentences) + questions, located, readings), len(sentences))
+
+    def answer(
+        self,
+        batch: TheoryBatch,
+        labels: Tensor | None,
+        output_attentions: bool,
+        context_targets: Tensor | None = None,
+        question_targets: Tensor | None = None,
+        **unused: Any,
+    ) -> SequenceClassifierOutput:
+        sizes = batch.context_mask.sum(1).tolist()
+        contexts = [rows[:size] for rows, size in zip(batch.contexts.tolist(), sizes, strict=True)]
+        questions = list(zip(batch.context_index.tolist(), batch.questions.tolist(), strict=True))
+        if not self.training:
+            return self.classify(self._rounded_logit(batch.tokens, contexts, questions), labels)
+
+        targets = None
+        if context_targets is not None and question_targets is not None:
+            targets = _targets_by_row(batch, context_targets, question_targets).to(self.device)
+        probability, tagging_loss = self._soft_pass(batch.tokens, contexts, questions, targets)
+        output = self.classify((_SMOOTHING + (1 - 2 * _SMOOTHING) * probability).logit(), labels)
+        if labels is not None:
+            output.loss = output.loss + self.config.tagging_weight * tagging_loss
+        return output
+
+    def _rounded_logit(self, tokens: Tensor, contexts: list[list[int]], questions: list[tuple[int, int]]) -> Tensor:
+        """The sign is the answer. The size follows the least sure reading in the context and the question."""
+        readings = self._readings(tokens)
+        logits = [0.0] * len(questions)
+        current, reasoner, sure = -1, Reasoner(assemble([])), 1.0
+        for place in sorted(range(len(questions)), key=questions.__getitem__):
+            context, row = questions[place]
+            if context != current:
+                own = [readings[row] for row in contexts[context]]
+                current, reasoner, sure = context, Reasoner(assemble(own)), min(one.confidence for one in own)
+            goals, memory = reasoner.consider(readings[row])
+            margin = min(sure, readings[row].confidence) if goals else 0.0
+            logits[place] = max(margin, 0.01) * (1 if goals and all(map(memory.holds, goals)) else -1)
+        return (0.5 + (0.5 - _SMOOTHING) * torch.tensor(logits, device=self.device)).logit()
+
+    def _soft_pass(
+        self, tokens: Tensor, contexts: list[list[int]], questions: list[tuple[int, int]], targets: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        """P(true) for each question, and the tagging loss for each distinct sentence."""
+        readings: dict[int, Reading] = {}
+        weights: list[Tensor] = []
+        first_word, words = [0] * len(tokens), 0
+        tagging_loss = torch.zeros((), device=self.device)
+        for rows, sentences, tags in self._tag(tokens):
+            readings.update(zip(rows, round_tags(tags, sentences, rows, generous=True), strict=True))
+            lengths = [len(sentence) for sentence in sentences]
+            weights.append(word_weights(tags)[leading_mask(torch.tensor(lengths)).to(self.device)])
+            for row, length in zip(rows, lengths, strict=True):
+                first_word[row], words = words, words + length
+            if targets is not None:
+                tagging_loss = tagging_loss + tags.loss(targets[rows])
+        theories = [assemble([readings[row] for row in rows]) for rows in contexts]
+        asked = [(context, readings[row]) for context, row in questions]
+        probability = soft_answers(theories, asked, torch.cat(weights), first_word, self.config.num_iterations)
+        return probability, tagging_loss / len(tokens)

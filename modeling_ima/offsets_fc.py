@@ -1,0 +1,67 @@
+"""Where the model's sentences and words lie in the user's text."""
+
+from typing import Any, NamedTuple
+
+from .errors import ModelInputError
+from .theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, SENTENCE_END
+from .words_fc import begins_word
+
+MAX_CHARACTERS = 5_000_000
+
+
+class Located(NamedTuple):
+    tokens: list[int]
+    words: list[tuple[int, int]]  # the start and end of each, in characters
+    end: int  # after the closing punctuation
+
+
+def locate(tokenizer: Any, text: str, whole: bool = False) -> list[Located]:
+    """The sentences of `text`. With `whole`, all of it is one sentence, as a question is."""
+    backend = tokenizer.backend_tokenizer
+    # The wrapper leaves the settings of its last call on the backend.
+    backend.no_padding()
+    backend.no_truncation()
+    backend.encode_special_tokens = True
+    encoding = backend.encode(text, add_special_tokens=False)
+    sentences: list[Located] = []
+    tokens: list[int] = []
+    words: list[tuple[int, int]] = []
+    for token, (start, end) in zip(encoding.ids, encoding.offsets, strict=True):
+        if token != SENTENCE_END:
+            if tokens and not begins_word(token):
+                start = words.pop()[0]
+            tokens.append(token)
+            words.append((start, end))
+        elif tokens and not whole:
+            sentences.append(Located(tokens, words, words[-1][1] if text[end - 1].isspace() else end))
+            tokens, words = [], []
+    return [*sentences, Located(tokens, words, len(text.rstrip()))] if tokens else sentences
+
+
+def locate_all(tokenizer: Any, context: str, questions: list[str]) -> tuple[list[Located], list[Located]]:
+    """The context's sentences and the questions, within the limits that `forward` has."""
+    for text in (context, *questions):
+        if not isinstance(text, str):
+            raise ModelInputError(f"a context or question is a {type(text).__name__}; give it as one string")
+        if len(text) > MAX_CHARACTERS:
+            raise ModelInputError(
+                f"a text has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; split it"
+            )
+        if not text.isascii() and text.encode(errors="replace").decode() != text:
+            raise ModelInputError(f"the text that starts {text[:40]!r} is not valid Unicode; give it as UTF-8")
+    sentences = locate(tokenizer, context)
+    asked = [sentence for question in questions for sentence in locate(tokenizer, question, whole=True)]
+    if not sentences:
+        raise ModelInputError("the context is empty; give at least one fact or rule")
+    if len(asked) < len(questions):
+        raise ModelInputError("a question is empty; give a statement such as 'Bob is kind.'")
+    if len(sentences) > MAX_SENTENCES:
+        raise ModelInputError(
+            f"a context has {len(sentences):,} sentences, over the limit of {MAX_SENTENCES:,}; split it"
+        )
+    if (longest := max(len(sentence.tokens) for sentence in sentences + asked)) > MAX_SENTENCE_TOKENS:
+        raise ModelInputError(
+            f"a sentence has {longest:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
+            "end each sentence with a full stop or a line break"
+        )
+    return sentences, asked
