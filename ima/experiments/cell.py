@@ -103,6 +103,7 @@ def _train(cell: Cell) -> None:
     if earlier:
         # The folder's hash vouches for the contents, so the same files may have moved since the run began.
         earlier["arguments"].update({name: getattr(args, name) for name in ("model", "dataset", "validation", "glove")})
+        earlier["recipe"]["datasets"] = args.dataset
         write_json(cell.model_folder / run_folder.RECORD, earlier)
     train.run(args)
 

@@ -25,6 +25,7 @@ class Embeddings:
 @dataclass(frozen=True)
 class Contestant:
     name: str
+    substitute: str | None  # the smaller encoder that is trained in its place
     locations: dict[str, str]  # flags of `ima train` that say where things are
     flags: dict[str, Any]  # its other flags
     identity: dict[str, Any]  # what the locations and the recipe's name stand for
@@ -43,9 +44,10 @@ def find_embeddings(glove: str | None) -> Embeddings:
 
 def enter(name: str, scale: Scale, max_steps: int | None, embeddings: Embeddings | None, folder: Path) -> Contestant:
     model, stand_ins = name, []
-    if name == paper.ROBERTA and scale.encoder:
-        model = str(_random_encoder(folder / RANDOM_ENCODER)) if scale.encoder == RANDOM_ENCODER else scale.encoder
-        stand_ins.append(f"smaller encoder ({scale.encoder})")
+    substitute = scale.encoder if name == paper.ROBERTA else None
+    if substitute:
+        model = str(_random_encoder(folder / RANDOM_ENCODER)) if substitute == RANDOM_ENCODER else substitute
+        stand_ins.append("smaller encoder")
     choice = choose_model(model)
     locations = {"model": model}
     identity: dict[str, Any] = {"model": _files_digest(model) or model, "recipe": asdict(choice.recipe(scale.recipe))}
@@ -54,16 +56,17 @@ def enter(name: str, scale: Scale, max_steps: int | None, embeddings: Embeddings
     if choice.family is None:
         flags["max-steps"] = max_steps or scale.encoder_steps
         flags["validations"] = scale.encoder_validations
-        flags["learning-rate"] = scale.encoder_learning_rate if name == paper.ROBERTA else None
+        flags["learning-rate"] = scale.encoder_learning_rate if substitute else None
     if scale.recipe != "paper":
         stand_ins.append(f"{scale.recipe} recipe")
     if flags["max-steps"]:
-        stand_ins.append(f"{flags['max-steps']:,} steps")
+        stand_ins.append(f"{flags['max-steps']:,} step{'s' * (flags['max-steps'] > 1)}")
 
     if embeddings and name in paper.RECURRENT:
         locations["glove"], identity["glove"] = embeddings.flag, embeddings.sha256
         stand_ins += [embeddings.stand_in] if embeddings.stand_in else []
-    return Contestant(name, locations, {k: v for k, v in flags.items() if v is not None}, identity, stand_ins)
+    flags = {flag: value for flag, value in flags.items() if value is not None}
+    return Contestant(name, substitute, locations, flags, identity, stand_ins)
 
 
 def _files_digest(model: str) -> str | None:

@@ -1,7 +1,7 @@
 """A report as Markdown. It shows nothing that the JSON does not hold."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -31,7 +31,7 @@ def _accuracies(report: dict[str, Any]) -> tuple[str, list[str]]:
     headings = [c["name"] + (" (generated)" if c["source"] == "generated" else "") for c in columns]
     body = [
         [
-            row["model"],
+            f"{row['substitute']} in place of {row['model']}" if row["substitute"] else row["model"],
             row["training"],
             ", ".join(row["stand_ins"]) or "none",
             *(_score(row, column) for column in columns),
@@ -51,8 +51,19 @@ def _accuracies(report: dict[str, Any]) -> tuple[str, list[str]]:
         "Test data: " + "; ".join(f"{c['name']} is {c['dataset']}" for c in columns if not c["not_run"]) + ".",
         *(f"{c['name']} was not run: {c['not_run']}." for c in columns if c["not_run"]),
         *(f"{row['model']}, {row['training']} ({row['status']}): {row['reason']}." for row in rows if row["reason"]),
+        *(note for row in rows for note in _losses(row)),
     ]
     return _table(["Model", "Trained on", "Stand-ins", *headings, "Rank"], body), notes
+
+
+def _losses(row: dict[str, Any]) -> Iterator[str]:
+    """What the first run could not read. The seed changes neither the vocabulary nor the limit on length."""
+    tests = [score["results"][0] for score in row["scores"].values() if score["results"]]
+    for key, what in (("truncated_rows", "questions had a truncated context"), ("unknown_words", "words were unknown")):
+        in_training = row["runs"][0]["counts"].get(key, 0) if row["runs"] else 0
+        in_tests = sum(result.get(key, 0) for result in tests)
+        if in_training or in_tests:
+            yield f"{row['model']}, {row['training']}: {in_training:,} training and {in_tests:,} test {what}."
 
 
 def _score(row: dict[str, Any], column: dict[str, Any]) -> str:

@@ -77,9 +77,10 @@ def _row(row: Row, columns: Sequence[Column], failures: Mapping[str, str]) -> di
     failure = next((failures[cell.folder] for cell in row.cells.values() if cell.folder in failures), None)
     status = "finished" if len(finished) == len(row.cells) else "failed" if failure else "unfinished"
     generated = ["generated data"] if any(rows.origin == "generated" for rows in row.training) else []
-    figures = row.paper or [None] * len(columns)
+    figures: Sequence[float | None] = row.paper or [None] * len(columns)
     return {
         "model": row.contestant.name,
+        "substitute": row.contestant.substitute,
         "training": row.training_name,
         "training_data": [_describe(rows) for rows in row.training],
         "stand_ins": generated + row.contestant.stand_ins,
