@@ -36,14 +36,18 @@ def predict(
     return probabilities
 
 
+def plan_for(encoder: Encoder, device: torch.device, batch_size: int | None = None) -> list[np.ndarray]:
+    scale = 1 if device.type == "cpu" else 16  # a CPU wants batches that fit its cache, a GPU few launches
+    return inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * 16_384)
+
+
 def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, accelerator: Any = None) -> np.ndarray:
     """P(true) for each row of the encoder's table. Processes share the batches, and each gets the whole result."""
     if batch_size is not None and batch_size < 1:
         raise InputError(f"the batch size is {batch_size}; use at least 1")
     rank, processes = (accelerator.process_index, accelerator.num_processes) if accelerator else (0, 1)
     bare = accelerator.unwrap_model(model) if accelerator else model
-    scale = 1 if bare.device.type == "cpu" else 16  # a CPU wants batches that fit its cache, a GPU few launches
-    plan = inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * 16_384)
+    plan = plan_for(encoder, bare.device, batch_size)
     labels = {label.lower(): index for index, label in bare.config.id2label.items()}
     true = labels.get("true", labels.get("entailment", 1))
 

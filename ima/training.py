@@ -129,7 +129,8 @@ def _with_flags(recipe: Recipe, args: Namespace) -> Recipe:
 def _checkpoint_gradients(model: Any, name: str) -> None:
     if not model.supports_gradient_checkpointing:
         raise InputError(f"{name} has no gradient checkpointing; use --gradient-accumulation to save memory")
-    model.gradient_checkpointing_enable({"use_reentrant": False})
+    # Renamed between the versions of transformers that we support.
+    (getattr(model, "activation_checkpointing_enable", None) or model.gradient_checkpointing_enable)()
 
 
 def _conclude(folder: Path, data: TrainingData, record: dict[str, Any], device: torch.device) -> None:
