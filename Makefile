@@ -1,0 +1,29 @@
+# Every target sets up .venv first if it is missing or out of date.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install train test quick-test lint
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+# Trains the default model, then scores it on the test split. ARGS go to train.py.
+train: RUN := runs/$(shell date +%Y%m%d-%H%M%S)
+train: install
+	$(BIN)/accelerate launch train.py --output-dir $(RUN) $(ARGS)
+	$(BIN)/python evaluate_depths.py --model $(RUN) --dataset deep_rules:ruletaker_style
+
+test: install
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+
+quick-test: install
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
