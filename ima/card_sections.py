@@ -14,7 +14,7 @@ PAPER = (
     "Bao et al. (2022), *Multi-Step Deductive Reasoning Over Natural Language: An Empirical Study on "
     "Out-of-Distribution Generalisation*."
 )
-GLOVE = "Pennington, Socher and Manning (2014), *GloVe: Global Vectors for Word Representation*."
+GLOVE = "The GloVe word vectors are by the Stanford NLP Group (`stanfordnlp/glove` on the Hub)."
 SHORTCUTS = (
     "The shortcut baselines do no reasoning. `question_polarity` answers true unless the question is negated; "
     "`stated` takes a statement to hold if it is a fact; `mentioned`, if it is a fact or some rule could conclude it."

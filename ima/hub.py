@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import CommitOperationAdd, HfApi, constants, get_session, get_token
 from huggingface_hub.errors import HFValidationError
@@ -50,7 +51,7 @@ def claim(repository: Repository) -> set[str]:
     with _hub_errors(repository.id):
         api.create_repo(repository.id, repo_type=repository.kind, private=not repository.public, exist_ok=True)
         api.auth_check(repository.id, repo_type=repository.kind, write=True)
-        info = api.repo_info(repository.id, repo_type=repository.kind)
+        info: Any = api.repo_info(repository.id, repo_type=repository.kind)
     if not info.private and not repository.public:
         raise InputError(f"{repository.id} exists and is public; add --public to push there, or choose another name")
     if info.private and repository.public:

@@ -78,7 +78,7 @@ def training_section(record: Mapping[str, Any], config: Mapping[str, Any]) -> li
     )
     facts = {
         "Started from": "random weights" if record["model"] in FAMILIES else code(without_local_path(record["model"])),
-        "Embeddings": code(record["embeddings"]),
+        "Embeddings": code(public_fields(config).get("embedding_source", record["embeddings"])),
         "Trained parameters": f"{record['parameters']:,}",
         "Settings": ", ".join(code(f"{name}={config[name]}") for name in _STATED_SETTINGS if name in config),
         "Questions": f"{train['n']:,} (SHA-256 {code(train['sha256'][:16])})",
@@ -106,10 +106,24 @@ def training_command(arguments: Mapping[str, Any]) -> str:
         elif name == "depths":
             words += [flag, ",".join(map(str, value))]
         elif name == "set":
-            words += [flag, *(f"{key}={each if isinstance(each, str) else json.dumps(each)}" for key, each in value)]
+            words += [flag, *(f"{key}={_setting(each)}" for key, each in value)]
         else:
             words += [flag, *(without_local_path(str(each)) for each in (value if type(value) is list else [value]))]
     return shlex.join(map(one_line, words))
+
+
+def _setting(value: Any) -> str:
+    return without_local_path(value) if isinstance(value, str) else json.dumps(value)
+
+
+def public_fields(config: Mapping[str, Any]) -> dict[str, str]:
+    """New values for the fields of a config that can name a local folder."""
+    if not (reader := config.get("pretrained_reader")):
+        return {}
+    return {
+        name: config[name].replace(reader, without_local_path(reader))
+        for name in ("pretrained_reader", "embedding_source")
+    }
 
 
 def without_local_path(spec: str) -> str:

@@ -8,7 +8,7 @@ from deduction.errors import InputError
 from ima.card_sections import PATH_PLACEHOLDER
 from ima.checkpoints import load, save_checkpoint
 from ima.data_folders import card_metadata
-from ima.model_card import bare_card
+from ima.model_card import bare_card, public_fields
 from ima.run_folder import read_record
 
 
@@ -19,6 +19,7 @@ def checkpoint_files(folder: Path, staging: Path, repo_id: str, licence: str | N
     # Saving again proves that it loads, puts the code itself in place of any file that only imports it, and
     # leaves behind the optimiser's state, the logs and the local paths in run.json.
     model, tokenizer = load(folder)
+    model.config.update(public_fields(model.config.to_dict()))
     save_checkpoint(model, tokenizer, staging)
 
     readme = folder / "README.md"

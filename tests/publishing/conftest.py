@@ -53,7 +53,7 @@ def save(tmp_path):
     """Saves an untrained model by name, and gives its folder."""
 
     def save(name="ima-glove-ga", **config):
-        folder = tmp_path / "-".join([name, *map(str, config.values())])
+        folder = tmp_path / "-".join([name, *config])
         for part in new_model(name, **config):
             part.save_pretrained(folder)
         return folder
