@@ -1,0 +1,1 @@
+"""The page of `ima demo`. Only `page` imports Gradio."""
