@@ -28,7 +28,7 @@ def words_in(texts: Iterable[str]) -> set[str]:
     for text in texts:
         runs.update(text.split())
     backend = new_tokenizer([]).backend_tokenizer
-    words = set()
+    words: set[str] = set()
     for run in runs:
         # Followed by a word too, since an abbreviation keeps its full stop in the middle of a sentence.
         pieces = backend.pre_tokenizer.pre_tokenize_str(backend.normalizer.normalize_str(f"{run} 0\n{run}"))

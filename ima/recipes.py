@@ -50,7 +50,14 @@ RECURRENT = {
     "paper": Recipe(
         learning_rate=1e-2, batch_size=32, epochs=30, batching="random", shuffle_sentences=True, validations=30
     ),
-    "long": replace(_QUICK, datasets=("deep_rules:ruletaker_style_large",), max_steps=40_000, validations=20),
+    "long": replace(
+        _QUICK,
+        datasets=("deep_rules:ruletaker_style_large",),
+        max_steps=8_000,
+        learning_rate=3e-3,
+        curriculum_share=0.15,
+        config={"unifier": "sentence", "hidden_size": 128, "attention_size": 64, "proof_weight": 0.5},
+    ),
 }
 
 _TAGGING = Recipe(

@@ -14,7 +14,7 @@ from ima.terminal import print_table
 
 def shortcut_scores(table: QuestionTable) -> dict[str, np.ndarray]:
     """For each baseline, 1 or 0 for each row that it gets right or wrong, and NaN where it cannot parse."""
-    answers = defaultdict(list)
+    answers: dict[str, list[bool | None]] = defaultdict(list)
     for problem in table.problems:
         for name, own in shortcut_answers(problem.context, [q.text for q in problem.questions]).items():
             answers[name] += own

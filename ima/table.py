@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from deduction.problem import Problem, Question
+from deduction.problem import Problem
 
 NO_DEPTH = -1
 
@@ -44,7 +44,9 @@ class QuestionTable:
             if keep_problems:
                 kept.append(problem)
         context_index = np.repeat(np.arange(len(contexts), dtype=np.int32), np.array(counts))
-        return cls(contexts, list(questions), context_index, *map(np.array, (question_index, labels, depths)), kept)
+        return cls(
+            contexts, list(questions), context_index, np.array(question_index), np.array(labels), np.array(depths), kept
+        )
 
     @classmethod
     def from_pairs(cls, contexts: Sequence[str], questions: Sequence[str]) -> tuple["QuestionTable", np.ndarray]:
@@ -91,7 +93,7 @@ class DepthFilter:
     def __call__(self, problems: Iterable[Problem]) -> Iterator[Problem]:
         for problem in problems:
             if self.depths is not None:
-                questions: list[Question] = [q for q in problem.questions if q.depth in self.depths]
+                questions = [q for q in problem.questions if q.depth in self.depths]
                 self.left_out += len(problem.questions) - len(questions)
                 problem = problem._replace(questions=questions)
             yield problem

@@ -48,7 +48,7 @@ def save_state(learner: Learner, tokenizer: Any, progress: Progress, run_folder:
     accelerator, states = learner.accelerator, run_folder / STATE_FOLDER
     staging, target = states / "unfinished", states / f"step-{progress.step}"
     save_weights(learner, tokenizer, staging)
-    optimizer = get_optimizer_state_dict(learner.model, learner.optimizer.optimizer, options=_WHOLE)
+    optimizer: dict[str, Any] = get_optimizer_state_dict(learner.model, learner.optimizer.optimizer, options=_WHOLE)
     if accelerator.is_main_process:
         moments = {
             f"{name}/{kind}": value.cpu().contiguous()
