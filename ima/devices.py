@@ -1,7 +1,10 @@
 """Starting Accelerate, on whatever devices and however many processes the launcher gave us."""
 
+import ctypes
 import logging
 import os
+import platform
+import warnings
 from typing import Any
 
 import torch
@@ -11,11 +14,13 @@ from deduction.errors import InputError
 
 
 def start_accelerator(mixed_precision: str | None = None, unused_parameters: bool = False, **options: Any) -> Any:
+    _keep_freed_memory()
     expected = int(os.environ.get("WORLD_SIZE", "1"))
     # Without cpu=True, processes on a CPU each believe that they are alone. Apple's GPU serves one process only.
     has_gpu = torch.cuda.is_available() or (torch.backends.mps.is_available() and expected == 1)
     # The only buffers are constants, such as GloVe, which need not be sent again at every step.
     ddp = DistributedDataParallelKwargs(broadcast_buffers=False, find_unused_parameters=unused_parameters)
+    warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")  # Accelerate has no other name for it
     accelerator = Accelerator(cpu=not has_gpu, mixed_precision=mixed_precision, kwargs_handlers=[ddp], **options)
     if accelerator.num_processes != expected:
         raise InputError(
@@ -26,6 +31,14 @@ def start_accelerator(mixed_precision: str | None = None, unused_parameters: boo
         for package in ("ima", "dataset_scripts"):
             logging.getLogger(package).setLevel(logging.ERROR)
     return accelerator
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns each step's tensors to the kernel, and faulting them in again costs a tenth of a step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 256 * 2**20)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 32 * 2**20)
 
 
 def finish(accelerator: Any) -> None:

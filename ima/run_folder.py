@@ -57,7 +57,7 @@ def adopt_arguments(args: Namespace, record: dict[str, Any], folder: Path) -> No
         given = getattr(args, name, None)
         if given is None:
             setattr(args, name, saved)
-        elif given != saved:
+        elif given != saved and name not in ("dataset", "validation"):  # files may move; their hashes are checked
             raise InputError(
                 f"{folder} was started with --{name.replace('_', '-')} {'unset' if saved is None else saved}, "
                 f"not {given}; drop the flag to resume, or start a new run with --model {folder}"

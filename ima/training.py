@@ -46,7 +46,7 @@ def train(args: Namespace) -> Path:
     name, seed = args.model or "ima-glove-ga", args.seed or 0
     choice = choose_model(str(state) if state else name)
     if state and earlier:  # as recorded, since a later release may tune its recipes
-        recipe, settings = Recipe(**earlier["recipe"]), {}
+        recipe, settings = _with_flags(Recipe(**earlier["recipe"]), args), {}
     else:
         recipe = _with_flags(choice.recipe(args.recipe or "quick"), args)
         settings = choice.settings(recipe, dict(args.set or []))
@@ -60,11 +60,7 @@ def train(args: Namespace) -> Path:
 
     data = load_training_data(recipe.datasets, args.validation, args.depths, keep_problems=learns_from_more)
     description = data.describe()
-    if (
-        state
-        and earlier
-        and any(description[part]["sha256"] != earlier["data"][part]["sha256"] for part in description)
-    ):
+    if state and earlier and _hashes(description) != _hashes(earlier["data"]):
         raise InputError(f"the data has changed since {folder} was started; restore it, or start a new run")
 
     with accelerator.main_process_first():  # one download, which the others find in the cache
@@ -74,10 +70,8 @@ def train(args: Namespace) -> Path:
         _checkpoint_gradients(model, name)
     model.to(accelerator.device)
     targets = choice.family.targets if choice.family and learns_from_more else None
-    encoder, validation = (
-        make_encoder(model, tokenizer, data.train, targets),
-        make_encoder(model, tokenizer, data.validation),
-    )
+    encoder = make_encoder(model, tokenizer, data.train, targets)
+    validation = make_encoder(model, tokenizer, data.validation)
     learner = Learner(accelerator, model, encoder, recipe, seed, args.gradient_accumulation)
     progress = restore_state(learner, state) if state else Progress()
 
@@ -124,6 +118,10 @@ def _with_flags(recipe: Recipe, args: Namespace) -> Recipe:
     if args.epochs and not args.max_steps:
         given["max_steps"] = None
     return replace(recipe, **given, datasets=tuple(args.dataset or recipe.datasets))
+
+
+def _hashes(description: dict[str, Any]) -> dict[str, str]:
+    return {part: own["sha256"] for part, own in description.items()}
 
 
 def _checkpoint_gradients(model: Any, name: str) -> None:

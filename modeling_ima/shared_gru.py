@@ -1,13 +1,16 @@
 """A GRU over many sequences that runs each shared prefix once."""
 
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-from .theory_batch import PAD
+from .theory_batch import PAD, example_of_each, random_multipliers
+
+HASH_BITS = 48
 
 
 @dataclass
@@ -23,18 +26,25 @@ class PrefixTree:
 
 def prefix_tree(sequences: Tensor, starts: Tensor, device: torch.device) -> PrefixTree:
     """The tree of `sequences` [count, longest], where sequence i begins from start state `starts[i]`."""
-    vocabulary, tokens = sequences.unique(return_inverse=True)
-    lengths, order = (sequences != PAD).sum(1).sort(descending=True, stable=True)
-    unfinished = (lengths > torch.arange(int(lengths[0]))[:, None]).sum(1).tolist()
-    nodes, levels = starts[order], []
-    for count, column in zip(unfinished, tokens[order].T, strict=False):
-        keys = column[:count].add(nodes[:count], alpha=len(vocabulary))
-        level, nodes[:count] = keys.unique(return_inverse=True)
-        levels.append(level)
-    sizes = torch.tensor([len(level) for level in levels])
-    ends = torch.empty_like(nodes).scatter_(0, order, nodes + (sizes.cumsum(0) - sizes)[lengths - 1])
-    keys = torch.cat(levels)
-    indices = (keys // len(vocabulary), keys % len(vocabulary), vocabulary, ends)
+    present = sequences != PAD
+    tokens, lengths = sequences[present], present.sum(1)
+    last = lengths.cumsum(0) - 1
+    levels = torch.arange(sequences.shape[1])
+    # A node is known by its level and a hash of its prefix, so that one sort finds them all, in order of level.
+    for attempt in count():
+        multipliers = random_multipliers(1 + len(levels), attempt)
+        hashes = (sequences * multipliers[1:]).cumsum(1) + starts[:, None] * multipliers[0]
+        keys, nodes = ((hashes & (2**HASH_BITS - 1)) | (levels << HASH_BITS))[present].unique(return_inverse=True)
+        parents = nodes.roll(1).index_put_((last + 1 - lengths,), starts)
+        edges = torch.stack([parents, tokens])
+        node_edges = edges[:, example_of_each(nodes, len(keys))]
+        if torch.equal(node_edges[:, nodes], edges):  # no two prefixes had the same hash
+            break
+    node_levels = keys >> HASH_BITS
+    sizes = node_levels.bincount()
+    above = nn.functional.pad(sizes.cumsum(0), (2, 0))[node_levels]  # where the level above begins
+    vocabulary, node_tokens = node_edges[1].unique(return_inverse=True)
+    indices = (node_edges[0] - above, node_tokens, vocabulary, nodes[last])
     return PrefixTree(sizes.tolist(), *(index.to(device, non_blocking=True) for index in indices))
 
 

@@ -25,12 +25,20 @@ class TheoryBatch:
     context_index: Tensor  # [questions]: rows of `contexts`
 
 
+def random_multipliers(count: int, seed: int) -> Tensor:
+    return torch.randint(2**62, (count,), generator=torch.Generator().manual_seed(seed))
+
+
+def example_of_each(groups: Tensor, count: int) -> Tensor:
+    """For each of `count` groups, one position in `groups` that belongs to it."""
+    return groups.new_empty(count).scatter_(0, groups, torch.arange(len(groups)))
+
+
 def distinct_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
     """What `torch.unique(rows, dim=0, return_inverse=True)` gives, in another order and many times faster."""
-    multipliers = torch.randint(2**62, rows.shape[1:], generator=torch.Generator().manual_seed(0))
-    hashes, inverse = (rows * multipliers).sum(1).unique(return_inverse=True)
-    distinct = rows[inverse.new_empty(len(hashes)).scatter_(0, inverse, torch.arange(len(rows)))]
-    if torch.equal(distinct[inverse], rows):
+    hashes, inverse = (rows * random_multipliers(rows.shape[1], 0)).sum(1).unique(return_inverse=True)
+    distinct = rows.index_select(0, example_of_each(inverse, len(hashes)))
+    if torch.equal(distinct.index_select(0, inverse), rows):
         return distinct, inverse
     return rows.unique(dim=0, return_inverse=True)
 

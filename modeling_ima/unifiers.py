@@ -44,8 +44,9 @@ class _WeightedChange(torch.autograd.Function):
         s_reset, s_update, s_new = from_s[:, :, None].chunk(3, dim=-1)  # each [G, Q, 1, H]
         reset = (r_reset + s_reset).sigmoid_()  # [G, Q, R, H]
         update = (r_update + s_update).sigmoid_()
-        new = torch.addcmul(r_new, reset, s_new).sigmoid_()
-        change = (new - centre[:, :, None]).mul_(update)
+        spare = None if any(ctx.needs_input_grad) else reset  # with no backward pass, its memory is used again
+        new = torch.addcmul(r_new, reset, s_new, out=spare).sigmoid_()
+        change = torch.sub(new, centre[:, :, None], out=spare).mul_(update)
         ctx.save_for_backward(reset, update, new, change, s_new, weights)
         return (weights[:, :, None] @ change).squeeze(2)
 

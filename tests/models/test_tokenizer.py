@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from deduction.sentences import split_sentences
 from ima.glove_models import new_tokenizer, words_in
-from modeling_ima.theory_batch import SENTENCE_END, UNKNOWN, distinct_rows
+from modeling_ima import shared_gru
+from modeling_ima.theory_batch import SENTENCE_END, UNKNOWN, distinct_rows, random_multipliers
 
 PIECES = ["Bob", "is", "big", "Dr.", "t.v.", "e.g.", "3.5", "B", "doesn't", "[SEP]", "é", ".", "!", "?", '"', ")", ","]
 TEXTS = st.lists(st.sampled_from([*PIECES, " ", " ", " ", "\n", "\r\n", "\t", "\u00a0", "\ufeff"]), max_size=25).map(
@@ -56,8 +57,16 @@ def test_words_are_cut_as_in_glove():
 
 
 def test_distinct_rows_survives_a_hash_collision():
-    first, second = torch.randint(2**62, (2,), generator=torch.Generator().manual_seed(0)).tolist()
+    first, second = random_multipliers(2, 0).tolist()
     rows = torch.tensor([[second, 0], [0, first], [second, 0]])
     distinct, inverse = distinct_rows(rows)
     assert len(distinct) == 2
     assert torch.equal(distinct[inverse], rows)
+
+
+def test_the_prefix_tree_survives_hash_collisions(monkeypatch):
+    monkeypatch.setattr(shared_gru, "HASH_BITS", 3)
+    rows = torch.tensor([[4, 5, 6], [4, 5, 0], [7, 5, 6], [4, 8, 6], [4, 5, 6]])
+    tree = shared_gru.prefix_tree(rows, torch.tensor([0, 0, 0, 0, 1]), torch.device("cpu"))
+    assert tree.level_sizes == [3, 4, 4]
+    assert len(set(tree.ends.tolist())) == 5

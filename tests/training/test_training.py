@@ -37,12 +37,13 @@ def stop_at(monkeypatch, last_step, number=signal.SIGTERM):
 
 @pytest.mark.parametrize("name", [name for name in FAMILIES if "glove" in name])
 def test_each_model_learns_to_compare_the_question_with_the_context(name, tmp_path):
+    """The question alone, or the context alone, gives about 0.75."""
     rng, colours = random.Random(0), ["red", "blue"]
     with (tmp_path / "colours.jsonl").open("w") as file:
         for _ in range(300):
             colour = rng.choice(colours)
             context = " ".join(rng.sample([f"Bob is {colour}.", f"Anne is {rng.choice(['big', 'kind'])}."], 2))
-            for asked in colours:
+            for asked in ("red", "green"):
                 print(
                     json.dumps({"context": context, "question": f"Bob is {asked}.", "label": asked == colour}),
                     file=file,
@@ -50,11 +51,11 @@ def test_each_model_learns_to_compare_the_question_with_the_context(name, tmp_pa
     data = tmp_path / "colours.jsonl"
     options = [
         "--max-steps",
-        150,
+        120,
         "--batch-size",
         64,
         "--learning-rate",
-        0.01,
+        0.005,
         "--curriculum",
         "none",
         "--batching",
@@ -76,7 +77,6 @@ def test_each_model_learns_to_compare_the_question_with_the_context(name, tmp_pa
         tmp_path / "r",
     )
     result = record_of(tmp_path / "r")["results"][0]
-    assert result["baselines"]["question_polarity"] == 0.5
     assert result["accuracy"] > 0.95
 
 
@@ -152,8 +152,8 @@ def test_the_training_state_of_an_earlier_release_resumes(tmp_path, monkeypatch,
     rows = Path("rows.jsonl").read_text()
     Path("rows.jsonl").write_text(rows.replace("true", "false", 1))
     assert "data has changed" in error_of(capsys, "train", "--resume", "--output-dir", "run")
-    Path("rows.jsonl").write_text(rows)
-    ima("train", "--resume", "--output-dir", "run")
+    Path("moved.jsonl").write_text(rows)
+    ima("train", "--resume", "--output-dir", "run", "--dataset", "moved.jsonl", "--validation", "moved.jsonl")
     assert "steps 11 to 12" in capsys.readouterr().err
     torch.testing.assert_close(weights_of(Path("run")), load_file("unbroken.safetensors"), atol=1e-4, rtol=0)
 
