@@ -49,7 +49,7 @@ class Paraphrase(NamedTuple):
             names = _occurrences(self.name, sentence) if self.name else []
             claims = []
             for place, attribute in enumerate(self.attributes, 1):
-                if spans := _occurrences(attribute, sentence):
+                if spans := _occurrences(attribute, sentence, len(sentences) == 1):
                     concludes = not self.name and place == len(self.attributes)
                     span = spans[-1 if concludes else 0]
                     subject: Any = "previous" if self.name else "variable"
@@ -62,9 +62,10 @@ class Paraphrase(NamedTuple):
         return forms
 
 
-def _occurrences(word: str, sentence: str) -> list[tuple[int, int]]:
+def _occurrences(word: str, sentence: str, must_be_there: bool = True) -> list[tuple[int, int]]:
     found = [match.span() for match in re.finditer(rf"\b{word}\b", sentence, re.IGNORECASE)]
-    return [span for span in found if not sentence.startswith(" of ", span[1])] or found  # not "a kind of"
+    proper = [span for span in found if not sentence.startswith(" of ", span[1])]  # not "a kind of"
+    return proper or (found if must_be_there else [])
 
 
 def read_paraphrases(path: str | None) -> dict[str, Paraphrase]:

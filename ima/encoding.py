@@ -101,6 +101,7 @@ class Encoder:
     """
 
     batch_size: int  # a good one for inference
+    least_scale = 1  # a model that cuts its own work to size gains from batches this many times larger
 
     def __init__(self, table: QuestionTable) -> None:
         _check_texts(table.contexts, "context")
@@ -202,7 +203,9 @@ class PairEncoder(Encoder):
 
 def make_encoder(model: Any, tokenizer: Any, table: QuestionTable, targets: Targets | None = None) -> Encoder:
     if getattr(model, "reads_theories", False):
-        return TheoryEncoder(table, tokenizer, targets)
+        encoder = TheoryEncoder(table, tokenizer, targets)
+        encoder.least_scale = getattr(model, "batch_scale", 1)
+        return encoder
     # RoBERTa counts positions from 2, so that is the safe limit for a tokenizer that states none.
     positions = getattr(model.config, "max_position_embeddings", 2**20)
     max_length = tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2

@@ -88,7 +88,7 @@ def _with_pretrained_reader(config: IMAFCConfig, tokenizer: IMAFCTokenizer) -> I
     with loading(name):
         bert = AutoModel.from_pretrained(name, use_safetensors=True, trust_remote_code=False)
         pieces = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    if bert.config.model_type != "bert" or pieces.tokenize("A") != ["a"]:
+    if bert.config.model_type != "bert" or not getattr(pieces, "do_lower_case", False):
         raise InputError(f"pretrained_reader {name} is not an uncased BERT; use one, such as {MINILM}")
     config.embedding_source = f"pretrained ({name})"
     config.pretrained_setup = {

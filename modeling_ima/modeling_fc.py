@@ -50,11 +50,14 @@ class IMAFCModel(TheoryModel):
 
     config_class = IMAFCConfig
     extra_columns = ("context_forms", "question_form")
+    batch_scale = 12  # it reads in chunks, so larger batches only let more sentences be read once
 
     def __init__(self, config: IMAFCConfig) -> None:
         super().__init__(config)
         self.cut_words = WordCutter(config.irregular_plurals or {}, config.irregular_verbs or {})
-        self.encoder = PretrainedEncoder(config) if config.pretrained_reader else RecurrentEncoder(config)
+        self.encoder = (
+            PretrainedEncoder(config.pretrained_setup) if config.pretrained_setup else RecurrentEncoder(config)
+        )
         self.tagger = Tagger(config, self.encoder.output_size)
         self.post_init()
 

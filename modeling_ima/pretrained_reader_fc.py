@@ -1,13 +1,13 @@
 """A pretrained BERT encoder as IMA-FC's reader. It spells the model's words out again, and cuts them its own way."""
 
 import unicodedata
+from typing import Any
 
 import torch
 from tokenizers import decoders, models
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
-from .configuration_fc import IMAFCConfig
 from .errors import ModelInputError
 from .theory_batch import fill_rows, leading_mask
 from .words_fc import CAPITAL_MARK, ENDING_MARK, SILENT_MARK, Word
@@ -16,16 +16,14 @@ _MARKS = dict.fromkeys(map(ord, CAPITAL_MARK + ENDING_MARK + SILENT_MARK))
 
 
 class PretrainedEncoder(nn.Module):
-    def __init__(self, config: IMAFCConfig) -> None:
+    def __init__(self, setup: dict[str, Any]) -> None:
         super().__init__()
-        if not config.pretrained_setup:
-            raise ModelInputError("pretrained_reader is set but pretrained_setup is not; build the model with train.py")
-        bert_config = AutoConfig.for_model("bert", **config.pretrained_setup["config"])
+        bert_config = AutoConfig.for_model("bert", **setup["config"])
         self.bert = AutoModel.from_config(bert_config, add_pooling_layer=False)
         self.output_size = self.bert.config.hidden_size
         self.norm = nn.LayerNorm(self.output_size)
-        self._spellings = [token.removeprefix("##") for token in config.pretrained_setup["spellings"].split(" ")]
-        self._pieces = {piece: index for index, piece in enumerate(config.pretrained_setup["pieces"].split(" "))}
+        self._spellings = [token.removeprefix("##") for token in setup["spellings"].split(" ")]
+        self._pieces = {piece: index for index, piece in enumerate(setup["pieces"].split(" "))}
         self._cutter = models.WordPiece(self._pieces, unk_token="[UNK]")
 
     def _cut(self, word: Word) -> list[int]:
