@@ -11,10 +11,13 @@ install: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
+# With no GPU, two processes are faster than one.
+LAUNCHER := import torch; print('' if torch.accelerator.is_available() else '--config_file configs/cpu.yaml')
+
 # Trains the default model, then scores it on the test split. ARGS go to train.py.
 train: RUN := runs/$(shell date +%Y%m%d-%H%M%S)
 train: install
-	$(BIN)/accelerate launch train.py --output-dir $(RUN) $(ARGS)
+	$(BIN)/accelerate launch $$($(BIN)/python -c "$(LAUNCHER)") train.py --output-dir $(RUN) $(ARGS)
 	$(BIN)/python evaluate_depths.py --model $(RUN) --dataset deep_rules:ruletaker_style
 
 test: install

@@ -33,9 +33,9 @@ class Recipe:
 
 
 _QUICK = Recipe(
-    learning_rate=4e-3,
-    batch_size=256,
-    max_steps=4000,
+    learning_rate=6e-3,
+    batch_size=512,
+    max_steps=2200,
     curriculum="length",
     warmup_share=0.01,
     decay_share=0.4,
@@ -54,6 +54,7 @@ RECURRENT = {
         _QUICK,
         datasets=("deep_rules:ruletaker_style_large",),
         max_steps=8_000,
+        batch_size=256,
         learning_rate=3e-3,
         curriculum_share=0.15,
         config={"unifier": "sentence", "hidden_size": 128, "attention_size": 64, "proof_weight": 0.5},
