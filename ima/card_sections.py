@@ -69,10 +69,12 @@ KINDS = {
         "Iterative memory with forward chaining. A network reads each sentence into conditions and conclusions, "
         "and a memory of truth values is updated until nothing changes. It is not one of the paper's models.",
         (
-            "Besides the answers, it learns from each sentence's logical form wherever the data has one. That is more "
-            "supervision than the paper's models get, so their scores are not like for like.",
-            "It reads each sentence alone, so it cannot follow a pronoun into the sentence before.",
-            "It matches words by their form, so it does not know that two different words mean the same.",
+            "It learns from each training sentence's logical form as well as from answers, and its way of chaining "
+            "rules is built in. The paper's models and RoBERTa get neither, so their scores are not like for like.",
+            "It matches phrases by their words. Synonyms and paraphrases do not match, and it gives no warning.",
+            'It leaves out rules with two variables, "or" in a conclusion, "some" and "only", and it never compares '
+            "numbers. `ima ask` warns of these; the logits do not.",
+            "Its confidence is not calibrated, and a misreading can be confident.",
         ),
     ),
 }
@@ -98,6 +100,7 @@ print(model(**inputs).logits.softmax(-1)[:, 1])  # P(true)"""
 def result_section(result: Mapping[str, Any]) -> list[str]:
     """One result of `ima evaluate`: its data, its table by depth, and how it stands to the shortcuts."""
     split = f", split {markdown.code(result['split'])}" if result.get("split") else ""
+    split += ", sentences shuffled" if result.get("shuffled") else ""
     losses = [
         f"{result[key]:,} {what}."
         for key, what in (("unknown_words", "words were unknown"), ("truncated_rows", "contexts were cut short"))

@@ -3,8 +3,10 @@ import shutil
 import socket
 
 import numpy as np
+import pyarrow.parquet
 import pytest
 from huggingface_hub import DatasetCard, ModelCard
+from transformers import BertConfig, BertModel, BertTokenizer
 
 from ima import load, predict
 from ima.checkpoints import save_checkpoint
@@ -41,11 +43,18 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def write_tiny_bert(folder):
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "bob", "is"]
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder)
+    BertTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
 @pytest.mark.slow
 def test_every_model_and_the_dataset_load_from_the_hub_without_this_package(hub, save, tmp_path):
-    import pyarrow.parquet
-
     folders = {name: save(name) for name in FAMILIES} | {f"ready-{folder.name}": folder for folder in READY}
+    folders["fc-on-bert"] = save("ima-fc", pretrained_reader=write_tiny_bert(tmp_path / "bert"))
     folders["roberta"] = tmp_path / "roberta"
     save_checkpoint(*load(write_tiny_roberta(tmp_path / "encoder", 256), new_head=True), folders["roberta"])
     for name, folder in folders.items():
@@ -77,6 +86,18 @@ def test_a_run_goes_up_with_its_card_and_without_state_or_paths(hub, run, tmp_pa
     card = ModelCard(files["README.md"].decode())
     assert card.data.license == "mit" and card.data.eval_results
     assert 'path = "owner/mine"' in card.text
+
+
+@pytest.mark.parametrize("start", ["encoder", "reader"])
+def test_the_folder_of_a_pretrained_start_is_not_published(hub, start, rows, tmp_path):
+    if start == "encoder":
+        model = ["--model", write_tiny_roberta(tmp_path / "start")]
+    else:
+        model = ["--model", "ima-fc", "--set", f"pretrained_reader={write_tiny_bert(tmp_path / 'start')}"]
+    data = ["--dataset", rows, "--validation", rows]
+    ima("train", *model, *data, "--max-steps", 1, "--output-dir", tmp_path / "run", "--push-to-hub", "owner/model")
+    files = hub.repos["models/owner/model"].files
+    assert "config.json" in files and not [name for name in files if str(tmp_path.parent).encode() in files[name]]
 
 
 def test_a_dry_run_lists_the_files_with_no_token_and_no_request(hub, save, monkeypatch, capsys):
