@@ -21,7 +21,7 @@ from deduction.errors import InputError
 logger = logging.getLogger(__name__)
 
 MAX_LINE_CHARACTERS = 64 * 2**20
-MAX_JSON_CHARACTERS = 2**30
+MAX_JSON_SIZE = 2**30
 _LINES_ABOVE_HEADER = 20
 _DELIMITERS = ",\t;|"
 
@@ -103,10 +103,13 @@ def _json(file: DataFile) -> Records:
     if _holds_json_lines(file):  # what `Dataset.to_json` writes
         yield from enumerate((record for _, record in _json_lines(file)), 1)
         return
+    too_large = InputError(f"{file.name}: over {MAX_JSON_SIZE:,} bytes; save it as JSON lines or Parquet")
+    if Path(file.name).is_file() and Path(file.name).stat().st_size > MAX_JSON_SIZE:
+        raise too_large
     with _text(file) as text:
-        document = text.read(MAX_JSON_CHARACTERS + 1)
-    if len(document) > MAX_JSON_CHARACTERS:
-        raise InputError(f"{file.name}: over {MAX_JSON_CHARACTERS:,} characters; save it as JSON lines or Parquet")
+        document = text.read(MAX_JSON_SIZE + 1)
+    if len(document) > MAX_JSON_SIZE:  # a compressed file shows its size only as it is read
+        raise too_large
     try:
         value = json.loads(document) if document.strip() else []
     except (ValueError, RecursionError) as error:

@@ -122,6 +122,8 @@ def _read_vectors(lines: Iterable[bytes], where: str, needed: set[str], source: 
     vectors: dict[str, np.ndarray] = {}
     missing, size = set(needed), 0
     for number, line in enumerate(lines, 1):
+        if len(line) >= MAX_LINE_BYTES:
+            raise InputError(f"{where}, line {number}: over the limit of {MAX_LINE_BYTES:,} bytes; give GloVe text")
         fields = line.removeprefix(codecs.BOM_UTF8).split(maxsplit=-1 if len(vectors) < GENERAL_WORDS else 1)
         if not fields:
             continue

@@ -110,6 +110,12 @@ def test_a_cut_archive_is_refused(name, content, tmp_path):
         glove.load_glove(str(tmp_path / name), set())
 
 
+def test_an_endless_line_is_refused(tmp_path):
+    (tmp_path / "g.txt").write_bytes(b"the" + b" 0.5" * glove.MAX_LINE_BYTES)
+    with pytest.raises(InputError, match="line 1: over the limit"):
+        glove.load_glove(str(tmp_path / "g.txt"), set())
+
+
 def test_the_hub_is_read_only_as_far_as_the_vocabulary_needs_and_once(hub):
     found = glove.load_glove(None, {"bob", "word200"})
     assert found.words == [*WORDS[:100], "word200"]
