@@ -1,6 +1,6 @@
 """The recurrent models as one would first write them in PyTorch: a padded row for each question, and `nn.GRU`.
 
-Each port runs on the weights of the fast model, so that the benchmark can check that both give the same logits.
+Each port runs on the weights of the fast model, so that a test can check that both give the same logits.
 """
 
 import re
@@ -80,8 +80,12 @@ class PlainIMA(PlainPort):
             scores = self.scores(state, q, r).masked_fill(~mask, -torch.inf)
             start = state.repeat_interleave(mask.shape[1], 0)[None]
             proposals = _last_state(self.unifier, inputs, lengths, start).unflatten(0, mask.shape)
-            weights = scores.sigmoid() if self.config.gate == "sigmoid_sum" else scores.softmax(-1)
-            if self.config.gate == "sequential":  # in closed form, which is faster than the loop
+            weights = scores.sigmoid() if self.config.gate in ("sigmoid_sum", "scalar") else scores.softmax(-1)
+            if self.config.gate == "scalar":
+                total = (weights[..., None] * proposals).sum(1)
+                gate = self.fast.gate(torch.cat([total, state], -1)).sigmoid()
+                state = gate * total + (1 - gate) * state
+            elif self.config.gate == "sequential":  # in closed form, which is faster than the loop
                 kept = (1 - weights).flip(1).cumprod(1).flip(1)
                 weights = weights * nn.functional.pad(kept[:, 1:], (0, 1), value=1)
                 state = (weights[..., None] * proposals).sum(1) + kept[:, :1] * state

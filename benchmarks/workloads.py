@@ -40,10 +40,11 @@ class Subject:
         choice = choose_model(self.model_name)
         self.recipe = choice.recipe("quick")
         self.recipe = replace(self.recipe, batch_size=self.batch_size or self.recipe.batch_size)
-        self.table = self.read()
         # Frozen random vectors of 100 numbers cost what the paper's GloVe costs, and need no download.
         frozen = {"frozen_embeddings": True} if hasattr(choice.config, "frozen_embeddings") else {}
         settings = choice.settings(self.recipe, {**({} if choice.checkpoint else frozen), **self.settings})
+        self.targets = choice.family.targets if choice.family and choice.learns_from_more(settings) else None
+        self.table = self.read()
         torch.manual_seed(0)
         self.model, self.tokenizer = choice.build(
             self.table, self.recipe, settings, None if choice.checkpoint else "none"
@@ -54,7 +55,7 @@ class Subject:
         self.questions = [self.table.questions[i] for i in self.table.question_index[::step]]
 
     def read(self) -> QuestionTable:
-        return QuestionTable.from_problems(open_data(self.data).problems())
+        return QuestionTable.from_problems(open_data(self.data).problems(), keep_problems=bool(self.targets))
 
     def fast(self) -> dict[str, Workload]:
         table, recipe = self.table, self.recipe
@@ -68,7 +69,8 @@ class Subject:
         def train() -> int:
             """A first epoch: nothing is read or tokenised beforehand."""
             fresh = self.read()
-            learner.encoder = make_encoder(self.model, self.tokenizer, fresh)
+            self.model.train()
+            learner.encoder = make_encoder(self.model, self.tokenizer, fresh, self.targets)
             for step, batch in enumerate(epoch(fresh)):
                 learner.step(batch, step, 1e-4)
             return len(fresh)
@@ -82,7 +84,9 @@ class Subject:
         def train_model_alone() -> int:
             if "train" not in ready:  # in the untimed first call
                 labels = torch.from_numpy(table.labels).long()
-                ready["train"] = [{**encoder(rows), "labels": labels[rows]} for rows in epoch(table)]
+                with_targets = make_encoder(self.model, self.tokenizer, table, self.targets)
+                ready["train"] = [{**with_targets(rows), "labels": labels[rows]} for rows in epoch(table)]
+            self.model.train()
             for inputs in ready["train"]:
                 self.model(**inputs).loss.backward()
                 learner.optimizer.step()
@@ -93,6 +97,7 @@ class Subject:
         def answer_model_alone() -> int:
             if "answer" not in ready:
                 ready["answer"] = [encoder(rows) for rows in plan_for(encoder, self.model.device)]
+            self.model.eval()
             for inputs in ready["answer"]:
                 self.model(**inputs)
             return len(table)
@@ -108,6 +113,7 @@ class Subject:
         """Training rows are tokenised beforehand, untimed, as a plain port would do once for all its epochs."""
         device, size = self.accelerator.device, plain_port.BATCH_SIZE
         port = plain_port.PORTS[self.model.config.model_type](self.model).to(device)
+        port.forward = self.accelerator.autocast()(port.forward)  # type: ignore[method-assign]
         optimizer = torch.optim.Adam(port.parameters(), 1e-4)
         vocabulary = self.tokenizer.get_vocab()
         rng = np.random.default_rng(0)
@@ -124,7 +130,7 @@ class Subject:
         def train(batches: Any) -> int:
             for index, inputs in enumerate(batches):
                 optimizer.zero_grad()
-                torch.nn.functional.binary_cross_entropy_with_logits(port(*inputs), labels[index]).backward()
+                torch.nn.functional.binary_cross_entropy_with_logits(port(*inputs).float(), labels[index]).backward()
                 optimizer.step()
             return chosen.size
 

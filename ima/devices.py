@@ -18,6 +18,12 @@ def start_accelerator(mixed_precision: str | None = None, unused_parameters: boo
     expected = int(os.environ.get("WORLD_SIZE", "1"))
     # Without cpu=True, processes on a CPU each believe that they are alone. Apple's GPU serves one process only.
     has_gpu = torch.cuda.is_available() or (torch.backends.mps.is_available() and expected == 1)
+    if 0 < (gpus := torch.cuda.device_count()) < (local := int(os.environ.get("LOCAL_WORLD_SIZE", "1"))):
+        raise InputError(
+            f"{local} processes for {gpus} GPUs; lower --num_processes, or set CUDA_VISIBLE_DEVICES= for the CPU"
+        )
+    if mixed_precision == "fp16" and not has_gpu:
+        raise InputError("fp16 needs a GPU; use --mixed-precision bf16, or drop the flag")
     # The only buffers are constants, such as GloVe, which need not be sent again at every step.
     ddp = DistributedDataParallelKwargs(broadcast_buffers=False, find_unused_parameters=unused_parameters)
     warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")  # Accelerate has no other name for it

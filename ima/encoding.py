@@ -58,6 +58,11 @@ class TokenCache:
         ids = self._ids.take(self._starts[index, None] + positions, mode="clip")
         return np.where(positions < lengths, ids, PAD).astype(np.int64)
 
+    def tokenise_the_rest(self) -> None:
+        missing = np.flatnonzero(self._lengths < 0)
+        for first in range(0, len(missing), 1_000):
+            self._tokenise(missing[first : first + 1_000])
+
     def _tokenise(self, index: np.ndarray) -> None:
         if not len(index):
             return
@@ -101,12 +106,14 @@ class Encoder:
     """
 
     batch_size: int  # a good one for inference
+    loss_names: tuple[str, ...] = ()
     least_scale = 1  # a model that cuts its own work to size gains from batches this many times larger
 
     def __init__(self, table: QuestionTable) -> None:
         _check_texts(table.contexts, "context")
         _check_texts(table.questions, "question")
         self.table = table
+        self._losses = np.zeros((len(table), len(self.loss_names)), np.int32)
 
     def __call__(
         self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
@@ -115,7 +122,13 @@ class Encoder:
 
     def counts(self) -> dict[str, int]:
         """What was lost on the way to token ids, among the rows encoded so far."""
-        raise NotImplementedError
+        return dict(zip(self.loss_names, self._losses.sum(0).tolist(), strict=True))
+
+    def join(self, accelerator: Any) -> None:
+        """Make `counts` cover the rows of all processes. Every process calls this."""
+        if accelerator.num_processes > 1:
+            everyones = accelerator.gather(torch.from_numpy(self._losses[None]).to(accelerator.device))
+            self._losses = everyones.amax(0).cpu().numpy()
 
 
 class TheoryEncoder(Encoder):
@@ -135,27 +148,32 @@ class TheoryEncoder(Encoder):
         if rng is not None:
             everyones = np.unique(self.table.context_index[rows if batch is None else batch])
             context_ids = shuffle_token_sentences(context_ids, rng, len(everyones), everyones.searchsorted(contexts))
+        # Arrays, because DDP would send tensors to the GPU, and the model would wait to get them back.
         return {
-            "context_ids": torch.from_numpy(context_ids),
-            "question_ids": torch.from_numpy(self._questions.padded(self.table.question_index[rows])),
-            "context_index": torch.from_numpy(context_index),
+            "context_ids": context_ids,
+            "question_ids": self._questions.padded(self.table.question_index[rows]),
+            "context_index": context_index,
             **(self._targets(self._tokenizer, self.table.problems_of(rows)) if self._targets else {}),
         }
 
     def counts(self) -> dict[str, int]:
         return {"unknown_words": sum(int((cache.ids == UNKNOWN).sum()) for cache in (self._contexts, self._questions))}
 
+    def join(self, accelerator: Any) -> None:
+        if accelerator.num_processes > 1 and accelerator.is_main_process:
+            self._contexts.tokenise_the_rest()
+            self._questions.tokenise_the_rest()
+
 
 class PairEncoder(Encoder):
     """A context that does not fit loses its end; the question is never cut."""
 
     batch_size = 16
+    loss_names = ("truncated_rows", "unknown_words")
 
     def __init__(self, table: QuestionTable, tokenizer: Any, max_length: int, device: torch.device) -> None:
         super().__init__(table)
         self._tokenizer, self._max_length, self._device = tokenizer, max_length, device
-        self._truncated = np.zeros(len(table), bool)
-        self._unknown = np.zeros(len(table), np.int32)
         room = max_length - tokenizer.num_special_tokens_to_add(pair=True)
         for question in table.questions:  # no token is shorter than a byte, so few questions need tokenising
             if len(question.encode()) + 1 >= room and len(self._tokenise(question)["input_ids"]) >= room:
@@ -192,13 +210,10 @@ class PairEncoder(Encoder):
         present = encoded["attention_mask"].bool()
         for full in (present.sum(1) == self._max_length).nonzero().flatten().tolist():
             whole = self._tokenise(contexts[full], questions[full], add_special_tokens=True)["input_ids"]
-            self._truncated[rows[full]] = len(whole) > self._max_length
+            self._losses[rows[full], 0] = len(whole) > self._max_length
         if self._tokenizer.unk_token_id is not None:
-            self._unknown[rows] = ((encoded["input_ids"] == self._tokenizer.unk_token_id) & present).sum(1).numpy()
+            self._losses[rows, 1] = ((encoded["input_ids"] == self._tokenizer.unk_token_id) & present).sum(1).numpy()
         return dict(encoded.to(self._device))
-
-    def counts(self) -> dict[str, int]:
-        return {"truncated_rows": int(self._truncated.sum()), "unknown_words": int(self._unknown.sum())}
 
 
 def make_encoder(model: Any, tokenizer: Any, table: QuestionTable, targets: Targets | None = None) -> Encoder:

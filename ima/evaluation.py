@@ -40,9 +40,12 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
         remedy = "add --shots N" if prompted else f"{args.model} is a classifier, so drop these flags"
         raise InputError(f"--shots and --shots-from put examples in a language model's prompt; {remedy}")
     model, tokenizer = load_language_model(args.model) if prompted else load(args.model)
-    if args.num_iterations and not hasattr(model.config, "num_iterations"):
-        raise InputError(f"{args.model} has no iterations to set; drop --num-iterations")
-    model = accelerator.prepare_model(model, evaluation_mode=True)
+    for iterations in args.num_iterations or []:  # all of them now, so that a long sweep does not fail at its end
+        if not hasattr(model.config, "num_iterations"):
+            raise InputError(f"{args.model} has no iterations to set; drop --num-iterations")
+        model.config.num_iterations = iterations
+        model.config.check()
+    model = accelerator.prepare_model(model, device_placement=True, evaluation_mode=True)
 
     results = []
     report = {"format_version": FORMAT_VERSION, "model": args.model, "embeddings": embedding_source(model)}
@@ -58,6 +61,7 @@ def evaluate_model(args: Namespace) -> dict[str, Any]:
                 if iterations:
                     model.config.num_iterations = iterations
                 probabilities = predict_rows(model, encoder, args.batch_size, accelerator)
+                encoder.join(accelerator)
                 if not accelerator.is_main_process:
                     continue
                 result = score(encoder, probabilities, data.name, data.source, data.split)

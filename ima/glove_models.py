@@ -43,7 +43,8 @@ def build_glove_model(
     glove = load_glove(glove_source, words)
     if glove is None:
         tokenizer = new_tokenizer(sorted(words))
-        source = "learned" if glove_source else "learned (GloVe could not be reached)"
+        source = "random, frozen" if settings.get("frozen_embeddings") else "learned"
+        source += "" if glove_source else " (GloVe could not be reached)"
         defaults = {"frozen_embeddings": False, "embedding_source": source}
         model = model_class(model_class.config_class(**{**defaults, **settings, "vocab_size": len(tokenizer)}))
         return model, tokenizer

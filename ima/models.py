@@ -3,11 +3,11 @@
 import difflib
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any
 
-from transformers import AutoConfig
+from transformers import AutoConfig, PreTrainedConfig
 
 from deduction.errors import InputError
 from ima import recipes
@@ -69,9 +69,12 @@ class ModelChoice:
 
     def settings(self, recipe: Recipe, overrides: Mapping[str, Any]) -> dict[str, Any]:
         """Config fields from the recipe, the model's name and the user, in rising order of rank."""
+        fixed = {*vars(PreTrainedConfig()), "format_version", "vocab_size", "embedding_source"}
+        own_fields = [f.name for f in fields(self.config) if f.name not in fixed] if self.family else []
         for name, value in overrides.items():
-            if not hasattr(self.config, name):
-                raise InputError(f"--set {name}: this model's config has no such field; see its config.json")
+            if name not in own_fields:
+                known = f"it has {', '.join(own_fields)}" if self.family else "a transformer's are fixed"
+                raise InputError(f"--set {name}: this model's config has no such field; {known}")
             if isinstance(getattr(self.config, name), int | float) and not isinstance(value, int | float):
                 raise InputError(f"--set {name}={value}: this field takes a number, or true or false")
             if self.checkpoint and name not in _FREE_AFTER_TRAINING:

@@ -76,11 +76,11 @@ class PromptEncoder(Encoder):
     """A prompt that does not fit loses examples first, then the end of its context. The question is never cut."""
 
     batch_size = 4
+    loss_names = ("rows_with_fewer_shots", "truncated_rows", "unknown_words")
 
     def __init__(self, table: QuestionTable, prompts: PromptFormat, shots: Sequence[Shot]) -> None:
         super().__init__(table)
         self._prompts, self._shots = prompts, shots
-        self._losses = np.zeros((len(table), 3), np.int32)
         for question in table.questions:
             if len(prompts.ids([], "", question)) >= prompts.max_tokens:
                 raise InputError(
@@ -115,7 +115,3 @@ class PromptEncoder(Encoder):
         unknown = 0 if tokenizer.unk_token_id == tokenizer.bos_token_id else ids.count(tokenizer.unk_token_id)
         self._losses[row] = shots < len(self._shots), characters < len(context), unknown
         return ids
-
-    def counts(self) -> dict[str, int]:
-        names = ("rows_with_fewer_shots", "truncated_rows", "unknown_words")
-        return dict(zip(names, self._losses.sum(0).tolist(), strict=True))

@@ -25,7 +25,7 @@ def score(encoder: Encoder, probabilities: np.ndarray, dataset: str, source: str
     from ima.metric import DepthAccuracy, rows_by_depth  # importing `evaluate` takes seconds
 
     if np.isnan(probabilities).any():
-        raise InputError(f"the model answers NaN on {dataset}; its weights are damaged, so restore or retrain it")
+        raise InputError(f"the model answers NaN on {dataset}; use bf16 in place of fp16, or restore or retrain it")
     table = encoder.table
     # By text, since ids repeat across some official files, and a shuffled file scatters a theory's rows.
     theories: dict[str, str] = {}

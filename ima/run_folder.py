@@ -37,6 +37,17 @@ def choose_folder(args: Namespace) -> Path:
     return folder
 
 
+def claim(folder: Path, args: Namespace) -> Path:
+    """Take the folder just before the first write: another run may have chosen it while this one read its data."""
+    while True:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            (folder / RECORD).touch(exist_ok=args.overwrite or args.resume)
+            return folder
+        except FileExistsError:
+            folder = choose_folder(args)
+
+
 def read_record(folder: Path) -> dict[str, Any] | None:
     path = folder / RECORD
     if not path.is_file():
@@ -62,6 +73,13 @@ def adopt_arguments(args: Namespace, record: dict[str, Any], folder: Path) -> No
                 f"{folder} was started with --{name.replace('_', '-')} {'unset' if saved is None else saved}, "
                 f"not {given}; drop the flag to resume, or start a new run with --model {folder}"
             )
+
+
+def adopt_running_options(args: Namespace, record: dict[str, Any]) -> None:
+    """Precision, accumulation and the like stay as they were, unless they are given again."""
+    for name, saved in record.get("options", {}).items():
+        if getattr(args, name, None) is None:
+            setattr(args, name, saved)
 
 
 def forget_earlier_run(folder: Path) -> None:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate.utils import DistributedType, broadcast_object_list
 
 from deduction.errors import InputError
 from ima import run_folder
 from ima.checkpoints import embedding_source, load
-from ima.commands.train import defining_arguments
+from ima.commands.train import RUNNING_OPTIONS, defining_arguments
 from ima.devices import finish, start_accelerator
 from ima.encoding import make_encoder, report_losses
 from ima.files import write_json
@@ -36,6 +37,7 @@ def train(args: Namespace) -> Path:
     earlier = run_folder.read_record(folder) if args.resume else None
     if earlier:
         run_folder.adopt_arguments(args, earlier, folder)
+        run_folder.adopt_running_options(args, earlier)
         if earlier["finished"]:
             log.info("%s has already finished.", folder)
             return folder
@@ -57,6 +59,8 @@ def train(args: Namespace) -> Path:
         raise InputError("--tensorboard needs the tensorboard package; install this project's `tensorboard` extra")
     tracking = {"log_with": "tensorboard", "project_dir": str(folder)} if args.tensorboard else {}
     accelerator = start_accelerator(args.mixed_precision, learns_from_more, **tracking)
+    if choice.family and accelerator.distributed_type == DistributedType.FSDP:
+        raise InputError(f"FSDP is for transformers, and {name} is too small to shard; use configs/multi_gpu.yaml")
 
     data = load_training_data(recipe.datasets, args.validation, args.depths, keep_problems=learns_from_more)
     description = data.describe()
@@ -72,13 +76,14 @@ def train(args: Namespace) -> Path:
     targets = choice.family.targets if choice.family and learns_from_more else None
     encoder = make_encoder(model, tokenizer, data.train, targets)
     validation = make_encoder(model, tokenizer, data.validation)
-    learner = Learner(accelerator, model, encoder, recipe, seed, args.gradient_accumulation)
+    learner = Learner(accelerator, model, encoder, recipe, seed, args.gradient_accumulation or 1)
     progress = restore_state(learner, state) if state else Progress()
 
     record = {
         "format_version": run_folder.FORMAT_VERSION,
         "finished": False,
         "arguments": defining_arguments(args),
+        "options": {option: getattr(args, option) for option in RUNNING_OPTIONS},
         "model": name,
         "embeddings": embedding_source(model),
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
@@ -91,9 +96,12 @@ def train(args: Namespace) -> Path:
         "versions": run_folder.versions(),
     }
     if accelerator.is_main_process:
+        folder = run_folder.claim(folder, args)
         if not state:
             run_folder.forget_earlier_run(folder)
         write_json(folder / run_folder.RECORD, record)
+    folder = Path(broadcast_object_list([str(folder)])[0])
+    accelerator.project_configuration.logging_dir = str(folder)
     accelerator.init_trackers("tensorboard")
     log.info(
         f"Training {name} ({record['parameters']:,} parameters; embeddings: {record['embeddings']}) on "
@@ -103,7 +111,8 @@ def train(args: Namespace) -> Path:
 
     run_steps(learner, tokenizer, validation, progress, folder, args.save_every)
 
-    report_losses(encoder.counts(), "training data")
+    encoder.join(accelerator)
+    report_losses(encoder.counts(), "training data, since resuming" if state else "training data")
     device, is_main = accelerator.device, accelerator.is_main_process
     finish(accelerator)
     if is_main:

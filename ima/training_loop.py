@@ -98,12 +98,13 @@ def _validate(
 def _refuse_non_finite(learner: Learner, loss: float, step: int, check_weights: bool) -> None:
     finite = math.isfinite(loss)
     if finite and check_weights:  # the loss was measured before the last update
-        norm = torch.nn.utils.get_total_norm([p.detach() for p in learner.model.parameters()], math.inf)
+        norm = torch.nn.utils.get_total_norm([p.detach() for p in learner.model.parameters()])
         finite = math.isfinite(norm.full_tensor() if hasattr(norm, "full_tensor") else norm)
     if not finite:
+        fp16 = learner.accelerator.mixed_precision == "fp16"
         raise InputError(
             f"the loss or the weights stopped being finite by step {step}, and nothing from it was saved; "
-            f"try a --learning-rate below {learner.recipe.learning_rate:g}, or --clip-norm 1"
+            f"try a --learning-rate below {learner.recipe.learning_rate:g}, or {'bf16' if fp16 else '--clip-norm 1'}"
         )
 
 

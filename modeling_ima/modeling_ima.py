@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import SequenceClassifierOutput
 
+from .errors import ModelInputError
 from .glove_model import GloveConfig, SentenceModel, take
 from .sentence_scorer import SentenceScorer
 from .theory_batch import TheoryBatch, question_grid
@@ -42,6 +43,8 @@ class IMAConfig(GloveConfig):
         self.check_positive("attention_size", "num_iterations")
         self.check_choice("gate", GATES)
         self.check_choice("unifier", UNIFIERS)
+        if not self.proof_weight >= 0:
+            raise ModelInputError(f"proof_weight is {self.proof_weight!r}; use a number of at least 0")
 
 
 class IMAModel(SentenceModel):

@@ -70,7 +70,9 @@ def split_pairs(input_ids: Tensor, attention_mask: Tensor | None) -> tuple[Tenso
 
 
 def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:
-    context_ids, question_ids = context_ids.cpu().long(), question_ids.cpu().long()
+    context_ids, question_ids, context_index = (
+        torch.as_tensor(ids, dtype=torch.long, device="cpu") for ids in (context_ids, question_ids, context_index)
+    )
     in_sentence = (context_ids != PAD) & (context_ids != SENTENCE_END)
     starts = in_sentence.clone()
     starts[:, 1:] &= ~in_sentence[:, :-1]
@@ -99,7 +101,7 @@ def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tens
         contexts=fill_rows(sentences, sentence_counts),
         context_mask=leading_mask(sentence_counts),
         questions=questions,
-        context_index=context_index.cpu().long(),
+        context_index=context_index,
     )
 
 

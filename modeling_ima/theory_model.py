@@ -79,6 +79,7 @@ class TheoryModel(PreTrainedModel):
 
         Give either `input_ids` from `tokenizer(contexts, questions)`, or contexts and questions tokenised apart,
         with the row of `context_ids` that each question asks about in `context_index`.
+        Those three may be NumPy arrays.
         """
         self.config.check()
         if input_ids is not None:

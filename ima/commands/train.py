@@ -5,6 +5,8 @@ from typing import Any
 
 from ima.commands import values
 
+RUNNING_OPTIONS = ("save_every", "mixed_precision", "gradient_accumulation", "gradient_checkpointing", "tensorboard")
+
 
 def _add_defining_arguments(parser: ArgumentParser) -> None:
     """The flags that decide the result. Each is None unless given, so that a resumed run can tell."""
@@ -57,9 +59,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     either.add_argument("--overwrite", action="store_true", help="replace the run in that folder")
     add("--save-every", type=values.positive, metavar="STEPS", help="save the state this often, besides at validation")
     add("--mixed-precision", choices=["no", "bf16", "fp16"], help="default: Accelerate's setting")
-    add("--gradient-accumulation", type=values.positive, default=1, metavar="N", help="take each batch in N parts")
-    add("--gradient-checkpointing", action="store_true", help="trade time for memory in a transformer")
-    add("--tensorboard", action="store_true", help="log to the folder tensorboard/ of the run")
+    add("--gradient-accumulation", type=values.positive, metavar="N", help="take each batch in N parts")
+    add("--gradient-checkpointing", action=BooleanOptionalAction, help="trade time for memory in a transformer")
+    add("--tensorboard", action=BooleanOptionalAction, help="log to the folder tensorboard/ of the run")
 
     add = parser.add_argument_group("publishing").add_argument
     add("--push-to-hub", metavar="OWNER/NAME", help="upload the checkpoint and its card when the run ends")

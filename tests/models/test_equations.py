@@ -36,7 +36,7 @@ def test_outputs_and_gradients_match_the_equations(name, config, device):
             assert not actual[len(weights) :].any()
 
 
-@pytest.mark.parametrize(("name", "config"), [v for v in VARIANTS if v[1].get("gate") != "scalar"], ids=str)
+@pytest.mark.parametrize(("name", "config"), VARIANTS, ids=str)
 def test_the_benchmarks_plain_port_is_the_same_model(name, config):
     model, tokenizer = new_model(name, **SMALL, **config)
     rows = [tokenise(tokenizer.get_vocab(), *pair) for pair in PAIRS]

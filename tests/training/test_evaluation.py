@@ -62,6 +62,13 @@ def test_a_sweep_and_a_depth_filter(model, files, tmp_path):
     assert answers[0]["probability"] != answers[results[0]["n"]]["probability"]
 
 
+def test_a_sweep_that_cannot_finish_is_refused_before_it_starts(model, files, tmp_path, capsys):
+    save_checkpoint(*new_model("mac-glove"), tmp_path)
+    data = ["--dataset", files / "small.jsonl", "--num-iterations"]
+    assert "num_iterations is 0" in error_of(capsys, "evaluate", "--model", model, *data, "0-2")
+    assert "weights for 4" in error_of(capsys, "evaluate", "--model", tmp_path, *data, "1-8")
+
+
 def test_a_baseline_that_cannot_parse_is_null(model, tmp_path):
     row = {"context": "Being blue, poor old Bob tends, sadly, to sulk.", "question": "Bob is blue.", "label": True}
     (tmp_path / "free.jsonl").write_text(json.dumps(row))

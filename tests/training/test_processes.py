@@ -75,7 +75,7 @@ def test_two_processes_match_one(train, files, tmp_path):
 
         reports = [json.loads((folder / f"{name}.json").read_text()) for folder in (one, two)]
         assert [(report["processes"], report["results"][0]["n"]) for report in reports] == [(1, 1101), (2, 1101)]
-        assert reports[0]["results"][0]["by_depth"] == reports[1]["results"][0]["by_depth"]
+        assert reports[0]["results"] == reports[1]["results"]  # the counts of truncated rows too
         alone, shared = ([*map(json.loads, (f / f"{name}.jsonl").read_text().splitlines())] for f in (one, two))
         assert [row["probability"] for row in shared] == pytest.approx([row["probability"] for row in alone], abs=1e-6)
 
@@ -93,3 +93,54 @@ def test_a_killed_run_resumes_to_the_same_weights(train, tmp_path):
     python("-m", "accelerate.commands.launch", "train.py", "--resume", "--output-dir", killed)
     ima("train", *options, "--output-dir", tmp_path / "unbroken")
     torch.testing.assert_close(weights_of(killed), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
+
+
+# Accelerate shards only on GPUs, so this shards by hand, on CPUs, and lets our own code do the rest.
+SHARDED = """
+import sys
+from dataclasses import replace
+from pathlib import Path
+import numpy as np, torch
+from torch.distributed.checkpoint.state_dict import StateDictOptions, get_model_state_dict
+from torch.distributed.device_mesh import init_device_mesh
+from torch.distributed.fsdp import fully_shard
+import ima
+from ima.data import open_data
+from ima.devices import finish, start_accelerator
+from ima.encoding import make_encoder
+from ima.learner import Learner
+from ima.recipes import PRETRAINED
+from ima.table import QuestionTable
+from ima.training_loop import run_steps
+from ima.training_state import Progress, latest_state, restore_state
+
+source, rows, folder = map(Path, sys.argv[1:])
+accelerator = start_accelerator()
+accelerator.prepare_model = lambda model, **_: model
+accelerator.get_state_dict = lambda model: get_model_state_dict(model, options=StateDictOptions(full_state_dict=True))
+table, mesh = QuestionTable.from_problems(open_data(str(rows)).problems()), init_device_mesh("cpu", (2,))
+recipe = replace(PRETRAINED["paper"], max_steps=4, batch_size=15, learning_rate=1e-3, validations=1)
+
+def run(checkpoint, output, state=None):
+    torch.manual_seed(0)
+    model, tokenizer = ima.load(checkpoint, new_head=True)
+    encoder = make_encoder(model, tokenizer, table)
+    for module in (*model.roberta.encoder.layer, model):
+        fully_shard(module, mesh=mesh)
+    learner = Learner(accelerator, model, encoder, recipe, 0)
+    run_steps(learner, tokenizer, encoder, restore_state(learner, state) if state else Progress(), output, 2)
+
+run(source, folder / "unbroken")
+run(latest_state(folder / "unbroken"), folder / "resumed", latest_state(folder / "unbroken"))
+finish(accelerator)
+"""
+
+
+def test_sharded_weights_are_validated_saved_and_resumed(files, tmp_path):
+    (tmp_path / "sharded.py").write_text(SHARDED)
+    launch(tmp_path / "sharded.py", files / "roberta", files / "small.jsonl", tmp_path)
+    data = ["--dataset", files / "small.jsonl", "--validation", files / "small.jsonl", "--validations", 1]
+    options = ["--recipe", "paper", "--max-steps", 4, "--batch-size", 15, "--learning-rate", 1e-3]
+    ima("train", "--model", files / "roberta", *data, *options, "--output-dir", tmp_path / "whole")
+    torch.testing.assert_close(weights_of(tmp_path / "resumed"), weights_of(tmp_path / "unbroken"), atol=1e-7, rtol=0)
+    torch.testing.assert_close(weights_of(tmp_path / "unbroken"), weights_of(tmp_path / "whole"), atol=2e-4, rtol=0)

@@ -8,6 +8,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from ima import training
 from ima.learner import Learner
 from ima.models import FAMILIES
 from ima.recipes import RECURRENT
@@ -132,7 +133,7 @@ def assert_same_training(first, second):
 @pytest.mark.parametrize(("model", "number"), [("ima-glove-ga", signal.SIGINT), ("roberta-dropout", signal.SIGTERM)])
 def test_a_signal_saves_the_state_and_resuming_is_exact(model, number, train, files, tmp_path, monkeypatch, capsys):
     options = [*LEARNED] if "glove" in model else ["--model", files / model]
-    options += ["--max-steps", 25, "--batch-size", 20, "--shuffle-sentences"]
+    options += ["--max-steps", 25, "--batch-size", 20, "--shuffle-sentences", "--gradient-accumulation", 2]
     ima(*train, *options, "--output-dir", tmp_path / "unbroken")
     with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
         stop_at(patch, 6, number)
@@ -173,6 +174,20 @@ def test_a_run_does_not_overwrite_another(train, tmp_path, monkeypatch, capsys):
     assert "--overwrite" in error_of(capsys, *train, *LEARNED, "--output-dir", first)
     ima(*train, *LEARNED, "--max-steps", 1, "--seed", 1, "--output-dir", first, "--overwrite")
     torch.testing.assert_close(weights_of(first), weights_of(second), atol=0, rtol=0)
+
+
+def test_two_runs_that_start_together_get_a_folder_each(train, tmp_path, monkeypatch):
+    read = training.load_training_data
+
+    def read_while_another_run_starts(*arguments, **options):
+        monkeypatch.setattr(training, "load_training_data", read)
+        ima(*train, *LEARNED, "--max-steps", 1, "--seed", 2)
+        return read(*arguments, **options)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(training, "load_training_data", read_while_another_run_starts)
+    ima(*train, *LEARNED, "--max-steps", 1, "--seed", 1)
+    assert [record_of(folder)["arguments"]["seed"] for folder in sorted(tmp_path.glob("runs/*"))] == [2, 1]
 
 
 def test_tensorboard_gets_the_curves(train, tmp_path):
@@ -221,6 +236,8 @@ GOOD = '{"context": "Bob is big.", "question": "Bob is big.", "label": true}\n'
         (GOOD, ["--set", "gaet=scalar"], "no such field"),
         (GOOD, ["--set", "gate=both"], "'both'"),
         (GOOD, ["--set", "num_iterations=0"], "num_iterations is 0"),
+        (GOOD, ["--set", "return_dict=false"], "no such field"),
+        (GOOD, ["--set", "proof_weight=-1"], "proof_weight is -1"),
         (GOOD, ["--max-steps", "0"], "--max-steps"),
     ],
 )
