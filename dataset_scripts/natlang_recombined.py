@@ -15,7 +15,7 @@ from deduction.prover import Prover
 from deduction.sentences import split_sentences
 from deduction.theory import IS, VARIABLE, Rule, literal
 
-_THEORIES = {"all": {"train": 4_000}, "held_out": {"train": 4_000, "validation": 300}}
+_THEORIES = {"all": {"train": 2_600}, "held_out": {"train": 2_600, "validation": 300}}
 _HOLD_OUT_EVERY = 6
 _RENAMED_SHARE = 0.6
 _MAX_DEPTH = 3

@@ -9,12 +9,12 @@ from deduction.rich_english import generate_problem
 _SEED = 0
 _THEORIES = {
     "small": {"train": 2_000, "validation": 300, "test": 500},
-    "large": {"train": 25_000, "validation": 400, "test": 500},
+    "large": {"train": 18_000, "validation": 400, "test": 500},
     "held_out": {"validation": 300, "test": 500},
 }
 _DESCRIPTIONS = {
     "small": "2,000 training theories",
-    "large": "25,000 training theories",
+    "large": "18,000 training theories",
     "held_out": "Only words, and many constructions, that the other configs never have",
 }
 

@@ -78,7 +78,7 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 FORWARD_CHAINING = {
     "quick": _TAGGING,
-    "long": replace(_TAGGING, datasets=("rich_english:large",), max_steps=7_000, learning_rate=5e-3),
+    "long": replace(_TAGGING, datasets=("rich_english:large",), max_steps=5_000, learning_rate=6e-3, decay_share=0.7),
     "pretrained": replace(
         _TAGGING, learning_rate=3e-4, batch_size=12, warmup_share=0.1, config={"pretrained_reader": MINILM}
     ),

@@ -207,6 +207,20 @@ class Theory(NamedTuple):
         return [*reading.definitions, *((kind,) for kind in reading.kinds if kind.predicate in self.tested)]
 
 
+def _bind_it(rule: Rule, circumstances: set[str]) -> Rule:
+    """One sentence cannot tell "if it is empty" from "if it is dark", but the theory can.
+
+    Unless some sentence states or concludes "it is dark", such an "it" is the nearest subject before it.
+    """
+    if all(claim.subject for claim in rule):
+        return rule
+    bound: list[Claim] = []
+    for claim in rule:
+        refers = bound and not claim.subject and claim.predicate not in circumstances and not claim.target
+        bound.append(claim._replace(subject=bound[-1].subject) if refers else claim)
+    return bound
+
+
 def assemble(readings: Sequence[Reading]) -> Theory:
     rules: list[Rule] = []
     antecedent: Rule = ()
@@ -214,6 +228,13 @@ def assemble(readings: Sequence[Reading]) -> Theory:
         rules.append(rule := resolve(reading, antecedent))
         if any(claim.subject for claim in rule):
             antecedent = rule
+    circumstances = {
+        claim.predicate
+        for rule in rules
+        for claim in rule
+        if not claim.subject and claim.role == CONCLUSION and (claim is rule[0] or rule[0].role != CONCLUSION)
+    }
+    rules = [_bind_it(rule, circumstances) for rule in rules]
     stated = [*rules, *(rule for reading in readings for rule in reading.definitions)]
     theory = Theory(rules, [], antecedent, {c.predicate for rule in stated for c in rule if c.role != CONCLUSION})
     theory.definitions.extend(dict.fromkeys(rule for reading in readings for rule in theory.implied_by(reading)))

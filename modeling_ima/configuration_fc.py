@@ -18,9 +18,9 @@ class IMAFCConfig(TheoryConfig):
     num_iterations: int = 8  # of the soft memory, in training; inference runs to a fixed point
     tagging_weight: float = 5.0  # of the loss on logical forms, against 1 for the answers
     dropout: float = 0.1
-    # In training, this share of the stems after the commonest few is hidden, so that syntax has to do the work.
-    word_dropout: float = 0.15
-    common_stems: int = 200
+    # In training, this share of the stems after the commonest few is disguised, so that syntax has to do the work.
+    word_dropout: float = 0.2
+    common_stems: int = 160
     # Irregular forms and the regular ones that they equal, as token ids with spaces between.
     irregular_plurals: dict[str, str] | None = None
     irregular_verbs: dict[str, str] | None = None

@@ -42,7 +42,8 @@ class Match(NamedTuple):
 
 def _clauses(rules: Sequence[Rule]) -> Iterator[Match]:
     for index, rule in enumerate(rules):
-        needs, forbids = [], []
+        needs: list[str] = []
+        forbids: list[str] = []
         for number, group in enumerate(alternatives(rule)):
             if len(group) == 1:
                 (forbids if group[0].negated else needs).append(group[0].atom)
@@ -190,11 +191,12 @@ class Memory:
 
 def suppositions(question: Rule) -> Rule:
     """A question's conditions as facts: "Can penguins fly?" supposes a new penguin."""
-    return tuple(
-        Claim(CONCLUSION, claim.negated, *(name.replace(VARIABLE, STRANGER) for name in claim[2:5]))
-        for claim in question
-        if claim.role != CONCLUSION
-    )
+    facts = []
+    for claim in question:
+        if claim.role != CONCLUSION:
+            subject, _, predicate = claim.atom.replace(VARIABLE, STRANGER).partition(ABOUT)
+            facts.append(Claim(CONCLUSION, claim.negated, subject, predicate, claim.target))
+    return tuple(facts)
 
 
 class Reasoner:

@@ -1,6 +1,8 @@
 """IMA-FC: iterative memory with forward chaining. It reads each sentence, matches claims, and updates truth values."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -23,6 +25,18 @@ from .words_fc import Word, WordCutter
 
 _CHUNK_WORDS = 4096  # sentences are read in chunks of like length, so that little is padding
 _SMOOTHING = 0.005  # bounds the loss of an answer that no nearby reading gives
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Claims and matches are many small tuples without cycles; scanning them took a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _chunks(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -50,7 +64,7 @@ class IMAFCModel(TheoryModel):
 
     config_class = IMAFCConfig
     extra_columns = ("context_forms", "question_form")
-    batch_scale = 12  # it reads in chunks, so larger batches only let more sentences be read once
+    batch_scale = 24  # it reads in chunks, so larger batches only let more sentences be read once
 
     def __init__(self, config: IMAFCConfig) -> None:
         super().__init__(config)
@@ -81,6 +95,7 @@ class IMAFCModel(TheoryModel):
                 readings.update(zip(rows, round_tags(tags, sentences, rows, generous=False), strict=True))
         return [readings[row] for row in range(len(tokens))]
 
+    @_collector_paused()
     def explain(self, tokenizer: Any, context: str, questions: str | Sequence[str]) -> list[Answer]:
         """Each question's answer with its evidence and warnings. The context is read and worked out once."""
         explainer = self._explainer(tokenizer, context, [questions] if isinstance(questions, str) else list(questions))
@@ -131,6 +146,7 @@ class IMAFCModel(TheoryModel):
             output.loss = output.loss + self.config.tagging_weight * tagging_loss
         return output
 
+    @_collector_paused()
     def _rounded_logit(self, tokens: Tensor, contexts: list[list[int]], questions: list[tuple[int, int]]) -> Tensor:
         """The sign is the answer. The size follows the least sure reading in the context and the question."""
         readings = self._readings(tokens)

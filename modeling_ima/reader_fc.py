@@ -70,6 +70,14 @@ class RecurrentEncoder(nn.Module):
         )
         self.norms = nn.ModuleList(nn.LayerNorm(self.output_size) for _ in sizes)
 
+    def _disguise(self, stems: Tensor) -> Tensor:
+        """Some stems become unknown, and some another stem, so that no word is tied to the one use it was seen in."""
+        first_rare = min(FIRST_STEM + 256 + self.config.common_stems, self.config.vocab_size - 1)
+        share = self.config.word_dropout * torch.where(stems >= first_rare, 1, 0.02)
+        roll = torch.rand(stems.shape, device=stems.device)
+        others = torch.randint_like(stems, first_rare, self.config.vocab_size)
+        return torch.where(roll < share, torch.where(roll < 0.6 * share, others, UNKNOWN), stems)
+
     def forward(self, sentences: list[list[Word]], lengths: Tensor) -> Tensor:
         device = self.stems.weight.device
         words = [word for sentence in sentences for word in sentence]
@@ -81,9 +89,7 @@ class RecurrentEncoder(nn.Module):
         )
         stems, *marks = (fill_rows(torch.tensor(column), lengths).to(device) for column in columns)
         if self.training:
-            rare = stems >= FIRST_STEM + 256 + self.config.common_stems
-            hidden = torch.rand(stems.shape, device=device) < self.config.word_dropout * torch.where(rare, 1, 0.02)
-            stems = stems.masked_fill(hidden, UNKNOWN)
+            stems = self._disguise(stems)
         states = self.stems((stems - FIRST_STEM + 1).clamp(min=0)) + self.marks(torch.stack(marks)).sum(0)
 
         # Reversing within each length keeps padding out of both directions, and is much faster than packing.

@@ -64,7 +64,7 @@ def write_unsupported(draft: Draft, topic: Topic) -> Text:
 
     one, another = f"{article(noun)} {noun}", f"{article(other)} {other}"
     link = draft.pick(verbs, verbs, f"is {past(verb, True)} by", f"is the {other} of", "is in", "is older than")
-    x, y, z = draft.pick("XYZ", "XYZ", "ABC", "xyz")
+    x, y, z = list(draft.pick("XYZ", "XYZ", "ABC", "xyz"))
     options: dict[str, list[Text]] = {
         "two variables": [
             [f"if {x} {link} {y} and {y} {link} {z} then {x} {draft.pick(link, results)} {z}"],

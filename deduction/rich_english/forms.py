@@ -87,6 +87,10 @@ class Draft:
         written = written.rstrip(",")
         if not self.chance(0.02):
             written = written[0].upper() + written[1:]
+        for claim in self.claims:  # nothing tells "is charming" from "is glowing", so both count as verbs
+            first = claim.predicate[0]
+            if first.part == "word" and first.text.endswith("ing") and first.text.isalpha() and len(first.text) > 5:
+                first.part = "verb"
         claims = [
             {
                 "role": role,

@@ -14,12 +14,13 @@ _LISTS = {
     "creature": word_lists.CREATURES + word_lists.PLAIN_ANIMALS,
     "thing": word_lists.THINGS,
     "stuff": word_lists.STUFF,
-    "adjective": word_lists.ADJECTIVES + word_lists.PLAIN_ADJECTIVES,
-    "transitive": word_lists.TRANSITIVE + word_lists.PLAIN_VERBS * 2,
+    "adjective": word_lists.ADJECTIVES + word_lists.PLAIN_ADJECTIVES + word_lists.TRICKY_ADJECTIVES * 2,
+    "transitive": word_lists.TRANSITIVE + word_lists.PLAIN_VERBS * 2 + word_lists.TRICKY_VERBS,
     "intransitive": word_lists.INTRANSITIVE,
     "name": word_lists.NAMES + word_lists.PLAIN_NAMES,
 }
 _PLAIN = {*word_lists.PLAIN_NAMES, *word_lists.PLAIN_ADJECTIVES, *word_lists.PLAIN_ANIMALS, *word_lists.PLAIN_VERBS}
+_TRICKY = {*word_lists.TRICKY_ADJECTIVES, *word_lists.TRICKY_VERBS}
 _ONSETS = listed("b bl br ch d dr f fl g gl gr j k kr l m n p pl r s sh sn st t tr v w y z")
 _VOWELS = ["a", "e", "i", "o", "u", "a", "o", "oo"]
 _CODAS = listed("b ck d f g k l ld m mp n nd nk p r rk rt sh t th x z")
@@ -33,7 +34,7 @@ _INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
 
 
 def is_held_out(word: str) -> bool:
-    return word not in _PLAIN and zlib.crc32(word.encode()) % 12 == 0
+    return word not in _PLAIN and word not in _TRICKY and zlib.crc32(word.encode()) % 12 == 0
 
 
 @cache

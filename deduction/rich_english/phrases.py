@@ -1,7 +1,6 @@
 """Names and verb phrases. Writing a verb phrase records its claims in the draft."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from deduction.rich_english.forms import GLUE, Claim, Draft, Subject, Text, Word
@@ -152,9 +151,11 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
         return text
     text = []
     lead: list[Word] = []
-    for (before, statement), joint, own_role in zip(pairwise([None, *statements]), joints, roles, strict=True):
+    before: Statement | None = None
+    for statement, joint, own_role in zip(statements, joints, roles, strict=True):
         predicate, negated, bare = statement.predicate, statement.negated != flipped, False
         follows_positive = before is not None and before.negated == flipped and draft.rng.random() < 0.85
+        shared = before.predicate if before and follows_positive and not negated else None
         opening: Text = []
         if not predicate.verb:
             lead = []
@@ -163,25 +164,12 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
             else:
                 agreeing = speaker._replace(contracts=speaker.contracts and not before)
                 opening = _copula(draft, predicate, negated, agreeing, role == "conclusion")
-                if len(statements) == 2 and not (
-                    before or negated or statements[1].predicate.verb or statements[1].negated
-                ):
+                opens_pair = len(statements) == 2 and not before and not negated
+                if opens_pair and not statements[1].predicate.verb and not statements[1].negated:
                     opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")
-        elif (
-            before
-            and follows_positive
-            and not negated
-            and _shares_verb(before.predicate, predicate)
-            and not draft.plain
-        ):
+        elif shared and _shares_verb(shared, predicate) and not draft.plain:
             pass  # "has fur and a tail" keeps the last verb
-        elif (
-            before
-            and follows_positive
-            and not negated
-            and predicate.modal
-            and before.predicate.modal == predicate.modal
-        ):
+        elif shared and predicate.modal and shared.modal == predicate.modal:
             verb = Word(predicate.verb, "verb")
             opening, lead = [verb], [lead[0]] if predicate.verb == "be" else [lead[0], verb]
         else:
@@ -193,6 +181,7 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
             joint = draft.pick("but", "but", ", but", ", and", "yet")
         text += [joint, *opening, *rest]
         draft.claims += [Claim(own_role, statement.negated, subject, lead + words) for subject in speaker.subjects]
+        before = statement
     return text
 
 

@@ -14,7 +14,7 @@ from deduction.rich_english.rules import write_rule
 from deduction.rich_english.topics import Topic
 
 MAX_DEPTH = 3
-_PLAIN_SHARE = 0.16
+_PLAIN_SHARE = 0.2
 _QUESTIONS = 4
 _STRANGER = Entity((("a stranger", "name"),))
 
@@ -73,12 +73,12 @@ def _rule(rng: Random, topic: Topic, plain: bool, known: list[Statement]) -> Mea
         group[0] = group[0]._replace(negated=False)  # "not A or B" would be read as "neither"
         group.sort(key=lambda statement: statement.negated)
         del group[1 + max(1, sum(not statement.negated for statement in group[1:])) :]
-    while unused and rng.random() < (0.3 if topic.familiar else 0.13):
+    while unused and rng.random() < (0.4 if topic.familiar else 0.13):
         conclusions.append(Statement(subject(), predicate([]), rng.random() < 0.2))
     if rng.random() < 0.07:
-        conditions.append([Statement(WORLD, topic.circumstance(), rng.random() < 0.25)])
-        if ground and rng.random() < 0.6:
-            conditions = conditions[-1:]
+        alone = ground and rng.random() < 0.6
+        circumstance = Statement(WORLD, topic.circumstance(alone or topic.animate), rng.random() < 0.25)
+        conditions = [[circumstance]] if alone else [*conditions, [circumstance]]
     elif not ground and rng.random() < 0.12:
         _put_variable_in_object(rng, topic, conditions, conclusions)
     elif not ground and not mixed and rng.random() < 0.015:

@@ -39,7 +39,7 @@ class Topic:
         self.animate = rng.random() < 0.55
         self.terse = rng.random() < 0.5  # short phrases and short rules, as most people write them
         # NatLang reads its ten attributes loosely, so some theories must use them in exact English.
-        self.familiar = not held_out and rng.random() < 0.12
+        self.familiar = not held_out and rng.random() < 0.16
         self.entities: list[Entity] = []
         self.predicates: list[Predicate] = []
         if plain:
@@ -57,7 +57,7 @@ class Topic:
 
     def _fill_plain(self) -> None:
         rng, draw = self.rng, self.lexicon.draw
-        familiar = rng.random() < 0.5
+        familiar = rng.random() < 0.35
 
         def word(word_class: str, among: list[str]) -> str:
             return draw(word_class, among if familiar else ())
@@ -243,9 +243,9 @@ class Topic:
             return Predicate("verb", _words(participle), "be", modal)
         return self._action()._replace(modal=modal)
 
-    def circumstance(self) -> Predicate:
-        """Something that holds of no entity."""
-        if self.rng.random() < 0.5:
+    def circumstance(self, it_is_free: bool) -> Predicate:
+        """Something that holds of no entity. `it_is_free` says that "it" could not be taken for anything else."""
+        if it_is_free and self.rng.random() < 0.6:
             word = self.lexicon.draw("adjective", _WEATHER)
             return Predicate("weather", ((word, "verb" if word.endswith("ing") else "word"),))
         target = self._object(0.6)

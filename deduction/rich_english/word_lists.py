@@ -123,6 +123,13 @@ NAMES = listed("""
     Rex Rita Rosa Sally Sam Sara Sarah Sofia Stella Sue Tara Tim Tina Tom Uma Vera Victor Wendy Yuki Zoe
 """)
 
+# Words that the constructions and fillers also use, or that look like verbs. Every split keeps them as content too.
+TRICKY_ADJECTIVES = listed("""
+    amazing boring caring certain charming daring exciting false fine general great interesting just known last likely
+    little long next pretty right still sure true well willing
+""")
+TRICKY_VERBS = listed("believe consider count find follow keep know make note provide remember thank")
+
 # The words of RuleTaker's and PARARULE-Plus's English, which every split keeps.
 PLAIN_NAMES = listed("Alan Anne Bob Charlie Dave Eric Erin Fiona Fred Gary Harry")
 PLAIN_ADJECTIVES = listed("big blue cold furry green kind nice quiet red rough round smart white young")
