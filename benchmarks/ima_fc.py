@@ -1,0 +1,176 @@
+"""IMA-FC on one core: `python -m benchmarks.ima_fc` times it, and `--accuracy` scores it and checks its proofs.
+
+`--data` is a folder with RuleTaker's files in ruletaker/ and PARARULE-Plus's in pararule-plus/. Without it, only
+generated data is used.
+"""
+
+import argparse
+import os
+import resource
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+import ima
+from deduction.parsing import parse_question, parse_theory
+from deduction.problem import Problem
+from deduction.prover import Prover, prove
+from deduction.theory import Literal
+from deduction.twins import generate_pair
+from ima.data import open_data
+from ima.encoding import shuffle_sentences
+from ima.ready import READY_FOLDER
+from ima.report import shortcut_scores
+from ima.table import QuestionTable
+
+EVERYDAY_RULES = Path(__file__).with_name("everyday_rules.jsonl")
+
+
+def report(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def read(spec: str | Path, split: str | None = None) -> list[Problem]:
+    return list(open_data(str(spec), split).problems())
+
+
+def pairs(problems: Iterable[Problem]) -> tuple[list[str], list[str]]:
+    rows = [(problem.context, question.text) for problem in problems for question in problem.questions]
+    return [context for context, _ in rows], [question for _, question in rows]
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return statistics.median(times)
+
+
+def long_context(rules: int = 1_500, facts: int = 500) -> tuple[str, str]:
+    """One chain of rules, last rule first, which 20 of 100 people start, and a question about its end."""
+    words = ["".join(letters) + "k" for letters in product("bdfglmnprt", "aiou", "bdfglmnprt", "aiou")]
+    people = [word.capitalize() + "a" for word in words[:100]]
+    sentences = [f"If someone is {words[step]} then they are {words[step + 1]}." for step in reversed(range(rules))]
+    sentences += [f"{people[n % 100]} is {words[0] if n < 20 else 'un' + words[n]}." for n in range(facts)]
+    return " ".join(sentences), f"{people[0]} is {words[rules]}."
+
+
+def time_it(model: Any, tokenizer: Any, data: Path | None) -> None:
+    context, question = long_context()
+    (answer,) = model.explain(tokenizer, context, question)
+    seconds = cpu_seconds(lambda: model.explain(tokenizer, context, question))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    outcome = f"answer {answer.answer}, {len(answer.proof):,} steps"
+    report(f"Read 2,000 sentences and explain ({outcome})", f"{seconds:.2f} s, process peak {peak:.0f} MB")
+
+    name = "RuleTaker depth-5/test (official)" if data else "deep_rules:ruletaker_style test (generated)"
+    problems = read(data / "ruletaker/depth-5/test.jsonl") if data else read("deep_rules:ruletaker_style", "test")
+    contexts, questions = pairs(problems)
+    seconds = cpu_seconds(lambda: ima.predict(model, tokenizer, contexts, questions))
+    report(f"`ima.predict` from text, {name}", f"{len(questions) / seconds:,.0f} questions/s")
+
+
+def checked_proofs(model: Any, tokenizer: Any, problem: Problem) -> Iterator[tuple[bool, bool]]:
+    """For each question that the prover decides: whether its atom is provable, and whether the evidence is valid.
+
+    A proof is valid if each step's sentence, as the prover parses it, fires on what earlier steps concluded, and
+    the last concludes the atom. Evidence against an atom is valid if each rule that it says fails does fail.
+    """
+    theory = parse_theory(problem.context)
+    prover = Prover(theory)
+    names = {name.lower().removeprefix("the "): name for name in prover.entities}
+    answers = model.explain(tokenizer, problem.context, [question.text for question in problem.questions])
+    for answer in answers:
+        goal = parse_question(answer.question, theory)
+        verdict = prover.verdict(goal)
+        if verdict.answer is None:
+            continue
+        valid = answer.answer == verdict.answer
+        concluded: list[Literal] = []
+        for step in answer.proof:
+            conditions, conclusion = theory[step.sentence].about(names.get((step.entity or "").lower(), ""))
+            if step.failed:
+                valid &= any(prover.verdict(condition).answer is False for condition in conditions)
+            else:
+                valid &= all(
+                    one in concluded if one.positive else bool(prover.verdict(one).answer) for one in conditions
+                )
+                concluded.append(conclusion)
+        provable = verdict.status == "proved"
+        yield provable, valid and (not provable or concluded[-1:] == [Literal(goal.atom)])
+
+
+def score(model: Any, tokenizer: Any, name: str, problems: list[Problem]) -> np.ndarray:
+    table = QuestionTable.from_problems(problems, keep_problems=True)
+    answers = ima.predict(model, tokenizer, *pairs(problems)) > 0.5
+    baselines = {baseline: float(right.mean()) for baseline, right in shortcut_scores(table).items()}
+    best = max((baseline for baseline in baselines if not np.isnan(baselines[baseline])), key=baselines.__getitem__)
+    report(name, f"{len(table):,}", f"{(answers == table.labels).mean():.4f}", f"{baselines[best]:.3f} `{best}`")
+    return answers
+
+
+def relabelled(problem: Problem) -> Problem:
+    """With the prover's answers for labels."""
+    verdicts = prove(problem.context, [question.text for question in problem.questions])
+    answered = zip(problem.questions, verdicts, strict=True)
+    return problem._replace(questions=[q._replace(label=v.answer) for q, v in answered if v.answer is not None])
+
+
+def score_official(model: Any, tokenizer: Any, data: Path) -> None:
+    problems = read(data / "ruletaker/depth-5/test.jsonl")
+    answers = score(model, tokenizer, "RuleTaker depth-5/test (official)", problems)
+    rng = np.random.default_rng(0)
+    shuffled = [problem._replace(context=shuffle_sentences(problem.context, rng)) for problem in problems]
+    changed = (score(model, tokenizer, "The same, shuffled", shuffled) != answers).sum()
+    report("Answers that shuffling changed", f"{len(answers):,}", str(changed), "")
+    checks = [check for problem in problems for check in checked_proofs(model, tokenizer, problem)]
+    for wanted, name in ((True, "Valid proofs of provable atoms"), (False, "Valid evidence against unprovable atoms")):
+        valid = [valid for provable, valid in checks if provable == wanted]
+        report(name, f"{len(valid):,}", f"{statistics.mean(valid):.4f}", "")
+    score(model, tokenizer, "NatLang dev (official)", read(data / "ruletaker/NatLang/dev.jsonl"))
+    files = sorted(data.glob("pararule-plus/*/*_test.jsonl"))
+    problems = [relabelled(problem) for file in files for problem in read(file)]
+    score(model, tokenizer, "PARARULE-Plus test (official), the prover's answers", problems)
+
+
+def score_generated(model: Any, tokenizer: Any) -> None:
+    for depth in (10, 20, 50):
+        twins = (twin for index in range(200) for twin in generate_pair(depth, 0, "test", index, made_up_words=True))
+        score(model, tokenizer, f"Twins of depth {depth}, made-up words (generated)", list(twins))
+    for spec in ("rich_english:large", "rich_english:held_out"):
+        score(model, tokenizer, f"{spec} test (generated)", read(spec, "test"))
+    score(model, tokenizer, "Twenty everyday rule sets (model-labelled)", read(EVERYDAY_RULES))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default=READY_FOLDER)
+    parser.add_argument("--data", type=Path, default=os.environ.get("IMA_TEST_DATA"))
+    parser.add_argument("--accuracy", action="store_true")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    model, tokenizer = ima.load(args.model)
+    if not args.accuracy:
+        report("Task", "Median CPU time of three runs")
+        report("---", "---")
+        time_it(model, tokenizer, args.data)
+        return
+    report("Test", "Questions", "IMA-FC", "Best shortcut")
+    report("---", "---:", "---:", "---")
+    if args.data:
+        score_official(model, tokenizer, args.data)
+    score_generated(model, tokenizer)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""The rounded and the soft memory, held to the prover, which shares no code with them."""
+
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ima
+from deduction import theory as logic
+from deduction.prover import Prover
+from deduction.rich_english import generate_problem
+from ima.fc_targets import fc_targets
+from modeling_ima import ModelInputError, memory_fc
+from modeling_ima.claims_fc import CONCLUSION, CONDITION, SPACE, VARIABLE, Claim
+from modeling_ima.memory_fc import Memory
+from modeling_ima.offsets_fc import locate
+from modeling_ima.reader_fc import Tags
+
+TERMS = st.sampled_from(["a", "b", logic.VARIABLE, logic.VARIABLE])
+LITERALS = st.one_of(
+    st.builds(logic.literal, TERMS, st.just(logic.IS), st.sampled_from("pqrs"), st.booleans()),
+    st.builds(logic.literal, TERMS, st.just("sees"), TERMS, st.booleans()),
+)
+RULES = st.builds(
+    logic.Rule, st.lists(LITERALS, max_size=3).map(tuple), LITERALS.map(lambda x: x._replace(positive=True))
+)
+
+
+def claim(role, literal):
+    subject, verb, target = (name.replace(logic.VARIABLE, VARIABLE) for name in literal.atom)
+    if verb == logic.IS:
+        return Claim(role, not literal.positive, subject, target)
+    return Claim(role, not literal.positive, subject, verb + SPACE + target, target)
+
+
+def memory_of(rules):
+    return Memory([[*(claim(CONDITION, c) for c in conditions), claim(CONCLUSION, head)] for conditions, head in rules])
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.lists(RULES, min_size=1, max_size=10))
+def test_it_finds_the_provers_model_and_proofs_are_grounded(rules):
+    prover, memory = Prover(rules), memory_of(rules)
+    assert set(memory.reasons) == {claim(CONCLUSION, logic.Literal(atom)).atom for atom in prover.proved}
+    assert memory.undetermined == {claim(CONCLUSION, logic.Literal(atom)).atom for atom in prover.undetermined}
+    pending, proved = dict(memory.reasons), set()
+    while ready := [atom for atom, match in pending.items() if proved.issuperset(match.needs)]:
+        proved.update(pending.pop(atom).head for atom in ready)
+    assert not pending
+
+
+def test_work_follows_the_matches_and_is_bounded(monkeypatch):
+    facts = [logic.fact(f"e{n}", logic.IS, f"p{n}") for n in range(300)]
+    rules = [
+        logic.Rule((logic.literal("?", logic.IS, f"p{n}"),), logic.literal("?", logic.IS, f"q{n}")) for n in range(300)
+    ]
+    monkeypatch.setattr(memory_fc, "MAX_MATCHES", 300)  # of the 90,000 pairs of rule and entity
+    assert len(memory_of(facts + rules).reasons) == 600
+    monkeypatch.setattr(memory_fc, "MAX_MATCHES", 299)
+    with pytest.raises(ModelInputError, match="over 299 ways"):
+        memory_of(facts + rules)
+
+
+@pytest.fixture
+def perfect_reader(ready, monkeypatch):
+    """Makes the model tag the given problems exactly as their logical forms say."""
+    model, tokenizer = ready
+
+    def install(problem):
+        targets = fc_targets(tokenizer, [problem])
+        located = [*locate(tokenizer, problem.context)]
+        located += [locate(tokenizer, question.text, whole=True)[0] for question in problem.questions]
+        gold = [*targets["context_targets"][0], *targets["question_targets"]]
+        by_tokens = {tuple(sentence.tokens): wanted for sentence, wanted in zip(located, gold, strict=True)}
+
+        def tag(tokens):
+            for row, ids in enumerate(tokens.tolist()):
+                words = model.cut_words(ids)
+                wanted = by_tokens[tuple(filter(None, ids))][: len(words)].clone()
+                wanted[:, 3] = wanted[:, 3].where(wanted[:, 3] >= 0, torch.arange(len(words)))
+                sizes = (4, 2, 8, len(words), 3 + len(words), 5)
+                scores = [30.0 * torch.eye(n)[wanted[None, :, i].clamp(min=0)] - 30 for i, n in enumerate(sizes)]
+                yield [row], [words], Tags(*scores[:5], scores[5][:, :1])
+
+        monkeypatch.setattr(model, "_tag", tag)
+
+    yield install
+    model.eval()
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_a_perfect_reading_of_generated_english_gives_its_labels(ready, perfect_reader, held_out):
+    """So the forms, the targets, word identity and the memory all agree with the prover's view of the meaning."""
+    model, tokenizer = ready
+    soft_right = total = 0
+    for index in range(50):
+        perfect_reader(problem := generate_problem(1, "test", index, held_out))
+        questions, labels = [q.text for q in problem.questions], [q.label for q in problem.questions]
+        assert (ima.predict(model, tokenizer, problem.context, questions) > 0.5).tolist() == labels, problem
+        if index < 20:
+            inputs = tokenizer([problem.context] * len(labels), questions, padding=True, return_tensors="pt")
+            soft_right += (model.train()(**inputs).logits.argmax(-1) == torch.tensor(labels)).sum()
+            total += len(labels)
+    assert soft_right >= 0.97 * total  # a fixed number of iterations cannot settle every negation
