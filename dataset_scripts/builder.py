@@ -74,6 +74,7 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
     TITLE: ClassVar[str]
     DESCRIPTION: ClassVar[str]  # Markdown, for the card
     SOURCE: ClassVar[str] = "generated"  # or "official"
+    READS_FILES: ClassVar[bool] = False
     LICENCE: ClassVar[str] = "apache-2.0"  # the Hub's identifier
     CREDIT: ClassVar[str] = ""
     NOTICE: ClassVar[str] = ""  # text that the licence requires every copy to carry

@@ -124,7 +124,7 @@ class NatlangRecombined(ProblemBuilder):
         "The paraphrases of NatLang's training split, each with its logical form, recombined at random into new "
         "theories. In most, the ten attributes are swapped for one another. The prover gives the labels."
     )
-    SOURCE = "official"  # the sentences are; the theories and their questions are made here
+    READS_FILES = True  # the sentences are official, but the rows are generated
     CREDIT = (
         "The paraphrases are by RuleTaker's crowdworkers (Clark, Tafjord and Richardson 2020), and their mappings "
         "come with PRover (Saha et al. 2020)."

@@ -25,6 +25,7 @@ class Member(NamedTuple):
 
 class OfficialBuilder(ProblemBuilder):
     SOURCE = "official"
+    READS_FILES = True
     NAME: ClassVar[str]
     # Replaces the header of tab-separated files whose columns are known by position.
     HEADER: ClassVar[tuple[str, ...] | None] = None

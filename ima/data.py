@@ -74,7 +74,7 @@ def script_spec(spec: str) -> ScriptSpec | None:
     name, _, config = head.partition(":")
     if name not in SCRIPTS:
         return None
-    if at and builder_class(name).SOURCE != "official":
+    if at and not builder_class(name).READS_FILES:
         raise InputError(f"{spec}: {name} is generated and reads no files; drop the @, or give the path alone")
     if at and not path:
         raise InputError(f"{spec}: nothing follows the @; add the folder or archive of the official files")

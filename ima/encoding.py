@@ -17,7 +17,7 @@ from deduction.errors import InputError
 from deduction.problem import Problem
 from deduction.sentences import split_sentences
 from ima.table import QuestionTable
-from modeling_ima.theory_batch import PAD, SENTENCE_END, UNKNOWN
+from modeling_ima.theory_batch import MAX_SENTENCES, PAD, SENTENCE_END, UNKNOWN, check_sizes
 
 log = logging.getLogger(__name__)
 
@@ -136,6 +136,10 @@ class TheoryEncoder(Encoder):
 
     def __init__(self, table: QuestionTable, tokenizer: Any, targets: Targets | None = None) -> None:
         super().__init__(table)
+        for context in table.contexts:
+            if len(context) > 2 * MAX_SENTENCES:  # the model checks too, but only after seconds of tokenising
+                sentences = split_sentences(context)
+                check_sizes(len(sentences), max((len(sentence.split()) for sentence in sentences), default=0))
         self._tokenizer, self._targets = tokenizer, targets
         self._contexts = TokenCache(tokenizer, table.contexts)
         self._questions = TokenCache(tokenizer, table.questions)

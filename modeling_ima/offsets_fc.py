@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 from .errors import ModelInputError
-from .theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, SENTENCE_END
+from .theory_batch import SENTENCE_END, check_sizes
 from .words_fc import begins_word
 
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 1_000_000
 
 
 class Located(NamedTuple):
@@ -49,19 +49,14 @@ def locate_all(tokenizer: Any, context: str, questions: list[str]) -> tuple[list
             )
         if not text.isascii() and text.encode(errors="replace").decode() != text:
             raise ModelInputError(f"the text that starts {text[:40]!r} is not valid Unicode; give it as UTF-8")
+    # Counted by the normaliser's first step alone, since tokenising that much text would take seconds.
+    lines = tokenizer.backend_tokenizer.normalizer[0].normalize_str(context).split("\n")
+    check_sizes(sum(bool(line.strip()) for line in lines), max(len(line.split()) for line in lines))
     sentences = locate(tokenizer, context)
     asked = [sentence for question in questions for sentence in locate(tokenizer, question, whole=True)]
     if not sentences:
         raise ModelInputError("the context is empty; give at least one fact or rule")
     if len(asked) < len(questions):
         raise ModelInputError("a question is empty; give a statement such as 'Bob is kind.'")
-    if len(sentences) > MAX_SENTENCES:
-        raise ModelInputError(
-            f"a context has {len(sentences):,} sentences, over the limit of {MAX_SENTENCES:,}; split it"
-        )
-    if (longest := max(len(sentence.tokens) for sentence in sentences + asked)) > MAX_SENTENCE_TOKENS:
-        raise ModelInputError(
-            f"a sentence has {longest:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
-            "end each sentence with a full stop or a line break"
-        )
+    check_sizes(len(sentences), max(len(sentence.tokens) for sentence in sentences + asked))
     return sentences, asked

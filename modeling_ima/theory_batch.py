@@ -69,6 +69,17 @@ def split_pairs(input_ids: Tensor, attention_mask: Tensor | None) -> tuple[Tenso
     return contexts, questions, context_index
 
 
+def check_sizes(sentences: int, tokens: int) -> None:
+    """Refuse a context of so many sentences, or a sentence of so many tokens."""
+    if sentences > MAX_SENTENCES:
+        raise ModelInputError(f"a context has {sentences:,} sentences, over the limit of {MAX_SENTENCES:,}; split it")
+    if tokens > MAX_SENTENCE_TOKENS:
+        raise ModelInputError(
+            f"a sentence has {tokens:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
+            "end each sentence with a full stop or a line break"
+        )
+
+
 def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:
     context_ids, question_ids, context_index = (
         torch.as_tensor(ids, dtype=torch.long, device="cpu") for ids in (context_ids, question_ids, context_index)
@@ -86,13 +97,7 @@ def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tens
 
     sentence_lengths = (starts[in_sentence].cumsum(0) - 1).bincount()
     lengths = torch.cat([sentence_lengths, question_lengths])
-    if (most := int(sentence_counts.max())) > MAX_SENTENCES:
-        raise ModelInputError(f"a context has {most:,} sentences, over the limit of {MAX_SENTENCES:,}; split it")
-    if (longest := int(lengths.max())) > MAX_SENTENCE_TOKENS:
-        raise ModelInputError(
-            f"a sentence has {longest:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
-            "end each sentence with a full stop or a line break"
-        )
+    check_sizes(int(sentence_counts.max()), int(lengths.max()))
 
     tokens, rows = distinct_rows(fill_rows(torch.cat([context_ids[in_sentence], question_ids[in_question]]), lengths))
     sentences, questions = rows.split([len(sentence_lengths), len(question_lengths)])
