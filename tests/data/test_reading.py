@@ -128,7 +128,7 @@ def second_row(**changes):
         ("a.csv", 'context,question,label\n"A.\nB.",C.,1\nA, b.,C.,1\n', "line 4: 4 cells under a header of 3"),
         ("a.csv", 'context,question,label\n"A.,B.,1\nA.,B.,1\n', "line 2: unexpected end of data"),
         ("a.csv", "context,question,label\nZoë.,B.,1\n".encode("cp1252"), "not UTF-8"),
-        ("a.jsonl.gz", gzip.compress(second_row().encode())[:-12], "damaged"),
+        ("a.jsonl.gz", gzip.compress(second_row().encode(), mtime=0)[:-12], "damaged"),
         ("a.parquet", "PAR1", "not a readable Parquet file"),
         ("a.xlsx", "", "unknown format"),
         ("a.zip", "", "is an archive; unpack it, or name its dataset"),
