@@ -43,8 +43,11 @@ def _as_gru(cell: nn.GRUCell) -> nn.GRU:
 
 
 def _last_state(gru: nn.GRU, vectors: Tensor, lengths: Tensor, start: Tensor | None = None) -> Tensor:
-    states, _ = gru(vectors, start)
-    return states[torch.arange(len(states), device=states.device), (lengths - 1).clamp(min=0)]
+    if vectors.shape[1] == 1:
+        return gru(vectors, start)[1][0]
+    # Packed, which is half as fast again as running over the padding.
+    packed = nn.utils.rnn.pack_padded_sequence(vectors, lengths.clamp(min=1).cpu(), True, enforce_sorted=False)
+    return gru(packed, start)[1][0]
 
 
 class PlainPort(nn.Module):

@@ -103,6 +103,7 @@ def main() -> None:
     paths = PATHS[:2] if args.whole_paths_only else PATHS
     shared = {"data": args.data, "mixed_precision": args.mixed_precision}
     for name in args.model:
+        print(f"Timing {name}", file=sys.stderr)
         model, *fields = name.split(",")
         subject = {**shared, "model_name": model, "settings": dict(map(values.setting, fields))}
         subject["batch_size"] = args.batch_size
