@@ -10,7 +10,7 @@ import datasets
 
 from dataset_scripts.local_files import code_fingerprint, files_fingerprint
 from deduction.errors import InputError
-from deduction.problem import Problem
+from deduction.problem import Problem, problem_rows
 
 __all__ = ["SPLITS", "ProblemBuilder", "ProblemConfig"]
 
@@ -44,23 +44,6 @@ def row_features(targets: Sequence[str] = ()) -> datasets.Features:
         }
         | dict.fromkeys(targets, text)
     )
-
-
-def problem_rows(problems: Iterable[Problem], source: str, targets: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
-    for problem in problems:
-        for question in problem.questions:
-            row = {
-                "id": question.id,
-                "theory_id": problem.id,
-                "context": problem.context,
-                "question": question.text,
-                "label": int(question.label),
-                "depth": question.depth,
-                "source": source,
-            }
-            for target in targets:
-                row[target] = getattr(problem if target == "context_forms" else question, target)
-            yield row
 
 
 class ProblemBuilder(datasets.GeneratorBasedBuilder):

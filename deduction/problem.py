@@ -1,6 +1,7 @@
 """A context with its labelled questions: what every reader and generator yields."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 
 class Question(NamedTuple):
@@ -18,3 +19,20 @@ class Problem(NamedTuple):
     context: str
     questions: list[Question]
     context_forms: str | None = None
+
+
+def problem_rows(problems: Iterable[Problem], source: str, targets: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
+    for problem in problems:
+        for question in problem.questions:
+            row = {
+                "id": question.id,
+                "theory_id": problem.id,
+                "context": problem.context,
+                "question": question.text,
+                "label": int(question.label),
+                "depth": question.depth,
+                "source": source,
+            }
+            for target in targets:
+                row[target] = getattr(problem if target == "context_forms" else question, target)
+            yield row

@@ -15,9 +15,9 @@ import pyarrow
 import pyarrow.parquet
 
 from dataset_scripts import builder_class
-from dataset_scripts.builder import ProblemBuilder, problem_rows, row_features
+from dataset_scripts.builder import ProblemBuilder, row_features
 from deduction.errors import InputError
-from deduction.problem import Problem
+from deduction.problem import Problem, problem_rows
 from ima.data import ScriptSpec, data_splits, open_data, script_spec
 from ima.data_folders import split_in_name
 from ima.dataset_card import SCRIPT_FILE, About, ExportedConfig, ExportedFile, dataset_card

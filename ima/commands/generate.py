@@ -13,6 +13,7 @@ from functools import partial
 
 from deduction.dice import SPLITS
 from deduction.errors import InputError
+from deduction.problem import problem_rows
 from deduction.twins import MAX_DEPTH, generate_pair
 from ima.commands import values
 from ima.files import replacing
@@ -51,21 +52,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _json_lines(depth: int, seed: int, split: str, made_up_words: bool, indices: range) -> str:
-    rows = (
-        {
-            "id": question.id,
-            "theory_id": problem.id,
-            "context": problem.context,
-            "question": question.text,
-            "label": int(question.label),
-            "depth": question.depth,
-            "source": "generated",
-        }
-        for index in indices
-        for problem in generate_pair(depth, seed, split, index, made_up_words)
-        for question in problem.questions
-    )
-    return "".join(json.dumps(row) + "\n" for row in rows)
+    problems = (problem for index in indices for problem in generate_pair(depth, seed, split, index, made_up_words))
+    return "".join(json.dumps(row) + "\n" for row in problem_rows(problems, "generated"))
 
 
 def _map_in_order(work: Callable[[range], str], tasks: Iterable[range], workers: int) -> Iterator[str]:
