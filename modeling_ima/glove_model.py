@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .shared_gru import prefix_tree, project_tokens, reverse_rows, run_tree
+from .shared_gru import prefix_tree, reverse_rows, tree_gru
 from .theory_batch import QuestionGrid, TheoryBatch
 from .theory_model import TheoryConfig, TheoryModel
 
@@ -53,11 +53,18 @@ class SentenceModel(GloveModel):
         super().__init__(config)
         self.encoder = nn.GRUCell(config.embedding_size, config.hidden_size)
 
+    def encode_sentences(self, batch: TheoryBatch) -> Tensor:
+        """Equation 1, read backwards: [sentences, H], for the rows of `batch.tokens`."""
+        weight = self.encoder.weight_hh
+        tree = prefix_tree(reverse_rows(batch.tokens), batch.tokens.new_zeros(len(batch.tokens)), weight.device)
+        read = tree_gru(self.encoder, tree, self.embeddings(tree.vocabulary))
+        return read(weight.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
+
     def encode(self, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor, Tensor]:
-        """Equation 1, read backwards: questions [G, Q, H], sentences [G, R, H] and their mask [G, 1, R]."""
-        device = self.encoder.weight_hh.device
-        tree = prefix_tree(reverse_rows(batch.tokens), batch.tokens.new_zeros(len(batch.tokens)), device)
-        words = project_tokens(self.encoder, tree, self.embeddings(tree.vocabulary))
-        encoded = run_tree(self.encoder, tree, words, words.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
-        mask = batch.context_mask[grid.contexts, None].to(device, non_blocking=True)
-        return take(encoded, grid.questions), take(encoded, batch.contexts[grid.contexts]), mask
+        return lay_out(self.encode_sentences(batch), batch, grid)
+
+
+def lay_out(encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor, Tensor]:
+    """Questions [G, Q, H], sentences [G, R, H] and their mask [G, 1, R]."""
+    mask = batch.context_mask[grid.contexts, None].to(encoded.device, non_blocking=True)
+    return take(encoded, grid.questions), take(encoded, batch.contexts[grid.contexts]), mask

@@ -7,12 +7,14 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
 from transformers.modeling_outputs import SequenceClassifierOutput
 
+from .batch_parts import split_batch
 from .errors import ModelInputError
-from .glove_model import GloveConfig, SentenceModel, take
+from .glove_model import GloveConfig, SentenceModel, lay_out, take
 from .sentence_scorer import SentenceScorer
-from .theory_batch import TheoryBatch, question_grid
+from .theory_batch import QuestionGrid, TheoryBatch, question_grid
 from .unifiers import sentence_unifier, word_unifier
 
 GATES = ("sequential", "scalar", "sigmoid_sum", "softmax_sum")
@@ -49,6 +51,7 @@ class IMAConfig(GloveConfig):
 
 class IMAModel(SentenceModel):
     config_class = IMAConfig
+    batch_scale = 24  # it iterates in parts, so larger batches only let more sentences be encoded once
 
     def __init__(self, config: IMAConfig) -> None:
         super().__init__(config)
@@ -67,50 +70,81 @@ class IMAModel(SentenceModel):
     def answer(
         self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
     ) -> SequenceClassifierOutput:
-        grid = question_grid(batch)
-        q, r, mask = self.encode(batch, grid)  # equation 1
-        score = self.scorer(q, r)
-        if self.config.unifier == "words":
-            unify = word_unifier(self.unifier, self.embeddings, batch, grid)
-        else:
-            unify = sentence_unifier(self.unifier, r)
-
-        state, all_scores = q, []
-        for _ in range(self.config.num_iterations):
-            scores = score(state).where(mask, -torch.inf)  # equation 2: [G, Q, R]
-            attention = self._attention(scores)  # equation 3 or 6
-            if self.config.gate == "sequential":
-                weights, left = _sequential_weights(attention)
-                state = unify(state, weights) + left * state  # equations 4 and 7
-            elif self.config.gate == "scalar":
-                proposal = unify(state, attention)
-                state = state + self.gate(torch.cat([proposal, state], -1)).sigmoid() * (proposal - state)
-            else:
-                state = unify(state, attention)  # equations 4 and 5
-            all_scores.append(scores)
-
-        output = self.classify(take(self.classifier(state).flatten(), grid.places), labels)
         proof = targets.get("proof") if labels is not None else None
-        if output_attentions or proof is not None:
-            scores = take(torch.stack(all_scores, 2).flatten(0, 1), grid.places)  # [questions, iterations, R]
-            if output_attentions:
-                output["attentions"] = self._attention(scores).unbind(1)
-            if proof is not None:
-                output["loss"] = output.loss + self.config.proof_weight * _proof_loss(scores, proof)
+        keep_scores = output_attentions or proof is not None
+        encoded = self.encode_sentences(batch)  # equation 1
+        parts, places = split_batch(batch) if encoded.is_cpu else ([batch], None)
+
+        logits, all_scores = [], []
+        for part in parts:
+            grid = question_grid(part)
+            state, steps = self._iterate(encoded, part, grid)
+            logits.append(take(self.classifier(state).flatten(), grid.places))
+            if keep_scores:
+                scores = take(torch.stack(steps, 2).flatten(0, 1), grid.places)  # [questions, iterations, R]
+                missing = batch.contexts.shape[1] - scores.shape[2]
+                all_scores.append(nn.functional.pad(scores, (0, missing), value=-torch.inf))
+
+        def joined(pieces: list[Tensor]) -> Tensor:
+            return pieces[0] if places is None else take(torch.cat(pieces), places)
+
+        output = self.classify(joined(logits), labels)
+        if output_attentions:
+            output["attentions"] = self._attention(joined(all_scores)).unbind(1)
+        if proof is not None:
+            output["loss"] = output.loss + self.config.proof_weight * _proof_loss(joined(all_scores), proof)
         return output
+
+    def _iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, list[Tensor]]:
+        """The last state [G, Q, H], and each iteration's scores [G, Q, R]."""
+        q, r, mask = lay_out(encoded, batch, grid)
+        score, gate = self.scorer(q, r), self.config.gate
+        if self.config.unifier == "words":
+            change = word_unifier(self.unifier, self.embeddings, batch, grid)
+        else:
+            change = sentence_unifier(self.unifier, r)
+
+        state, steps = q, []
+        for _ in range(self.config.num_iterations):
+            scores = score(state).where(mask, -torch.inf)  # equation 2
+            attention = self._attention(scores)  # equation 3 or 6
+            if gate == "sequential":
+                state = state + change(state, _SequentialWeights.apply(attention))  # equations 4 and 7
+            else:
+                total = attention.sum(-1, keepdim=True) * state + change(state, attention)  # equations 4 and 5
+                if gate == "scalar":
+                    total = state + self.gate(torch.cat([total, state], -1)).sigmoid() * (total - state)
+                state = total
+            steps.append(scores)
+        return state, steps
 
     def _attention(self, scores: Tensor) -> Tensor:
         return scores.softmax(-1) if self.config.gate in ("sequential", "softmax_sum") else scores.sigmoid()
 
 
-def _sequential_weights(gates: Tensor) -> tuple[Tensor, Tensor]:
-    """Equation 7 unrolled: sentence i has weight g_i ∏_{k>i} (1 - g_k), and the old state what is left."""
-    # Through logarithms, because the gradient of `cumprod` makes the host wait for a GPU. The clamp keeps a gate
-    # of exactly 1 finite, and moves no weight by more than the rounding error.
-    kept = (1 - gates).clamp(min=torch.finfo(gates.dtype).eps ** 2).log()
-    so_far = kept.cumsum(-1)
-    total = so_far[..., -1:]
-    return gates * (total - so_far).exp(), total.exp()
+class _SequentialWeights(torch.autograd.Function):
+    """Equation 7 unrolled: sentence i has weight g_i ∏_{k>i} (1 - g_k), and the old state what is left.
+
+    By hand, because the gradient of `cumprod` makes the host wait for a GPU.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, gates: Tensor) -> Tensor:
+        gates = gates.to(torch.promote_types(gates.dtype, torch.float32))
+        # The gates sum to 1, so only one can be near it. The clamp moves no weight by more than the rounding error.
+        kept = (1 - gates).clamp_(min=torch.finfo(gates.dtype).eps ** 2)
+        so_far = kept.cumprod(-1)
+        later = so_far[..., -1:] / so_far
+        weights = gates * later
+        ctx.save_for_backward(kept, later, weights)
+        return weights
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_weights: Tensor) -> Tensor:
+        kept, later, weights = ctx.saved_tensors
+        earlier = nn.functional.pad(d_weights * weights, (1, -1)).cumsum(-1)
+        return (d_weights * later).addcdiv_(earlier, kept, value=-1)
 
 
 def _proof_loss(scores: Tensor, proof: Tensor) -> Tensor:

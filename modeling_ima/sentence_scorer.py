@@ -12,7 +12,7 @@ class SentenceScorer(nn.Module):
     """A tanh layer over [s; q; r; (s - r)²; s ⊙ r], then one score, without ever building those features.
 
     (s - r)² is s² - 2 s ⊙ r + r², so the layer splits into parts that depend on s, q or r alone and one
-    product s ⊙ r, which is a matrix product of the states with a matrix made once from the sentences.
+    product s ⊙ r, a fifth of the features.
     """
 
     def __init__(self, hidden_size: int, attention_size: int) -> None:
@@ -28,31 +28,36 @@ class SentenceScorer(nn.Module):
         w_state = torch.cat([w_s, w_square], dim=1)
         from_q = nn.functional.linear(q, w_q, 2 * self.features.bias)  # [G, Q, A]
         from_r = nn.functional.linear(torch.cat([r, r * r], -1), torch.cat([w_r, w_square], 1))  # [G, R, A]
-        products = (r[:, :, None] * (w_product - 2 * w_square)).flatten(1, 2)  # [G, R * A, H]
+        w_pair = w_product - 2 * w_square
 
         def scores(s: Tensor) -> Tensor:
             from_s = from_q + nn.functional.linear(torch.cat([s, s * s], -1), w_state)  # [G, Q, A]
-            parts = (s, products, from_r, from_s, w_score)
+            parts = (s, r, w_pair, from_r, from_s, w_score)
             return _Scores.apply(*(part.to(from_s.dtype) for part in parts)) + b_score
 
         return scores
 
 
 class _Scores(torch.autograd.Function):
-    """w · sigmoid(s @ products + from_r + from_s), with one [G, Q, R, A] tensor each way."""
+    """w · sigmoid(w_pair (s ⊙ r) + from_r + from_s). One tall matrix product is faster than one for each group."""
 
     @staticmethod
-    def forward(ctx: Any, s: Tensor, products: Tensor, from_r: Tensor, from_s: Tensor, w: Tensor) -> Tensor:
-        hidden = from_r[:, None] + from_s[:, :, None]
-        hidden.flatten(2).baddbmm_(s, products.mT).sigmoid_()
-        ctx.save_for_backward(s, products, hidden, w)
+    def forward(ctx: Any, s: Tensor, r: Tensor, w_pair: Tensor, from_r: Tensor, from_s: Tensor, w: Tensor) -> Tensor:
+        s, r = s[:, :, None], r[:, None]
+        hidden = from_r[:, None] + from_s[:, :, None]  # [G, Q, R, A]
+        hidden.flatten(0, 2).addmm_((s * r).flatten(0, 2), w_pair.T).sigmoid_()
+        ctx.save_for_backward(s, r, w_pair, hidden, w)
         return hidden @ w
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, d_scores: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
-        s, products, hidden, w = ctx.saved_tensors
+    def backward(ctx: Any, d_scores: Tensor) -> tuple[Tensor, ...]:
+        s, r, w_pair, hidden, w = ctx.saved_tensors
+        d_w = d_scores.flatten() @ hidden.flatten(0, 2)
         d = d_scores[..., None] * w
         torch.ops.aten.sigmoid_backward(d, hidden, grad_input=d)
-        d_w = d_scores.flatten() @ hidden.flatten(0, 2)
-        return d.flatten(2) @ products, d.flatten(2).mT @ s, d.sum(1), d.sum(2), d_w
+        scratch = s * r
+        d_w_pair = d.flatten(0, 2).T @ scratch.flatten(0, 2)
+        d_product = d @ w_pair
+        d_s, d_r = torch.mul(d_product, r, out=scratch).sum(2), d_product.mul_(s).sum(1)
+        return d_s, d_r, d_w_pair, d.sum(1), d.sum(2), d_w

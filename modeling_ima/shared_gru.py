@@ -1,5 +1,6 @@
 """A GRU over many sequences that runs each shared prefix once."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -11,6 +12,8 @@ from torch.autograd.function import once_differentiable
 from .theory_batch import PAD, example_of_each, random_multipliers
 
 HASH_BITS = 48
+BAND_ROWS = 4_096
+_sigmoid_backward = torch.ops.aten.sigmoid_backward.grad_input
 
 
 @dataclass
@@ -55,11 +58,6 @@ def reverse_rows(sequences: Tensor) -> Tensor:
     return sequences.gather(1, positions.clamp(min=0)) * present
 
 
-def tanh_(x: Tensor) -> Tensor:
-    """In place. PyTorch's CPU sigmoid is over three times as fast as its tanh."""
-    return x.mul_(2).sigmoid_().mul_(2).sub_(1) if x.is_cpu else x.tanh_()
-
-
 def gru_step(cell: nn.GRUCell, from_input: Tensor, state: Tensor) -> Tensor:
     """`cell(x, state)`, given the projection of x, which many states can share."""
     sizes = [2 * cell.hidden_size, cell.hidden_size]
@@ -70,66 +68,121 @@ def gru_step(cell: nn.GRUCell, from_input: Tensor, state: Tensor) -> Tensor:
     return torch.addcmul(new, keep, state - new)
 
 
-def project_tokens(cell: nn.GRUCell, tree: PrefixTree, vectors: Tensor) -> Tensor:
-    """[nodes, 3 * hidden] from the vectors of `tree.vocabulary`: each distinct word is projected once."""
-    return nn.functional.linear(vectors, cell.weight_ih, cell.bias_ih).index_select(0, tree.tokens)
+def tree_gru(cell: nn.GRUCell, tree: PrefixTree, vectors: Tensor) -> Callable[[Tensor], Tensor]:
+    """A function of start states [starts, Q, H] to final states [sequences, Q, H], in the weights' precision.
+
+    `vectors` are those of `tree.vocabulary`, so each distinct word is projected once.
+    """
+    # The steps work on (h + 1) / 2, whose candidate is sigmoid(2x) in place of the far slower tanh(x).
+    hidden, dtype = cell.hidden_size, cell.weight_hh.dtype
+    words = nn.functional.linear(vectors, cell.weight_ih, cell.bias_ih).to(dtype)
+    word_gates, word_new = words.split(2 * hidden, -1)
+    scale = gate_factors(cell, 1, 1, 2)
+    weight = cell.weight_hh * scale[:, None]
+    offsets = nn.functional.pad(word_gates, (0, hidden)) + (cell.bias_hh * scale - weight.sum(1))
+    parts = (offsets[:, None], 2 * word_new[:, None], 2 * weight)
+
+    def run(start: Tensor) -> Tensor:
+        return _TreeGRU.apply((start.to(dtype) + 1) / 2, *parts, tree, torch.is_grad_enabled())
+
+    return run
 
 
-def run_tree(cell: nn.GRUCell, tree: PrefixTree, from_input: Tensor, start: Tensor) -> Tensor:
-    """Final states [sequences, Q, hidden] from start states [starts, Q, hidden], in the weights' precision."""
-    dtype = cell.weight_hh.dtype
-    return _TreeGRU.apply(from_input[:, None].to(dtype), start.to(dtype), cell.weight_hh, cell.bias_hh, tree)
+def gate_factors(cell: nn.GRUCell, reset: float, keep: float, new: float) -> Tensor:
+    """[3H]: a factor for each row of the cell's weights."""
+    return torch.cat([cell.bias_hh.new_full((cell.hidden_size,), factor) for factor in (reset, keep, new)])
 
 
 class _TreeGRU(torch.autograd.Function):
-    """Written out by hand so that the loop over levels holds only what depends on the level before."""
+    """A GRU whose three activations are sigmoids.
+
+    Written out by hand so that the loop over levels holds only what depends on the level before. The rest is done
+    for a band of levels at once: many where levels are small, and one where it fills the cache.
+    """
 
     @staticmethod
-    def forward(ctx: Any, from_input: Tensor, start: Tensor, weight: Tensor, bias: Tensor, tree: PrefixTree) -> Tensor:
-        nodes, (_, width, hidden) = len(from_input), start.shape
-        before, new, after = (start.new_empty(nodes, width, hidden) for _ in range(3))
-        gates = start.new_empty(nodes, width, 3 * hidden)  # reset, keep, and the state's part of the new state
-        parts = (tree.parents, *from_input.split(2 * hidden, -1), before, gates, new, after)
-        above = start
-        for parents, input_gates, input_new, old, gate, candidate, state in _levels(tree, parts):
-            torch.index_select(above, 0, parents, out=old)
-            torch.addmm(bias, old.flatten(0, 1), weight.T, out=gate.flatten(0, 1))
-            gate[..., : 2 * hidden].add_(input_gates).sigmoid_()
-            reset, keep, state_new = gate.chunk(3, -1)
-            tanh_(torch.addcmul(input_new, reset, state_new, out=candidate))
-            above = torch.lerp(candidate, old, keep, out=state)
-        ctx.save_for_backward(before, gates, new, weight)
+    def forward(
+        ctx: Any, start: Tensor, offsets: Tensor, word_new: Tensor, weight: Tensor, tree: PrefixTree, learning: bool
+    ) -> Tensor:
+        _, width, hidden = start.shape
+        states = start.new_empty(len(tree.tokens), width, hidden)
+        above, saved, transposed = start, [], weight.T
+        for nodes, sizes in _bands(tree, width):
+            gates = offsets.index_select(0, tree.tokens[nodes]).expand(-1, width, -1).contiguous()
+            words = word_new.index_select(0, tree.tokens[nodes])
+            olds, news = torch.empty_like(states[nodes]), torch.empty_like(states[nodes])
+            by_node = (tree.parents[nodes], words, olds, gates[..., :-hidden], *gates.chunk(3, -1), news, states[nodes])
+            for level in zip(*_by_level(sizes, *by_node), *_rows_by_level(sizes, olds, gates), strict=True):
+                parents, word, old, reset_and_keep, reset, keep, state_new, new, state, old_rows, gate_rows = level
+                torch.index_select(above, 0, parents, out=old)
+                gate_rows.addmm_(old_rows, transposed)
+                reset_and_keep.sigmoid_()
+                torch.addcmul(word, reset, state_new, out=new).sigmoid_()
+                above = torch.lerp(new, old, keep, out=state)
+            if learning:
+                saved += [olds, gates, news]
+        ctx.save_for_backward(weight, *saved)
         ctx.tree, ctx.starts = tree, len(start)
-        return after.index_select(0, tree.ends)
+        return states.index_select(0, tree.ends).mul_(2).sub_(1)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, d_ends: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, None]:
-        (before, gates, new, weight), tree = ctx.saved_tensors, ctx.tree
-        reset, keep, state_new = gates.chunk(3, -1)
-        # First the derivatives of each node's state by its own gates, for all nodes at once.
-        by_new = torch.ops.aten.tanh_backward(1 - keep, new)
-        d_gates = torch.empty_like(gates)
-        by_reset, by_keep, by_state_new = d_gates.chunk(3, -1)
-        torch.mul(by_new, reset, out=by_state_new)
-        torch.mul(by_state_new, state_new, out=by_reset).addcmul_(by_reset, reset, value=-1)
-        torch.sub(before, new, out=by_keep).mul_(keep).addcmul_(by_keep, keep, value=-1)
-
-        d_states = torch.zeros_like(before).index_add_(0, tree.ends, d_ends)
-        d_start = before.new_zeros(ctx.starts, *before.shape[1:])
-        levels = _levels(tree, (tree.parents, d_states, d_gates, keep))
-        d_above = [d_start, *(level[1] for level in levels[:-1])]
-        for (parents, d_state, d_gate, kept), d_parents in zip(levels[::-1], d_above[::-1], strict=True):
-            d_gate.unflatten(-1, (3, -1)).mul_(d_state[:, :, None])
-            d_old = d_state * kept
-            d_old.flatten(0, 1).addmm_(d_gate.flatten(0, 1), weight)
-            d_parents.index_add_(0, parents, d_old)
-
-        d_input = d_gates.sum(1, keepdim=True)
-        d_bias = d_input.sum((0, 1))
-        d_input[..., 2 * new.shape[-1] :] = by_new.mul_(d_states).sum(1, keepdim=True)
-        return d_input, d_start, d_gates.flatten(0, 1).T @ before.flatten(0, 1), d_bias, None
+    def backward(ctx: Any, d_ends: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, None, None]:
+        (weight, *saved), tree = ctx.saved_tensors, ctx.tree
+        _, width, hidden = d_ends.shape
+        d_states = d_ends.new_zeros(len(tree.tokens), width, hidden).index_add_(0, tree.ends, 2 * d_ends)
+        d_start, d_weight = d_ends.new_zeros(ctx.starts, width, hidden), torch.zeros_like(weight)
+        d_words = d_ends.new_zeros(len(tree.vocabulary), 4 * hidden)
+        d_levels = [d_start, *d_states.split_with_sizes(tree.level_sizes)]
+        for nodes, sizes in reversed(_bands(tree, width)):
+            news, gates, olds = saved.pop(), saved.pop(), saved.pop()
+            d, keeps, d_band = _own_derivatives(olds, gates, news), gates[..., hidden:-hidden], d_states[nodes]
+            d_gates = d[:, :, :3].flatten(2)
+            by_node = _by_level(sizes, tree.parents[nodes], d, d_band[:, :, None], keeps)
+            for level in reversed([*zip(*by_node, *_rows_by_level(sizes, d_band, d_gates), strict=True)]):
+                parents, d_inputs, d_state, keep, d_old_rows, d_gate_rows = level
+                d_inputs.mul_(d_state)
+                d_old = d_levels.pop().mul_(keep)  # in the memory of d_state
+                d_old_rows.addmm_(d_gate_rows, weight)
+                d_levels[-1].index_add_(0, parents, d_old)
+            d_weight.addmm_(d_gates.flatten(0, 1).T, olds.flatten(0, 1))
+            d_words.index_add_(0, tree.tokens[nodes], (d.sum(1) if width > 1 else d).flatten(1))
+        d_offsets, d_word_new = d_words[:, None].split(3 * hidden, -1)
+        return d_start, d_offsets, d_word_new, d_weight, None, None
 
 
-def _levels(tree: PrefixTree, by_node: tuple[Tensor, ...]) -> list[tuple[Tensor, ...]]:
-    return list(zip(*(tensor.split(tree.level_sizes) for tensor in by_node), strict=True))
+def _own_derivatives(old: Tensor, gates: Tensor, new: Tensor) -> Tensor:
+    """[nodes, Q, 4, H]: of each node's state by the three parts of its `gates`, and by its word's part of `new`."""
+    reset, keep, state_new = gates.chunk(3, -1)
+    derivatives = old.new_empty(*old.shape[:2], 4, old.shape[2])
+    by_reset, by_keep, by_state_new, by_word = derivatives.unbind(2)
+    scratch = 1 - keep
+    _sigmoid_backward(scratch, new, grad_input=by_word)
+    _sigmoid_backward(torch.sub(old, new, out=scratch), keep, grad_input=by_keep)
+    _sigmoid_backward(torch.mul(by_word, state_new, out=scratch), reset, grad_input=by_reset)
+    torch.mul(by_word, reset, out=by_state_new)
+    return derivatives
+
+
+def _bands(tree: PrefixTree, width: int) -> list[tuple[slice, list[int]]]:
+    """Runs of levels with at most BAND_ROWS states, or of one level: their nodes, and the size of each level."""
+    bands: list[tuple[slice, list[int]]] = []
+    first = end = 0
+    sizes: list[int] = []
+    for size in tree.level_sizes:
+        if sizes and (end + size - first) * width > BAND_ROWS:
+            bands.append((slice(first, end), sizes))
+            first, sizes = end, []
+        sizes.append(size)
+        end += size
+    return [*bands, (slice(first, end), sizes)]
+
+
+def _by_level(sizes: list[int], *by_node: Tensor) -> list[Sequence[Tensor]]:
+    return [tensor.split_with_sizes(sizes) for tensor in by_node]
+
+
+def _rows_by_level(sizes: list[int], *by_node: Tensor) -> list[Sequence[Tensor]]:
+    """Each level of tensors [nodes, Q, columns] as a matrix."""
+    width = by_node[0].shape[1]
+    return _by_level([size * width for size in sizes], *(tensor.view(-1, tensor.shape[2]) for tensor in by_node))

@@ -1,8 +1,9 @@
 """Equations 4 and 5: each sentence proposes a next state, and the proposals are summed with given weights.
 
-A unifier is a function of states [G, Q, H] and weights [G, Q, R] to that sum [G, Q, H].
+A unifier is a function of states s [G, Q, H] and weights [G, Q, R] to Σ_i weight_i · (proposal_i - s) [G, Q, H].
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-from .shared_gru import prefix_tree, project_tokens, run_tree
+from .shared_gru import gate_factors, prefix_tree, tree_gru
 from .theory_batch import QuestionGrid, TheoryBatch
 
 Unifier = Callable[[Tensor, Tensor], Tensor]
@@ -18,18 +19,48 @@ Unifier = Callable[[Tensor, Tensor], Tensor]
 
 def sentence_unifier(cell: nn.GRUCell, r: Tensor) -> Unifier:
     """One GRU step on each sentence's encoding, as in the authors' code."""
-    # Scaled so that all three activations are sigmoids: the second gives 1 - z, the third (tanh + 1) / 2.
-    scale = torch.cat([cell.bias_hh.new_full((cell.hidden_size,), factor) for factor in (1, -1, 2)])
+    # Scaled so that 1 + exp gives 1 / reset and 1 / (1 - z), and the sigmoid gives (tanh + 1) / 2.
+    scale = gate_factors(cell, -1, 1, 2)
     from_r = nn.functional.linear(r, cell.weight_ih * scale[:, None], cell.bias_ih * scale)
     weight, bias = cell.weight_hh * scale[:, None], cell.bias_hh * scale
+    gates = _PairGates(from_r)
 
     def unify(s: Tensor, weights: Tensor) -> Tensor:
         from_s = nn.functional.linear(s, weight, bias)
         # A proposal is s + (1 - z)(tanh - s), or s + 2 (1 - z)(sigmoid - (s + 1) / 2).
-        half_change = _WeightedChange.apply(from_r, from_s, ((s + 1) / 2).to(from_s.dtype), weights.to(from_s.dtype))
-        return s * weights.sum(-1, keepdim=True) + 2 * half_change
+        centre = ((s + 1) / 2).to(from_s.dtype)
+        return 2 * _WeightedChange.apply(from_r, from_s, centre, weights.to(from_s.dtype), gates)
 
     return unify
+
+
+class _PairGates:
+    """1 + exp(a + b) for each sentence's a and each state's b: one over the reset gate, and over the update gate.
+
+    As 1 + exp(a) exp(b) it needs no exponential for each pair, which is most of a sigmoid's cost.
+    """
+
+    def __init__(self, from_r: Tensor) -> None:
+        self.a = self._gate_inputs(from_r)[:, None]  # [G, 1, R, 2H]
+        self.exp_a = self._exp_in_range(self.a)
+
+    def __call__(self, from_s: Tensor) -> list[Tensor]:
+        b = self._gate_inputs(from_s)[:, :, None]  # [G, Q, 1, 2H]
+        if self.exp_a is None or (exp_b := self._exp_in_range(b)) is None:
+            return [(x + y).exp_().add_(1) for x, y in zip(self.a.chunk(2, -1), b.chunk(2, -1), strict=True)]
+        one = b.new_ones(())
+        return [torch.addcmul(one, x, y) for x, y in zip(self.exp_a.chunk(2, -1), exp_b.chunk(2, -1), strict=True)]
+
+    @staticmethod
+    def _gate_inputs(projected: Tensor) -> Tensor:
+        return projected.detach()[..., : projected.shape[-1] // 3 * 2]
+
+    @staticmethod
+    def _exp_in_range(x: Tensor) -> Tensor | None:
+        """None if a factor could be 0 or infinite, and on a GPU, where looking would make the host wait."""
+        if x.is_cpu and float(x.abs().amax()) < -math.log(torch.finfo(x.dtype).tiny):
+            return (x * math.log2(math.e)).exp2_()  # faster than exp
+        return None
 
 
 class _WeightedChange(torch.autograd.Function):
@@ -39,34 +70,33 @@ class _WeightedChange(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(ctx: Any, from_r: Tensor, from_s: Tensor, centre: Tensor, weights: Tensor) -> Tensor:
-        r_reset, r_update, r_new = from_r[:, None].chunk(3, dim=-1)  # each [G, 1, R, H]
-        s_reset, s_update, s_new = from_s[:, :, None].chunk(3, dim=-1)  # each [G, Q, 1, H]
-        reset = (r_reset + s_reset).sigmoid_()  # [G, Q, R, H]
-        update = (r_update + s_update).sigmoid_()
-        spare = None if any(ctx.needs_input_grad) else reset  # with no backward pass, its memory is used again
-        new = torch.addcmul(r_new, reset, s_new, out=spare).sigmoid_()
-        change = torch.sub(new, centre[:, :, None], out=spare).mul_(update)
-        ctx.save_for_backward(reset, update, new, change, s_new, weights)
+    def forward(ctx: Any, from_r: Tensor, from_s: Tensor, centre: Tensor, weights: Tensor, gates: _PairGates) -> Tensor:
+        hidden = centre.shape[-1]
+        r_new, s_new = from_r[:, None, :, -hidden:], from_s[:, :, None, -hidden:]
+        over_reset, over_update = gates(from_s)  # each [G, Q, R, H]
+        spare = None if any(ctx.needs_input_grad) else over_reset  # with no backward pass, its memory is used again
+        new = torch.addcdiv(r_new, s_new, over_reset, out=spare).sigmoid_()
+        change = torch.sub(new, centre[:, :, None], out=spare).div_(over_update)
+        ctx.save_for_backward(over_reset, over_update, new, change, s_new, weights)
         return (weights[:, :, None] @ change).squeeze(2)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, d_sum: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        reset, update, new, change, s_new, weights = ctx.saved_tensors
+    def backward(ctx: Any, d_sum: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, None]:
+        over_reset, over_update, new, change, s_new, weights = ctx.saved_tensors
         d_sum, weights = d_sum[:, :, None], weights[..., None]
         d = change * d_sum
         d_weights = d.sum(-1)
-        d.mul_(weights).addcmul_(d, update, value=-1)  # by the update gate's input
-        r_update, s_update = d.sum(1), d.sum(2)
-        torch.mul(update, d_sum, out=d).mul_(weights)  # by new - centre
+        d.mul_(weights).addcdiv_(d, over_update, value=-1)  # by the update gate's input, negated
+        r_update, s_update = -d.sum(1), -d.sum(2)
+        torch.div(d_sum, over_update, out=d).mul_(weights)  # by new - centre
         d_centre = -d.sum(2)
         torch.ops.aten.sigmoid_backward(d, new, grad_input=d)  # by new's input
         r_new = d.sum(1)
-        d_s_new = d.mul_(reset).sum(2)
-        d.addcmul_(d, reset, value=-1).mul_(s_new)  # by the reset gate's input
+        d_s_new = d.div_(over_reset).sum(2)
+        d.addcdiv_(d, over_reset, value=-1).mul_(-s_new)  # by the reset gate's input
         d_from_r, d_from_s = torch.cat([d.sum(1), r_update, r_new], -1), torch.cat([d.sum(2), s_update, d_s_new], -1)
-        return d_from_r, d_from_s, d_centre, d_weights
+        return d_from_r, d_from_s, d_centre, d_weights, None
 
 
 def word_unifier(cell: nn.GRUCell, embeddings: nn.Module, batch: TheoryBatch, grid: QuestionGrid) -> Unifier:
@@ -75,10 +105,11 @@ def word_unifier(cell: nn.GRUCell, embeddings: nn.Module, batch: TheoryBatch, gr
     sentences = sentences.where(mask, sentences[:, :1])  # padding repeats the first sentence, which costs no step
     groups = torch.arange(len(sentences)).repeat_interleave(sentences.shape[1])
     tree = prefix_tree(batch.tokens[sentences.flatten()], groups, cell.weight_hh.device)
-    words = project_tokens(cell, tree, embeddings(tree.vocabulary))
+    read = tree_gru(cell, tree, embeddings(tree.vocabulary))
 
     def unify(s: Tensor, weights: Tensor) -> Tensor:
-        proposals = run_tree(cell, tree, words, s).unflatten(0, sentences.shape)  # [G, R, Q, H]
-        return (weights.mT[..., None] * proposals).sum(1)
+        weights = weights.to(s.dtype)
+        proposals = read(s).unflatten(0, sentences.shape)  # [G, R, Q, H]
+        return (weights.mT[..., None] * proposals).sum(1) - weights.sum(-1, keepdim=True) * s
 
     return unify
