@@ -12,11 +12,16 @@ import numpy as np
 from ima.table import QuestionTable
 
 CURRICULUM_STAGES = 8
+LONE_COST = 4  # a question or a sentence by itself takes about as long as so many pairs of them
+
+
+def _size(context: str) -> int:
+    return max(context.count("."), context.count("\n"), len(context) // 200, 1)
 
 
 def context_sizes(table: QuestionTable) -> np.ndarray:
     """About how many sentences each context has, without tokenising it."""
-    return np.array([max(text.count("."), text.count("\n"), len(text) // 200, 1) for text in table.contexts])
+    return np.array([_size(text) for text in table.contexts])
 
 
 def _sorted_rows(table: QuestionTable, rows: np.ndarray, sizes: np.ndarray, ties: np.ndarray) -> np.ndarray:
@@ -59,6 +64,32 @@ def training_plan(
             limit = np.quantile(difficulty, stage / (CURRICULUM_STAGES + 1))
             yield from islice(epochs(np.flatnonzero(difficulty <= limit), stage), curriculum_steps // CURRICULUM_STAGES)
     yield from epochs(np.arange(len(table)), 0)
+
+
+def shares_by_work(table: QuestionTable, batch: np.ndarray, shares: int) -> list[np.ndarray]:
+    """`batch` in shares that take about as long as each other, for a model that reads each context once."""
+    if shares == 1:
+        return [batch]
+    contexts, index, counts = np.unique(table.context_index[batch], return_inverse=True, return_counts=True)
+    if counts.max(initial=1) * 2 * shares > len(batch):  # too few contexts to keep them whole
+        return np.array_split(batch, shares)
+    sizes = np.array([_size(table.contexts[context]) for context in contexts])
+    left, right = shares // 2, shares - shares // 2
+
+    def best_cut(order: np.ndarray) -> tuple[float, np.ndarray]:
+        before, after = (_padded_work(counts[own], sizes[own]) for own in (order, order[::-1]))
+        slower = np.maximum(before[:-1] / left, after[-2::-1] / right)
+        return slower.min(), order[: slower.argmin() + 1]
+
+    cuts = (best_cut(np.lexsort(keys)) for keys in ((counts, sizes), (sizes, counts)))
+    goes_left = np.isin(index, min(cuts, key=lambda cut: cut[0])[1])
+    return [*shares_by_work(table, batch[goes_left], left), *shares_by_work(table, batch[~goes_left], right)]
+
+
+def _padded_work(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The work of the first 1, 2, ... contexts, each padded to the most questions and sentences among them."""
+    widths, lengths = (np.maximum.accumulate(shape) + LONE_COST for shape in (counts, sizes))
+    return np.arange(1, len(counts) + 1) * widths * lengths
 
 
 def inference_plan(table: QuestionTable, batch_size: int, max_pairs: int = 16_384) -> list[np.ndarray]:

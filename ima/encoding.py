@@ -16,7 +16,9 @@ import torch
 from deduction.errors import InputError
 from deduction.problem import Problem
 from deduction.sentences import split_sentences
+from ima.batching import shares_by_work
 from ima.table import QuestionTable
+from ima.token_cache import TextTokenizer, TokenCache
 from modeling_ima.theory_batch import MAX_SENTENCES, PAD, SENTENCE_END, UNKNOWN, check_sizes
 
 log = logging.getLogger(__name__)
@@ -34,52 +36,6 @@ def _check_texts(texts: list[str], kind: str) -> None:
                 f"the {kind} that starts {text[:40]!r} has {len(text):,} characters, "
                 f"over the limit of {MAX_TEXT_CHARACTERS:,}; split it"
             )
-
-
-class TokenCache:
-    """The token ids of many texts in one array. Each is tokenised when first needed, so training starts at once."""
-
-    def __init__(self, tokenizer: Any, texts: list[str]) -> None:
-        self._backend = tokenizer.backend_tokenizer
-        self._texts = texts
-        self._starts = np.zeros(len(texts), np.int64)
-        self._lengths = np.full(len(texts), -1, np.int32)
-        self._ids = np.zeros(1024, np.uint16 if len(tokenizer) <= 2**16 else np.int32)
-        self._used = 0
-
-    @property
-    def ids(self) -> np.ndarray:
-        return self._ids[: self._used]
-
-    def padded(self, index: np.ndarray) -> np.ndarray:
-        self._tokenise(np.unique(index[self._lengths[index] < 0]))
-        lengths = self._lengths[index, None]
-        positions = np.arange(lengths.max())
-        ids = self._ids.take(self._starts[index, None] + positions, mode="clip")
-        return np.where(positions < lengths, ids, PAD).astype(np.int64)
-
-    def tokenise_the_rest(self) -> None:
-        missing = np.flatnonzero(self._lengths < 0)
-        for first in range(0, len(missing), 1_000):
-            self._tokenise(missing[first : first + 1_000])
-
-    def _tokenise(self, index: np.ndarray) -> None:
-        if not len(index):
-            return
-        # The wrapper leaves the settings of its last call on the backend.
-        self._backend.no_padding()
-        self._backend.no_truncation()
-        self._backend.encode_special_tokens = True
-        encodings = self._backend.encode_batch_fast([self._texts[i] for i in index], add_special_tokens=False)
-        ids: list[int] = []
-        for encoding in encodings:
-            ids += encoding.ids
-        if self._used + len(ids) > len(self._ids):
-            self._ids = np.concatenate([self.ids, np.zeros(self._used // 2 + len(ids), self._ids.dtype)])
-        self._ids[self._used : self._used + len(ids)] = ids
-        lengths = np.array([len(encoding) for encoding in encodings])
-        self._lengths[index], self._starts[index] = lengths, self._used + lengths.cumsum() - lengths
-        self._used += len(ids)
 
 
 def shuffle_token_sentences(ids: np.ndarray, rng: np.random.Generator, among: int, chosen: np.ndarray) -> np.ndarray:
@@ -120,6 +76,10 @@ class Encoder:
     ) -> dict[str, Any]:
         raise NotImplementedError
 
+    def shares(self, batch: np.ndarray, count: int) -> list[np.ndarray]:
+        """`batch` in `count` parts that cost the model about the same. Some may be empty."""
+        return np.array_split(batch, count)
+
     def counts(self) -> dict[str, int]:
         """What was lost on the way to token ids, among the rows encoded so far."""
         return dict(zip(self.loss_names, self._losses.sum(0).tolist(), strict=True))
@@ -141,8 +101,8 @@ class TheoryEncoder(Encoder):
                 sentences = split_sentences(context)
                 check_sizes(len(sentences), max((len(sentence.split()) for sentence in sentences), default=0))
         self._tokenizer, self._targets = tokenizer, targets
-        self._contexts = TokenCache(tokenizer, table.contexts)
-        self._questions = TokenCache(tokenizer, table.questions)
+        tokenise = TextTokenizer(tokenizer)
+        self._contexts, self._questions = TokenCache(tokenise, table.contexts), TokenCache(tokenise, table.questions)
 
     def __call__(
         self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
@@ -159,6 +119,9 @@ class TheoryEncoder(Encoder):
             "context_index": context_index,
             **(self._targets(self._tokenizer, self.table.problems_of(rows)) if self._targets else {}),
         }
+
+    def shares(self, batch: np.ndarray, count: int) -> list[np.ndarray]:
+        return shares_by_work(self.table, batch, count)
 
     def counts(self) -> dict[str, int]:
         return {"unknown_words": sum(int((cache.ids == UNKNOWN).sum()) for cache in (self._contexts, self._questions))}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import ima
 from deduction.problem import Problem, Question
 from deduction.sentences import split_sentences
-from ima.batching import inference_plan, training_plan
+from ima.batching import inference_plan, shares_by_work, training_plan
 from ima.encoding import make_encoder, shuffle_sentences
 from ima.proof_targets import proof_targets
 from ima.table import QuestionTable
@@ -34,6 +34,25 @@ def test_an_epoch_and_an_evaluation_hold_every_row_once(shapes, batch_size, by_t
     for plan in (epoch, inference_plan(table, batch_size)):
         assert sorted(np.concatenate(plan)) == list(range(len(table)))
         assert all(0 < len(batch) <= 1.5 * batch_size for batch in plan)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(SHAPES, st.integers(1, 9))
+def test_shares_hold_every_row_once_and_in_order(shapes, count):
+    table = table_of(shapes)
+    shares = shares_by_work(table, np.arange(len(table)), count)
+    assert len(shares) == count
+    assert sorted(np.concatenate(shares)) == list(range(len(table)))
+    assert all((np.diff(share) > 0).all() for share in shares)
+
+
+def test_shares_are_whole_contexts_of_equal_work():
+    table = table_of([(6, 10), (6, 10), (6, 10), (26, 10)] * 4)
+    shares = shares_by_work(table, np.arange(len(table)), 2)
+    assert sorted(np.bincount(table.context_index[share] % 4 == 3, minlength=2).tolist() for share in shares) == [
+        [0, 40],
+        [120, 0],
+    ]
 
 
 def test_batches_are_whole_theories_of_like_size():
