@@ -43,7 +43,7 @@ def _keep_freed_memory() -> None:
     """glibc returns each step's tensors to the kernel, and faulting them in again costs a tenth of a step."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
-        ctypes.CDLL(None).mallopt(trim_threshold, 256 * 2**20)
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
         ctypes.CDLL(None).mallopt(mmap_threshold, 32 * 2**20)
 
 

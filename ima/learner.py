@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from ima.encoding import Encoder
+from ima.gradient_exchange import exchange_directly
 from ima.recipes import Recipe
 
 
@@ -25,12 +26,14 @@ class Learner:
         ]
         optimizer = torch.optim.AdamW(groups, recipe.learning_rate, recipe.adam_betas, recipe.adam_epsilon, fused=True)
         self.model, self.optimizer = accelerator.prepare(model.train(), optimizer)
+        exchange_directly(accelerator, self.model)
         self.bare_model = accelerator.unwrap_model(self.model)
+        self._parameters = list(self.model.parameters())
 
     def step(self, batch: np.ndarray, step: int, learning_rate: float) -> torch.Tensor:
         """Learn from the rows of `batch`. Returns this process's part of their mean loss, without waiting for it."""
         accelerator = self.accelerator
-        shares = np.array_split(batch, accelerator.num_processes * self.accumulation)
+        shares = self.encoder.shares(batch, accelerator.num_processes * self.accumulation)
         own = shares[accelerator.process_index :: accelerator.num_processes]
         self._seed_dropout(step)
         losses = []
@@ -43,13 +46,22 @@ class Learner:
                 loss = self.model(**self.encoder(rows, batch, rng), labels=labels).loss * weight
                 accelerator.backward(loss * accelerator.num_processes)  # gradients are averaged over processes
             losses.append(loss.detach())
-        if self.recipe.clip_norm:
-            accelerator.clip_grad_norm_(self.model.parameters(), self.recipe.clip_norm)
-        for group in self.optimizer.param_groups:
-            group["lr"] = learning_rate
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        self._update(learning_rate)
         return torch.stack(losses).sum()
+
+    def _update(self, learning_rate: float) -> None:
+        # Accelerate's wrappers cost a small model a twentieth of its step, and add nothing to it on a CPU.
+        direct = self.accelerator.device.type == "cpu" and getattr(self.bare_model, "reads_theories", False)
+        optimizer = self.optimizer.optimizer if direct else self.optimizer
+        if self.recipe.clip_norm and direct:
+            torch.nn.utils.clip_grad_norm_(self._parameters, self.recipe.clip_norm, foreach=True)
+        elif self.recipe.clip_norm:
+            self.accelerator.clip_grad_norm_(self._parameters, self.recipe.clip_norm)
+        for group in optimizer.param_groups:
+            group["lr"] = learning_rate
+        optimizer.step()
+        for parameter in self._parameters:
+            parameter.grad = None
 
     def _seed_dropout(self, step: int) -> None:
         """From the step alone, so that a resumed run needs no stored generator state."""
