@@ -27,9 +27,7 @@ def sentence_unifier(cell: nn.GRUCell, r: Tensor) -> Unifier:
 
     def unify(s: Tensor, weights: Tensor) -> Tensor:
         from_s = nn.functional.linear(s, weight, bias)
-        # A proposal is s + (1 - z)(tanh - s), or s + 2 (1 - z)(sigmoid - (s + 1) / 2).
-        centre = ((s + 1) / 2).to(from_s.dtype)
-        return 2 * _WeightedChange.apply(from_r, from_s, centre, weights.to(from_s.dtype), gates)
+        return _WeightedChange.apply(from_r, from_s, s.to(from_s.dtype), weights.to(from_s.dtype), gates)
 
     return unify
 
@@ -64,19 +62,19 @@ class _PairGates:
 
 
 class _WeightedChange(torch.autograd.Function):
-    """Σ_i weight_i · update_i · (new_i - centre), the largest cost of the model.
+    """Σ_i weight_i · (1 - z_i)(tanh_i - s), the largest cost of the model, as 2 (1 - z_i)(sigmoid_i - (s + 1) / 2).
 
     The backward pass works in one scratch tensor that stays in the cache, which makes it twice as fast as autograd.
     """
 
     @staticmethod
-    def forward(ctx: Any, from_r: Tensor, from_s: Tensor, centre: Tensor, weights: Tensor, gates: _PairGates) -> Tensor:
-        hidden = centre.shape[-1]
+    def forward(ctx: Any, from_r: Tensor, from_s: Tensor, s: Tensor, weights: Tensor, gates: _PairGates) -> Tensor:
+        hidden, centre, weights = s.shape[-1], (s[:, :, None] + 1) / 2, 2 * weights
         r_new, s_new = from_r[:, None, :, -hidden:], from_s[:, :, None, -hidden:]
         over_reset, over_update = gates(from_s)  # each [G, Q, R, H]
         spare = None if any(ctx.needs_input_grad) else over_reset  # with no backward pass, its memory is used again
         new = torch.addcdiv(r_new, s_new, over_reset, out=spare).sigmoid_()
-        change = torch.sub(new, centre[:, :, None], out=spare).div_(over_update)
+        change = torch.sub(new, centre, out=spare).div_(over_update)
         ctx.save_for_backward(over_reset, over_update, new, change, s_new, weights)
         return (weights[:, :, None] @ change).squeeze(2)
 
@@ -86,17 +84,17 @@ class _WeightedChange(torch.autograd.Function):
         over_reset, over_update, new, change, s_new, weights = ctx.saved_tensors
         d_sum, weights = d_sum[:, :, None], weights[..., None]
         d = change * d_sum
-        d_weights = d.sum(-1)
+        d_weights = 2 * d.sum(-1)
         d.mul_(weights).addcdiv_(d, over_update, value=-1)  # by the update gate's input, negated
         r_update, s_update = -d.sum(1), -d.sum(2)
         torch.div(d_sum, over_update, out=d).mul_(weights)  # by new - centre
-        d_centre = -d.sum(2)
+        d_s = d.sum(2) / -2
         torch.ops.aten.sigmoid_backward(d, new, grad_input=d)  # by new's input
         r_new = d.sum(1)
         d_s_new = d.div_(over_reset).sum(2)
         d.addcdiv_(d, over_reset, value=-1).mul_(-s_new)  # by the reset gate's input
         d_from_r, d_from_s = torch.cat([d.sum(1), r_update, r_new], -1), torch.cat([d.sum(2), s_update, d_s_new], -1)
-        return d_from_r, d_from_s, d_centre, d_weights, None
+        return d_from_r, d_from_s, d_s, d_weights, None
 
 
 def word_unifier(cell: nn.GRUCell, embeddings: nn.Module, batch: TheoryBatch, grid: QuestionGrid) -> Unifier:

@@ -1,0 +1,79 @@
+"""The shortcuts that only large or extreme inputs reach give what the equations give."""
+
+import pytest
+import torch
+
+from modeling_ima import batch_parts, shared_gru
+from modeling_ima.modeling_ima import UNIFIERS
+from modeling_ima.theory_batch import read_theories, split_pairs
+from modeling_ima.unifiers import sentence_unifier
+from tests import equations
+from tests.samples import LABELS, PAIRS, encode, new_model
+
+SMALL = {"hidden_size": 6, "embedding_size": 5}
+
+
+def results(model, tokenizer, **targets):
+    output = model(**encode(tokenizer), labels=torch.tensor(LABELS), output_attentions=True, **targets)
+    with torch.no_grad():
+        answers = model(**encode(tokenizer)).logits
+    return output.logits, answers, output.attentions, torch.autograd.grad(output.loss, list(model.parameters()))
+
+
+@pytest.mark.parametrize("unifier", UNIFIERS)
+@pytest.mark.parametrize(
+    ("module", "limit", "value"),
+    [
+        *((batch_parts, "MOST_PAIRS", value) for value in (1, 7, 12)),
+        (batch_parts, "MOST_PADDING", 0),
+        *((shared_gru, "BAND_ROWS", value) for value in (1, 15, 60)),
+    ],
+)
+def test_parts_and_bands_change_nothing(monkeypatch, unifier, module, limit, value):
+    model, tokenizer = new_model(**SMALL, unifier=unifier, proof_weight=0.5)
+    proof = torch.zeros(len(PAIRS), 2, 4, dtype=torch.bool)
+    proof[:, 0, 0] = proof[1, 1, 3] = True
+    whole = results(model.double(), tokenizer, proof=proof)
+    monkeypatch.setattr(module, limit, value)
+    torch.testing.assert_close(results(model, tokenizer, proof=proof), whole, atol=1e-12, rtol=1e-9)
+
+
+@pytest.mark.parametrize("most", [4, 7, 12])
+def test_parts_keep_to_their_size(monkeypatch, most):
+    monkeypatch.setattr(batch_parts, "MOST_PAIRS", most)
+    batch = read_theories(*split_pairs(encode(new_model(**SMALL)[1])["input_ids"], None))
+    parts, places = batch_parts.split_batch(batch)
+    assert all(len(part.questions) * part.contexts.shape[1] <= most for part in parts)
+    assert torch.equal(torch.cat([part.questions for part in parts])[places], batch.questions)
+
+
+def test_a_context_that_nobody_asks_about_is_left_out_of_the_parts(monkeypatch):
+    model, tokenizer = new_model(**SMALL)
+    contexts, questions, index = split_pairs(encode(tokenizer)["input_ids"], None)
+    inputs = {"context_ids": contexts.repeat(2, 1), "question_ids": questions, "context_index": index}
+    expected = model(**encode(tokenizer)).logits
+    monkeypatch.setattr(batch_parts, "MOST_PAIRS", 7)
+    torch.testing.assert_close(model(**inputs).logits, expected)
+
+
+@pytest.mark.parametrize("sentence_part", [0.0, 60.0, -86.0, 100.0, -100.0, 1024.0])
+@pytest.mark.parametrize("state_part", [0.0, 60.0, -60.0, 86.0, 100.0, -100.0, -1024.0])
+def test_huge_gate_inputs_may_cancel_or_saturate(sentence_part, state_part):
+    torch.manual_seed(0)
+    cell = torch.nn.GRUCell(4, 4)
+    cell.bias_ih.data[:8] += sentence_part
+    cell.bias_hh.data[:8] += state_part
+    r, s, weights = torch.randn(3, 4), torch.randn(4), torch.rand(3)
+    actual = sentence_unifier(cell, r[None])(s[None, None], weights[None, None]).flatten()
+    expected = sum(weight * (equations.gru(cell, x, s) - s) for weight, x in zip(weights, r, strict=True))
+    both = [(value, torch.autograd.grad(value.sum(), list(cell.parameters()))) for value in (actual, expected)]
+    torch.testing.assert_close(*both, atol=2e-4, rtol=1e-3)
+
+
+def test_a_gate_of_exactly_one_has_the_equations_gradients():
+    model, tokenizer = new_model(**SMALL, unifier="sentence")
+    model.double().scorer.score.weight.data *= 300
+    logits = torch.stack([equations.logit_and_attentions(model, tokenizer, *pair)[0] for pair in PAIRS])
+    actual = model(**encode(tokenizer)).logits[:, 1]
+    both = [(value, torch.autograd.grad(value.sum(), list(model.parameters()))) for value in (actual, logits)]
+    torch.testing.assert_close(*both, atol=1e-8, rtol=1e-6)
