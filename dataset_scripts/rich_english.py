@@ -11,11 +11,15 @@ _THEORIES = {
     "small": {"train": 2_000, "validation": 300, "test": 500},
     "large": {"train": 18_000, "validation": 400, "test": 500},
     "held_out": {"validation": 300, "test": 500},
+    "wide": {"train": 40_000, "validation": 400, "test": 500},
+    "wide_held_out": {"validation": 300, "test": 500},
 }
 _DESCRIPTIONS = {
     "small": "2,000 training theories",
     "large": "18,000 training theories",
-    "held_out": "Only words, and many constructions, that the other configs never have",
+    "held_out": "Only words, and many constructions, that `small` and `large` never have",
+    "wide": "40,000 training theories with six times the vocabulary, ready-made phrases and more constructions",
+    "wide_held_out": "Only words, and some constructions, that `wide` never has",
 }
 
 
@@ -38,4 +42,6 @@ class RichEnglish(ProblemBuilder):
     @classmethod
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
         for index in range(_THEORIES[config][split]):
-            yield generate_problem(_SEED, split, index, held_out=config == "held_out")
+            yield generate_problem(
+                _SEED, split, index, held_out=config.endswith("held_out"), wide=config.startswith("wide")
+            )

@@ -29,6 +29,8 @@ def _sentence_targets(text: str, sentence: Located, form: Any, targets: np.ndarr
         places = []
         for start, end, part in spans:
             inside = [place for at, place in starts if start <= at < end]
+            # The "'s" of "a cat's tail" can stand for the variable.
+            inside = inside or [place for place, (at, _) in enumerate(sentence.words) if at - origin == start]
             for place in inside:  # only the end of "cold-blooded" closes a modifier
                 closes = place == inside[-1] or part not in ("quality", "compound")
                 targets[place, _PART] = PARTS.index(part if closes else "word")
@@ -39,12 +41,15 @@ def _sentence_targets(text: str, sentence: Located, form: Any, targets: np.ndarr
             targets[place, _LINK] = earlier
         return places[-1]
 
+    for span in form.get("breaks", ()):
+        mark = next(place for place, (start, _) in enumerate(sentence.words) if start - origin >= span[0])
+        targets[mark, _PART] = PARTS.index("break")
     for claim in form["claims"]:
         anchor = phrase(claim["predicate"])
         if isinstance(subject := claim["subject"], str):
             pointer = UNNAMED_SUBJECTS.index(subject)
         else:
-            last = phrase([[start, end, "name"] for start, end in subject])
+            last = phrase([[*span, "name"][:3] for span in subject])
             pointer = len(UNNAMED_SUBJECTS) + last
             if targets[anchor, _ROLE]:  # a second subject for the same words
                 targets[last, _PART] = PARTS.index("joined")

@@ -30,10 +30,17 @@ def _importing(entry: Any) -> Any:
 
 
 def install(run: Path, folder: Path = READY_FOLDER) -> None:
-    """Copy a checkpoint without its modelling code, for which `ready_fc.py` stands in. The card is left alone."""
-    for name in ("model.safetensors", "tokenizer.json"):
-        with replacing(folder / name) as temporary:
-            temporary.write_bytes((run / name).read_bytes())
+    """Copy a checkpoint without its modelling code, for which `ready_fc.py` stands in. The card is left alone.
+
+    The weights are stored in half precision, to keep the wheel small, and load as the config's float32.
+    """
+    from safetensors.torch import load_file, save
+
+    halved = {name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}
+    with replacing(folder / "model.safetensors") as temporary:
+        temporary.write_bytes(save(halved, {"format": "pt"}))
+    with replacing(folder / "tokenizer.json") as temporary:
+        temporary.write_bytes((run / "tokenizer.json").read_bytes())
     for name in ("tokenizer_config.json", "config.json"):
         settings = json.loads((run / name).read_text(encoding="utf-8"))
         write_json(folder / name, {**settings, "auto_map": _importing(settings["auto_map"])})

@@ -78,7 +78,15 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 FORWARD_CHAINING = {
     "quick": _TAGGING,
-    "long": replace(_TAGGING, datasets=("rich_english:large",), max_steps=5_000, learning_rate=6e-3, decay_share=0.7),
+    "long": replace(
+        _TAGGING,
+        datasets=("rich_english:wide",),
+        batch_size=48,
+        max_steps=7_000,
+        learning_rate=6e-3,
+        decay_share=0.7,
+        config={"word_dropout": 0.1},
+    ),
     "pretrained": replace(
         _TAGGING, learning_rate=3e-4, batch_size=12, warmup_share=0.1, config={"pretrained_reader": MINILM}
     ),

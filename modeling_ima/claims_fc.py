@@ -1,21 +1,24 @@
 """Step 2, attend: tagged words become claims, and two claims match when their words are the same.
 
 An atom is a string of word identities, so matching a condition to every conclusion is one hash look-up. The
-separators are the ids of special tokens, which no word contains.
+separators are the ids of tokens that are never a word.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
 
 from .reader_fc import KINDS, PARTS, ROLES, Tags
-from .words_fc import Word
+from .words_fc import LOOKS, Word
 
-VARIABLE, PREVIOUS, ABOUT, DOES, SPACE = "\0", "\1", "\2", "\3", "\4"
+VARIABLE, PREVIOUS, ABOUT, DOES, SPACE, EVERY, SAME = "\0", "\1", "\2", "\3", "\4", "\5", "\6"
 _UNNAMED = (VARIABLE, PREVIOUS, "")  # in the order of UNNAMED_SUBJECTS
 NONE, CONDITION, ALTERNATIVE, CONCLUSION = range(len(ROLES))
-_OUTSIDE, _WORD, _VERB, _NAME, _JOINED, _QUALITY, _COMPOUND, _VARIABLE = range(len(PARTS))
+_VERB, _NAME, _JOINED, _QUALITY, _COMPOUND, _VARIABLE, _PREVIOUS, _EVERY, _SAME, _BREAK = range(2, len(PARTS))
+_MARKERS = {_VARIABLE: VARIABLE, _PREVIOUS: PREVIOUS, _EVERY: EVERY}
+_PLURAL = LOOKS.index("s")
 _LEAST_CANDIDATE = 0.03  # in training, a word this likely to be a claim takes part, weighted by its probability
 _MOST_CANDIDATES = 12
 
@@ -31,6 +34,8 @@ class Claim(NamedTuple):
     words: tuple[int, ...] = ()
     subject_words: tuple[int, ...] = ()
     target_words: tuple[int, ...] = ()
+    variable_word: int = -1  # the one of `words` that stands for the variable
+    echoed: bool = False  # its words are another claim's, as in "and so does Bob"
 
     @property
     def atom(self) -> str:
@@ -44,9 +49,11 @@ class Reading(NamedTuple):
     claims: Rule
     kind: str  # one of KINDS; all but the first leave `claims` empty
     confidence: float  # the probability of the least sure decision
-    definitions: tuple[Rule, ...]  # what its noun phrases imply: a big cat is big, and a cat
-    kinds: tuple[Claim, ...]  # what its names imply: the office printer is a printer
-    has_pronoun: bool
+    definitions: tuple[Rule, ...] = ()  # what its noun phrases imply: a big cat is big, and a cat
+    kinds: tuple[Claim, ...] = ()  # what its names imply: the office printer is a printer
+    has_pronoun: bool = False  # or anything else that needs the sentence before
+    clauses: tuple[Rule, ...] = ()  # `claims` again, cut into the rules that they make
+    plurals: tuple[str, ...] = ()  # its subjects that end like a plural
 
 
 class _Sentence(NamedTuple):
@@ -56,22 +63,39 @@ class _Sentence(NamedTuple):
     links: list[int]
 
     def phrase(self, last: int) -> tuple[int, ...]:
-        places = [last]
-        while (earlier := self.links[places[-1]]) != places[-1]:
-            places.append(earlier)
-        return tuple(reversed(places))
+        places: tuple[int, ...] = (last,)
+        while (earlier := self.links[places[0]]) != places[0]:
+            places = (earlier, *places)
+        return places
 
     def name(self, places: Sequence[int]) -> str:
-        return SPACE.join([self.words[place].identity for place in places])
+        if len(places) < 2:
+            return self.words[places[0]].identity if places else ""
+        names = [self.words[place].identity for place in places]
+        if (part := self.parts[places[0]]) in (_VARIABLE, _PREVIOUS):  # "its filter"
+            names[0] = _MARKERS[part]
+        return SPACE.join(names)
 
-    def predicate(self, places: Sequence[int]) -> str:
+    def predicate(self, places: tuple[int, ...]) -> str:
+        parts, words = self.parts, self.words
+        if len(places) > 1 and (cut := self._fronted(places)):
+            places = places[cut:] + places[:cut]
+        if parts[places[0]] == _SAME:
+            return SAME
         # An opening "-ing" word is always a verb, so that "is glowing", "glowing things" and "glows" all match.
-        verbal = self.parts[places[0]] == _VERB or self.words[places[0]].is_gerund
-        names = [self.words[places[0]].verb_identity if verbal else self.words[places[0]].identity]
+        first = words[places[0]]
+        text = DOES + first.verb_identity if parts[places[0]] == _VERB or first.is_gerund else first.identity
         for place in places[1:]:
-            part, word = self.parts[place], self.words[place]
-            names.append(word.verb_identity if part == _VERB else VARIABLE if part == _VARIABLE else word.identity)
-        return DOES * verbal + SPACE.join(names)
+            part, word = parts[place], words[place]
+            text += SPACE + (word.verb_identity if part == _VERB else _MARKERS.get(part) or word.identity)
+        return text
+
+    def _fronted(self, places: tuple[int, ...]) -> int:
+        """How many words belong at the end: "that Ann likes", "to whom Ann writes"."""
+        if self.parts[places[0]] == _VARIABLE:
+            return 1
+        fronted = len(places) > 2 and self.parts[places[1]] == _VARIABLE and places[2] > places[1] + 1
+        return 2 if fronted and self.parts[places[0]] != _VERB else 0
 
     def subjects(self, pointer: int) -> list[tuple[str, tuple[int, ...]]]:
         if pointer < len(_UNNAMED):
@@ -90,11 +114,12 @@ class _Sentence(NamedTuple):
             start -= 1
         return places[start:]
 
-    def definitions(self, places: tuple[int, ...]) -> Iterator[Rule]:
-        def claim(role: int, phrase: tuple[int, ...]) -> Claim:
-            return Claim(role, False, VARIABLE, self.predicate(phrase))
+    def _of_variable(self, role: int, places: tuple[int, ...]) -> Claim:
+        return Claim(role, False, VARIABLE, self.predicate(places))
 
-        start = 0
+    def definitions(self, places: tuple[int, ...]) -> Iterator[Rule]:
+        """What a noun phrase implies."""
+        claim, start = self._of_variable, 0
         for end, place in enumerate(places[:-1], 1):
             if self.parts[place] in (_QUALITY, _COMPOUND):
                 whole, modifier, rest = places[start:], places[start:end], places[end:]
@@ -103,32 +128,47 @@ class _Sentence(NamedTuple):
                 yield claim(CONDITION, modifier), claim(CONDITION, rest), claim(CONCLUSION, whole)
                 start = end
 
+    def instances(self, claim: Claim) -> Iterator[Rule]:
+        """Whoever "teaches all beginners" teaches each beginner."""
+        start = next((at for at, place in enumerate(claim.words, 1) if self.parts[place] == _EVERY), len(claim.words))
+        if (kind := claim.words[start:]) and claim.subject_words and {VARIABLE, PREVIOUS}.isdisjoint(claim.atom):
+            each = Claim(CONCLUSION, False, claim.subject, claim.predicate.partition(EVERY)[0] + VARIABLE)
+            yield Claim(CONDITION, False, claim.subject, claim.predicate), self._of_variable(CONDITION, kind), each
+            yield from self.definitions(kind)
+
+    def kinds(self, name: str, places: tuple[int, ...]) -> Iterator[Claim]:
+        last = self.words[places[-1]]
+        if not last.capital or last.look == _PLURAL:  # "Clouds" may be a name in one sentence and a kind in the next
+            yield from (Claim(CONCLUSION, False, name, self.predicate(places[at:])) for at in range(len(places)))
+        if len(places) > 1 and (last.capital or self.words[places[-2]].capital):  # "Sample K", "Room 12"
+            yield Claim(CONCLUSION, False, name, self.predicate(places[:-1]))
+
 
 @torch.no_grad()
 def round_tags(tags: Tags, sentences: Sequence[list[Word]], rows: Sequence[int], generous: bool) -> list[Reading]:
     """The likeliest reading of each sentence. `generous` also keeps doubtful claims, for training to weigh."""
     role_scores, roles = tags.role.max(-1)
-    if generous:
-        likelihood = 1 - tags.role[..., NONE].exp()
-        likelihood = likelihood * (
-            torch.arange(roles.shape[1]) < torch.tensor([len(s) for s in sentences])[:, None]
-        ).to(roles.device)
-        bar = likelihood.topk(min(_MOST_CANDIDATES, roles.shape[1])).values[:, -1:].clamp(min=_LEAST_CANDIDATE)
-        roles = torch.where(likelihood >= bar, tags.role[..., 1:].argmax(-1) + 1, NONE)
+    present = (torch.arange(roles.shape[1]) < torch.tensor([len(s) for s in sentences])[:, None]).to(roles.device)
     (negated_scores, negated), (subject_scores, subjects), (link_scores, links), (kind_scores, kinds) = (
         scores.max(-1) for scores in (tags.negated, tags.subject, tags.link, tags.kind[:, 0])
     )
     if generous:
+        likelihood = (1 - tags.role[..., NONE].exp()) * present
+        bar = likelihood.topk(min(_MOST_CANDIDATES, roles.shape[1])).values[:, -1:].clamp(min=_LEAST_CANDIDATE)
+        roles = torch.where(likelihood >= bar, tags.role[..., 1:].argmax(-1) + 1, NONE)
         kinds = torch.zeros_like(kinds)
     verb = tags.part[..., _VERB].exp()
     # The other parts only refine a match, so doubt about them is no doubt about the reading.
     word_scores = torch.minimum(link_scores.exp(), torch.maximum(verb, 1 - verb))
     anchor_scores = torch.minimum(negated_scores, subject_scores).exp()
-    columns = (roles, negated, subjects, tags.part.argmax(-1), links, tags.role[..., CONCLUSION], kinds)
-    scores = (role_scores.exp(), anchor_scores, word_scores, kind_scores.exp())
+    confidence = torch.where(kinds > 0, kind_scores, torch.minimum(kind_scores, (role_scores * present).amin(1))).exp()
+    likeliest_conclusion = tags.role[..., CONCLUSION].masked_fill(~present, -torch.inf).argmax(1)
+    columns = (roles * present, negated, subjects, tags.part.argmax(-1), links, likeliest_conclusion, kinds)
     return [
         _reading(*values)
-        for values in zip(rows, sentences, *(tensor.tolist() for tensor in (*columns, *scores)), strict=True)
+        for values in zip(
+            rows, sentences, *(t.tolist() for t in (*columns, anchor_scores, word_scores, confidence)), strict=True
+        )
     ]
 
 
@@ -140,119 +180,63 @@ def _reading(
     subjects: list[int],
     parts: list[int],
     links: list[int],
-    conclusion_scores: list[float],
+    likeliest_conclusion: int,
     kind: int,
-    role_scores: list[float],
     anchor_scores: list[float],
     word_scores: list[float],
     confidence: float,
 ) -> Reading:
     if kind:
-        return Reading((), KINDS[kind], confidence, (), (), False)
-    del roles[len(words) :]
-    confidence = min(confidence, *role_scores[: len(words)])
-    if any(roles) and CONCLUSION not in roles:  # conditions must lead to something
-        roles[max(range(len(words)), key=conclusion_scores.__getitem__)] = CONCLUSION
+        return Reading((), KINDS[kind], confidence)
+    if CONCLUSION not in roles and any(roles):  # conditions must lead to something
+        roles[likeliest_conclusion] = CONCLUSION
         confidence = min(confidence, 0.5)
     sentence = _Sentence(row, words, parts, links)
     claims: list[Claim] = []
     definitions: list[Rule] = []
     names: dict[str, tuple[int, ...]] = {}
+    has_modifiers, refers = _QUALITY in parts or _COMPOUND in parts, False
     for anchor, role in enumerate(roles):
         if role == NONE:
             continue
         places = sentence.phrase(anchor)
         predicate, target = sentence.predicate(places), sentence.target(places)
-        if len(places) > 1:
+        if has_modifiers and len(places) > 1 and parts[places[0]] != _VERB and EVERY not in predicate:
             definitions += sentence.definitions(places)
+        variable = next(place for place in places if parts[place] == _VARIABLE) if VARIABLE in predicate else -1
         for subject, named in sentence.subjects(subjects[anchor]):
-            claims.append(
-                Claim(
-                    role, bool(negated[anchor]), subject, predicate, sentence.name(target), row, places, named, target
-                )
-            )
-            names[subject] = named
+            where = (row, places, named, target, variable)
+            claims.append(Claim(role, bool(negated[anchor]), subject, predicate, sentence.name(target), *where))
+            if EVERY in predicate:
+                definitions += sentence.instances(claims[-1])
+            if named and subject[0] not in _UNNAMED:
+                names[subject] = named
+            refers = refers or subject[:1] == PREVIOUS or predicate == SAME
             confidence = min(confidence, anchor_scores[anchor], *[word_scores[place] for place in places + named])
-    kinds = tuple(
-        Claim(CONCLUSION, False, name, sentence.predicate(places[start:]))
-        for name, places in names.items()
-        if places and not words[places[-1]].capital
-        for start in range(len(places))
-    )
-    return Reading(claims, KINDS[0], confidence, tuple(definitions), kinds, PREVIOUS in names)
+    kinds = tuple([claim for name, places in names.items() for claim in sentence.kinds(name, places)])
+    plurals = tuple([name for name, places in names.items() if words[places[-1]].look == _PLURAL])
+    breaks = [place for place in range(len(words)) if parts[place] == _BREAK] if _BREAK in parts else []
+    clauses = _clauses(claims, breaks) if breaks else (claims,)
+    return Reading(claims, KINDS[0], confidence, tuple(definitions), kinds, refers, clauses, plurals)
 
 
-def resolve(reading: Reading, antecedent: Rule) -> Rule:
-    """The claims of `reading`, with a pronoun standing for what the `antecedent` concludes about."""
-    if not reading.has_pronoun:
-        return reading.claims
-    first = next((claim for claim in antecedent if claim.role == CONCLUSION), None)
-    sharers = [claim for claim in antecedent if first and (claim.row, claim.words) == (first.row, first.words)]
-    subjects = [claim.subject for claim in sharers] or [""]
-    # "Cats are mammals. They purr." is about cats.
-    claims = [claim for claim in antecedent if claim.role != CONCLUSION and VARIABLE in subjects]
-    for claim in reading.claims:
-        claims += [claim._replace(subject=name) for name in subjects] if claim.subject == PREVIOUS else [claim]
-    return claims
+def _clauses(claims: Rule, breaks: list[int]) -> tuple[Rule, ...]:
+    """The claims between breaks. A piece that concludes nothing is another way to its neighbour's conclusion."""
+    bounds = [-1, *breaks, claims[-1].words[-1] if claims else 0]
+    pieces = [[claim for claim in claims if start < claim.words[-1] <= end] for start, end in pairwise(bounds)]
+    clauses: list[Rule] = []
+    for number, piece in enumerate(pieces):
+        if piece and not _conclusions(piece):
+            if clauses:  # "A cat purrs if it is warm and fed, or if it is stroked" keeps "a cat"
+                last = clauses[-1].index(_conclusions(clauses[-1])[-1])
+                leads = clauses[-1][: last + 1] if clauses[-1][last + 1 :] else _conclusions(clauses[-1])
+                piece = [*leads, piece[0]._replace(role=CONDITION), *piece[1:]]
+            else:
+                piece += next(filter(None, map(_conclusions, pieces[number:])))
+        if piece:
+            clauses.append(piece)
+    return tuple(clauses) or ((),)
 
 
-class Theory(NamedTuple):
-    rules: list[Rule]  # one for each sentence
-    definitions: list[Rule]
-    last: Rule  # what a pronoun in a question refers to
-    tested: set[str]  # the predicates of all conditions
-
-    def implied_by(self, reading: Reading) -> list[Rule]:
-        """The definitions of `reading`, and the kinds that some condition asks about."""
-        return [*reading.definitions, *((kind,) for kind in reading.kinds if kind.predicate in self.tested)]
-
-
-def _bind_it(rule: Rule, circumstances: set[str]) -> Rule:
-    """One sentence cannot tell "if it is empty" from "if it is dark", but the theory can.
-
-    Unless some sentence states or concludes "it is dark", such an "it" is the nearest subject before it.
-    """
-    if all(claim.subject for claim in rule):
-        return rule
-    bound: list[Claim] = []
-    for claim in rule:
-        refers = bound and not claim.subject and claim.predicate not in circumstances and not claim.target
-        bound.append(claim._replace(subject=bound[-1].subject) if refers else claim)
-    return bound
-
-
-def assemble(readings: Sequence[Reading]) -> Theory:
-    rules: list[Rule] = []
-    antecedent: Rule = ()
-    for reading in readings:
-        rules.append(rule := resolve(reading, antecedent))
-        if any(claim.subject for claim in rule):
-            antecedent = rule
-    circumstances = {
-        claim.predicate
-        for rule in rules
-        for claim in rule
-        if not claim.subject and claim.role == CONCLUSION and (claim is rule[0] or rule[0].role != CONCLUSION)
-    }
-    rules = [_bind_it(rule, circumstances) for rule in rules]
-    stated = [*rules, *(rule for reading in readings for rule in reading.definitions)]
-    theory = Theory(rules, [], antecedent, {c.predicate for rule in stated for c in rule if c.role != CONCLUSION})
-    theory.definitions.extend(dict.fromkeys(rule for reading in readings for rule in theory.implied_by(reading)))
-    return theory
-
-
-def entities(rules: Iterable[Rule]) -> list[str]:
-    """Everything that `rules` name: what a variable ranges over."""
-    named = {name: None for rule in rules for claim in rule for name in (claim.subject, claim.target)}
-    return [name for name in named if name and name != VARIABLE]
-
-
-def alternatives(rule: Rule) -> list[list[Claim]]:
-    """The conditions of `rule` in groups, from each of which one has to hold."""
-    groups: list[list[Claim]] = []
-    for claim in rule:
-        if claim.role == ALTERNATIVE and groups:
-            groups[-1].append(claim)
-        elif claim.role != CONCLUSION:
-            groups.append([claim])
-    return groups
+def _conclusions(claims: Rule) -> list[Claim]:
+    return [claim for claim in claims if claim.role == CONCLUSION]

@@ -9,7 +9,9 @@ from .words_fc import FIRST_STEM
 
 class IMAFCConfig(TheoryConfig):
     model_type = "ima-fc"
+    newest_format = 2
 
+    format_version: int = 2  # 1 lacks the last four of the reader's parts
     vocab_size: int = FIRST_STEM + 256
     embedding_size: int = 64
     hidden_size: int = 96  # in each direction

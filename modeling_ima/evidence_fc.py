@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from .claims_fc import ABOUT, CONCLUSION, VARIABLE, Claim, Reading, Rule, alternatives, assemble, resolve
+from .claims_fc import ABOUT, CONCLUSION, SPACE, VARIABLE, Claim, Reading, Rule
 from .memory_fc import DENIED, STRANGER, Match, Memory, Reasoner
 from .offsets_fc import Located
+from .theory_fc import alternatives, assemble
 
 UNSURE_BELOW = 0.8
 _SHOWN_CONTRADICTIONS = 5
@@ -77,7 +78,9 @@ class Wording:
     def __init__(self, texts: Sequence[str], sentences: Sequence[Located], readings: Sequence[Reading]) -> None:
         self.texts, self.sentences, self.readings = texts, sentences, readings
         self.names = {VARIABLE: "X", STRANGER: "X", "": ""}
-        claims = [claim for reading in readings for claim in reading.claims]
+        self.learn_names([claim for reading in readings for claim in reading.claims])
+
+    def learn_names(self, claims: Sequence[Claim]) -> None:
         for claim in claims:
             if claim.subject_words:
                 self.names.setdefault(claim.subject, self.phrase(claim.row, claim.subject_words))
@@ -99,32 +102,48 @@ class Wording:
 
     def claim(self, claim: Claim, entity: str = VARIABLE) -> str:
         """As `not has a badge(Ann)`."""
-        if claim.predicate.endswith(VARIABLE):
-            predicate = f"{self.phrase(claim.row, claim.words[:-1])} {self.names[entity]}"
-        else:
-            predicate = self.phrase(claim.row, claim.words)
+        predicate = self._predicate(claim, self.names[entity])
         if claim.words[0] == 0 and predicate[1:2].islower():
             predicate = predicate[0].lower() + predicate[1:]
-        subject = self.names.get(entity if claim.subject == VARIABLE else claim.subject, "?")
+        subject = self._subject(claim, entity)
         return "not " * claim.negated + predicate + f"({subject})" * bool(subject)
+
+    def _predicate(self, claim: Claim, name: str) -> str:
+        if claim.variable_word < 0:
+            return self.phrase(claim.row, claim.words)
+        at = claim.words.index(claim.variable_word)
+        before, after = (
+            self.phrase(claim.row, part) if part else "" for part in (claim.words[:at], claim.words[at + 1 :])
+        )
+        return " ".join(
+            filter(None, (after, before, name) if claim.predicate.endswith(VARIABLE) else (before, name, after))
+        )
+
+    def _subject(self, claim: Claim, entity: str) -> str:
+        if claim.subject.startswith(VARIABLE + SPACE) and claim.subject_words:
+            return f"{self.names[entity]}'s {self.phrase(claim.row, claim.subject_words[1:])}"
+        return self.names.get(entity if claim.subject == VARIABLE else claim.subject, "?")
 
     def group(self, claims: Sequence[Claim], entity: str = VARIABLE) -> str:
         text = " or ".join(self.claim(claim, entity) for claim in claims)
         return f"({text})" if len(claims) > 1 else text
 
-    def reading(self, row: int, rule: Rule) -> SentenceReading:
-        reading, text = self.readings[row], self.sentence(row)
+    def rule(self, rule: Rule) -> str:
         conditions = " and ".join(map(self.group, alternatives(rule)))
         conclusions = " and ".join(self.claim(claim) for claim in rule if claim.role == CONCLUSION)
-        form = f"{conditions} => {conclusions}" if conditions else conclusions
+        return f"{conditions} => {conclusions}" if conditions else conclusions
+
+    def reading(self, row: int, rules: Sequence[Rule]) -> SentenceReading:
+        reading, text = self.readings[row], self.sentence(row)
+        form = "; ".join(self.rule(rule) for rule in rules if rule)
         warning = None
         if reading.kind in _BEYOND:
             warning = f"is beyond the model and was left out: {_BEYOND[reading.kind]}"
-        elif not rule:
+        elif not form:
             warning = "was left out: no fact or rule was found in it"
         elif _COMPARISON.search(text):
             warning = "compares numbers, which are matched as words and never calculated with"
-        elif reading.has_pronoun and not any(claim.subject for claim in rule):
+        elif reading.has_pronoun and not any(claim.subject for rule in rules for claim in rule):
             warning = "has a pronoun with no earlier subject to refer to"
         elif reading.confidence < UNSURE_BELOW:
             warning = f"may be misread (confidence {reading.confidence:.2f}): {form}"
@@ -137,8 +156,10 @@ class Explainer:
     def __init__(self, wording: Wording, size: int) -> None:
         self.wording, self.size = wording, size
         self.reasoner = Reasoner(assemble(wording.readings[:size]))
-        self.rules = self.reasoner.theory.rules
-        self.readings = [wording.reading(row, rule) for row, rule in enumerate(self.rules)]
+        self.rules, self.sentences = self.reasoner.theory.rules, self.reasoner.theory.sentences
+        wording.learn_names([claim for rule in self.rules for claim in rule])  # "her badge" is Ann's by now
+        by_sentence = groupby(zip(self.sentences, self.rules, strict=True), key=lambda pair: pair[0])
+        self.readings = [wording.reading(row, [rule for _, rule in own]) for row, own in by_sentence]
         self._concluding: dict[str, list[tuple[int, Claim]]] = {}
         for index, rule in enumerate(self.rules):
             for claim in rule:
@@ -154,9 +175,10 @@ class Explainer:
             if atom.startswith(DENIED) and atom.removeprefix(DENIED) in memory.reasons
         ]
         for match in sorted(clashes)[:_SHOWN_CONTRADICTIONS]:
-            denial = self._step(match).concludes
+            step = self._step(match)
             found.append(
-                f"the theory is contradictory: sentence {match.rule + 1} gives {denial}, but the opposite follows too"
+                f"the theory is contradictory: sentence {step.sentence + 1} gives {step.concludes}, "
+                "but the opposite follows too"
             )
         if more := len(clashes[_SHOWN_CONTRADICTIONS:]):
             found.append(f"the theory has {more:,} more contradictions")
@@ -165,14 +187,14 @@ class Explainer:
     def answer(self, row: int, theory_warnings: Sequence[str]) -> Answer:
         question = self.wording.readings[row]
         goals, memory = self.reasoner.consider(question)
-        reading = self.wording.reading(row, resolve(question, self.reasoner.theory.last))
+        reading = self.wording.reading(row, [self.reasoner.theory.question(question)])
         warnings = [f'the question "{reading.text}" {reading.warning}'] if reading.warning else []
         text = self.wording.texts[row]
         if not goals:
             warnings = warnings or [f'the question "{reading.text}" has "or" in its conditions; ask about each case']
             return Answer(text, None, "unread", (), reading, (*theory_warnings, *warnings))
         for subject in dict.fromkeys(goal.subject for goal in goals):
-            if subject not in ("", VARIABLE) and subject not in memory.entities:
+            if subject in self.wording.names and not self._is_mentioned(memory, subject):
                 warnings.append(f'the theory never mentions "{self.wording.names[subject]}"')
 
         failing = [goal for goal in goals if not memory.holds(goal)]
@@ -182,6 +204,12 @@ class Explainer:
         proof = dict.fromkeys(step for atom in atoms for step in self._evidence(memory, atom))
         answer = None if undecided else not failing
         return Answer(text, answer, undecided or statuses[0], tuple(proof), reading, (*theory_warnings, *warnings))
+
+    def _is_mentioned(self, memory: Memory, subject: str) -> bool:
+        if not subject or VARIABLE in subject or subject in memory.entities:
+            return True
+        owned = {claim.subject for rule in self.rules for claim in rule if claim.subject.startswith(VARIABLE + SPACE)}
+        return any(_filling(pattern, subject) in memory.entities for pattern in owned)
 
     def _evidence(self, memory: Memory, atom: str) -> list[Step]:
         if atom in memory.reasons or DENIED + atom in memory.reasons:
@@ -196,8 +224,8 @@ class Explainer:
             and DENIED * claim.negated + claim.atom.replace(VARIABLE, match.entity) == match.head
         )
         return Step(
-            sentence=match.rule,
-            text=self.readings[match.rule].text,
+            sentence=self.sentences[match.rule],
+            text=self.readings[self.sentences[match.rule]].text,
             entity=self.wording.names[match.entity] or None,
             concludes=self.wording.claim(claim, match.entity),
             failed=self.wording.group(failed, match.entity) or None,
@@ -210,7 +238,7 @@ class Explainer:
         while stack:
             atom, premises_done = stack.pop()
             match = memory.reasons[atom]
-            if premises_done and 0 <= match.rule < self.size:
+            if premises_done and 0 <= match.rule < len(self.rules):
                 yield self._step(match)
             elif atom not in seen:
                 seen.add(atom)
@@ -218,14 +246,13 @@ class Explainer:
 
     def _attempts(self, memory: Memory, atom: str) -> Iterator[tuple[Match, list[list[Claim]]]]:
         """Each use of a sentence that would conclude `atom`, with its conditions that fail."""
-        subject, _, predicate = atom.partition(ABOUT)
+        predicate = atom.partition(ABOUT)[2]
         for index, claim in self._concluding.get(predicate[:2], ()):
-            opening = claim.predicate.removesuffix(VARIABLE)
-            if not predicate.startswith(opening):
+            if not predicate.startswith(claim.predicate.partition(VARIABLE)[0]):
                 continue
             groups = alternatives(self.rules[index])
             if VARIABLE in claim.atom:
-                entities = [subject if claim.subject == VARIABLE else predicate[len(opening) :]]
+                entities = [_filling(claim.atom, atom)]
             elif any(VARIABLE in condition.atom for group in groups for condition in group):
                 entities = list(memory.entities)
             else:
@@ -251,6 +278,13 @@ class Explainer:
             if group[0].negated:
                 yield from self._derivation(memory, atom)
                 return
+
+
+def _filling(pattern: str, text: str) -> str:
+    """What the variable in `pattern` stands for in `text`; empty if nothing fits."""
+    start = pattern.index(VARIABLE)
+    entity = text[start : start + 1 + (len(text) - len(pattern)) // pattern.count(VARIABLE)]
+    return entity if pattern.replace(VARIABLE, entity) == text else ""
 
 
 def _status(memory: Memory, atom: str) -> str:

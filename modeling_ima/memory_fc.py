@@ -8,21 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .claims_fc import (
-    ABOUT,
-    CONCLUSION,
-    DOES,
-    SPACE,
-    VARIABLE,
-    Claim,
-    Reading,
-    Rule,
-    Theory,
-    alternatives,
-    entities,
-    resolve,
-)
+from .claims_fc import ABOUT, CONCLUSION, DOES, SPACE, VARIABLE, Claim, Reading, Rule
 from .errors import ModelInputError
+from .theory_fc import Theory, alternatives, entities
 
 MAX_MATCHES = 2_000_000
 _MOST_MEMORIES = 8
@@ -70,6 +58,11 @@ def _bindings(atom: str, with_objects: bool) -> Iterator[tuple[str, str]]:
         cut = predicate.find(SPACE, cut) + 1
 
 
+def _can_trigger(condition: str) -> bool:
+    """Whether `_bindings` finds it: the variable is its whole subject, or its last word."""
+    return VARIABLE not in condition[1:-1] and not condition.startswith(VARIABLE + SPACE)
+
+
 def _attend(clauses: Iterable[Match], domain: Collection[str]) -> list[Match]:
     """The instances whose positive conditions can be met, shallowest first."""
     matches: list[Match] = []
@@ -96,7 +89,7 @@ def _attend(clauses: Iterable[Match], domain: Collection[str]) -> list[Match]:
 
     for clause in clauses:
         open_needs = [atom for atom in clause.needs if VARIABLE in atom]
-        if trigger := next((atom for atom in open_needs if VARIABLE not in atom[1:-1]), None):
+        if trigger := next(filter(_can_trigger, open_needs), None):
             triggers[trigger].append(clause)
         elif open_needs or VARIABLE in clause.head or any(VARIABLE in atom for atom in clause.forbids):
             for entity in domain:
@@ -209,7 +202,7 @@ class Reasoner:
 
     def consider(self, question: Reading) -> tuple[list[Claim], Memory]:
         """What `question` asks, which is nothing if it cannot be answered, and the memory to look it up in."""
-        claims = resolve(question, self.theory.last)
+        claims = self.theory.question(question)
         goals = [claim for claim in claims if claim.role == CONCLUSION]
         extra = [rule for rule in self.theory.implied_by(question) if rule not in self._defined]
         if len(goals) < len(claims) or any(VARIABLE in goal.atom for goal in goals):

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import initialization
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .claims_fc import Reading, assemble, round_tags
+from .claims_fc import Reading, round_tags
 from .configuration_fc import IMAFCConfig
 from .errors import ModelInputError
 from .evidence_fc import Answer, Explainer, SentenceReading, Wording
@@ -20,6 +20,7 @@ from .pretrained_reader_fc import PretrainedEncoder
 from .reader_fc import IGNORED, RecurrentEncoder, Tagger, Tags
 from .soft_memory_fc import soft_answers, word_weights
 from .theory_batch import TheoryBatch, fill_rows, leading_mask
+from .theory_fc import assemble
 from .theory_model import TheoryModel
 from .words_fc import Word, WordCutter
 

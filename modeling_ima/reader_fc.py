@@ -11,12 +11,18 @@ import torch
 from torch import Tensor, nn
 
 from .configuration_fc import IMAFCConfig
+from .errors import ModelInputError
 from .theory_batch import UNKNOWN, fill_rows, leading_mask
 from .words_fc import FIRST_STEM, LOOKS, Word
 
 ROLES = ("none", "condition", "alternative", "conclusion")
-# "joined" marks the last word of a name that shares its claims with the name before it: "Ann and Bob".
-PARTS = ("outside", "word", "verb", "name", "joined", "quality", "compound", "variable")
+# "joined" marks the last word of a name that shares its claims with the name before it: "Ann and Bob". The docs
+# describe the others, under logical forms.
+PARTS = (
+    *("outside", "word", "verb", "name", "joined", "quality", "compound", "variable"),
+    *("previous", "every", "same", "break"),
+)
+_PARTS_IN_FORMAT_1 = 8
 UNNAMED_SUBJECTS = ("variable", "previous", "nobody")  # the first columns of `subject`; the words follow
 KINDS = ("supported", "two variables", "or", "quantifier", "open question")
 IGNORED = -100
@@ -39,6 +45,11 @@ class Tags:
     def loss(self, targets: Tensor) -> Tensor:
         """The negative log-likelihood of `targets` [sentences, words, 6], summed."""
         total = self.role.new_zeros(())
+        if self.part.shape[-1] < len(PARTS) and (part := int(targets[..., 2].max())) >= self.part.shape[-1]:
+            raise ModelInputError(
+                f'the logical forms use the part "{PARTS[part]}", which a checkpoint of format 1 has no tag for; '
+                "start from a newer checkpoint, or drop the forms"
+            )
         for column, field in enumerate(fields(self)):
             scores = getattr(self, field.name)
             wanted = targets[:, : scores.shape[1], column].flatten()
@@ -110,7 +121,8 @@ class RecurrentEncoder(nn.Module):
 class Tagger(nn.Module):
     def __init__(self, config: IMAFCConfig, input_size: int) -> None:
         super().__init__()
-        self.sizes = [len(ROLES), 2, len(PARTS), len(UNNAMED_SUBJECTS), 1]
+        parts = _PARTS_IN_FORMAT_1 if config.format_version == 1 else len(PARTS)
+        self.sizes = [len(ROLES), 2, parts, len(UNNAMED_SUBJECTS), 1]
         self.hidden = nn.Linear(input_size, 128)
         self.tags = nn.Linear(128, sum(self.sizes))
         self.kind = nn.Linear(128, len(KINDS))

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from .claims_fc import ALTERNATIVE, CONCLUSION, CONDITION, VARIABLE, Claim, Reading, Rule, Theory, entities, resolve
+from .claims_fc import ALTERNATIVE, CONCLUSION, CONDITION, VARIABLE, Claim, Reading, Rule
 from .errors import ModelInputError
 from .memory_fc import MAX_MATCHES, STRANGER
 from .reader_fc import Tags
+from .theory_fc import Theory, entities
 
 
 def word_weights(tags: Tags) -> Tensor:
@@ -46,8 +47,10 @@ class _Circuit:
 
 
 def _claim_weights(claims: Sequence[Claim], words: Tensor, first_word: Sequence[int]) -> Tensor:
-    """[4, claims]: P(condition), P(conclusion), P(negated) and P(these words). A definition is certain."""
-    read = [(index, claim, first_word[claim.row]) for index, claim in enumerate(claims) if claim.words]
+    """[4, claims]: P(condition), P(conclusion), P(negated) and P(these words). Definitions and echoes are certain."""
+    read = [
+        (index, claim, first_word[claim.row]) for index, claim in enumerate(claims) if claim.words and not claim.echoed
+    ]
     certain = [[claim.role != CONCLUSION, claim.role == CONCLUSION, claim.negated, 1] for claim in claims]
     weights = words.new_tensor(certain).view(-1, 4)
     if read:
@@ -72,7 +75,7 @@ def soft_answers(
     rules = [[*theory.rules, *theory.definitions] for theory in theories]
     asked: list[Rule] = []
     for number, (context, question) in enumerate(questions):
-        claims = resolve(question, theories[context].last)
+        claims = theories[context].question(question)
         stranger = f"{STRANGER}{number}"
         claims = [claim._replace(subject=claim.subject.replace(VARIABLE, stranger)) for claim in claims]
         supposed = [

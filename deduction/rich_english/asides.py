@@ -1,9 +1,9 @@
 """Words that claim nothing, and sentences that say more than a rule with one variable can."""
 
-from deduction.rich_english.forms import UNSUPPORTED, Draft, Text
+from deduction.rich_english.forms import UNSUPPORTED, Draft, Speaker, Text
 from deduction.rich_english.lexicon import article, past, plural, third_person
 from deduction.rich_english.meanings import SOMEONE, Statement
-from deduction.rich_english.phrases import Speaker, verb_phrases, write_name
+from deduction.rich_english.phrases import verb_phrases, write_name
 from deduction.rich_english.topics import Topic
 
 _OPENINGS = (
@@ -37,16 +37,32 @@ The following rules apply|Keep this in mind|Thank you|Let us begin|This is what 
 )
 
 
+_WIDE_OPENINGS = (
+    *("well,", "okay, so", "oh, and", "alas,", "now,", "by the way,", "moreover,", "furthermore,", "similarly,"),
+    *("likewise,", "in contrast,", "on the other hand,", "first,", "second,", "next,", "lastly,", "currently,", "yet"),
+    *("here,", "in short,", "as usual,", "in our club,", "under this policy,", "at this company,", "in this game,"),
+    *("given:", "premise 2:", "rule 12:", "R3:", "(a)", "(2)", "3)", "b)", "•", "-", "-", "-", "reminder:", "still,"),
+    *("we are told that", "records show that", "the manual says that", "it is a fact that", "recall that", "then"),
+)
+_WIDE_CLOSINGS = (
+    *("too", "too", "as well", "also", ", by the way", ", you know", ", sadly", ", as ever", ", as usual", ", however"),
+    *(", naturally", ", in that case", "instead", "automatically", "as a result", ", in turn", "at present", "already"),
+)
+_WIDE_REMARKS = ("Hi all", "Hello", "Dear reader", "Good luck", "Best wishes", "Notes", "Background", "Any questions")
+
+
 def with_fillers(draft: Draft, text: Text) -> Text:
     return [
-        draft.pick(*_OPENINGS) if draft.chance(0.07) else "",
+        draft.pick(*_OPENINGS, wide=_WIDE_OPENINGS) if draft.chance(0.07) else "",
         *text,
-        draft.pick(*_CLOSINGS) if draft.chance(0.06) else "",
+        draft.pick(*_CLOSINGS, wide=_WIDE_CLOSINGS) if draft.chance(0.06) else "",
     ]
 
 
 def write_remark(draft: Draft) -> Text:
-    return [draft.pick(*_REMARKS)]
+    if draft.widely(0.5):
+        return [str(draft.rng.randint(1, 30))]  # the number of a list's item ends like a sentence
+    return [draft.pick(*_REMARKS, wide=_WIDE_REMARKS)]
 
 
 def write_unsupported(draft: Draft, topic: Topic) -> Text:
@@ -128,4 +144,9 @@ def write_unsupported(draft: Draft, topic: Topic) -> Text:
             ["how many", plural(noun), *said(0, many=True)],
         ],
     }
-    return draft.pick(*options[draft.unsupported])
+    usable = options[draft.unsupported]
+    if draft.wide:  # which has forms for these
+        usable = [
+            text for text in usable if not {"whose", ", or if it", "if and only if", f"if someone's {other}"} & {*text}
+        ]
+    return draft.pick(*usable)

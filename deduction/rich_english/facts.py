@@ -2,12 +2,11 @@
 
 from itertools import groupby
 
-from deduction.rich_english.forms import Claim, Draft, Text, Word
+from deduction.rich_english.forms import Claim, Draft, Speaker, Text, Word
 from deduction.rich_english.generics import adjectives, generic
-from deduction.rich_english.lexicon import article
+from deduction.rich_english.lexicon import article, gerund
 from deduction.rich_english.meanings import SOMEONE, WORLD, Meaning, Statement
 from deduction.rich_english.phrases import (
-    Speaker,
     circumstances,
     complement,
     inverted,
@@ -25,7 +24,7 @@ def _affirmed(statements: list[Statement], shape: str) -> list[Statement]:
     return [statement for statement in statements if statement.predicate.shape == shape and not statement.negated]
 
 
-def _description(draft: Draft, statements: list[Statement], speaker: Speaker) -> tuple[Text, list[Statement]]:
+def describe(draft: Draft, statements: list[Statement], speaker: Speaker) -> tuple[Text, list[Statement]]:
     """ "a big, red truck" or "a kind person", and the statements left over."""
     nouns, qualities = _affirmed(statements, "noun")[:1], _affirmed(statements, "adjective")
     if speaker.plural or not (nouns or (qualities and draft.chance(0.3))):
@@ -66,12 +65,14 @@ def _about_one(draft: Draft, statements: list[Statement], continues: bool) -> Te
         draft.claims += [Claim("conclusion", False, speaker.subjects[0], words) for _, words in parts]
         return [*name, "are" if speaker.plural else "is", "not only", *parts[0][0], "but also", *parts[1][0]]
     if draft.chance(0.35):
-        description, rest = _description(draft, statements, speaker)
+        description, rest = describe(draft, statements, speaker)
         if description and rest and not continues and draft.chance(0.25):
             return [*name, ",", *description, ",", *_said(draft, rest, speaker)]
         if description and len(rest) == 1 and draft.chance(0.7):
             _, predicate, negated = rest[0]
             lead = [Word("without" if negated else "with", "verb")] if predicate.verb == "have" else []
+            if predicate.verb and not lead and predicate.target and not negated and draft.widely(0.3):
+                lead = [Word(gerund(predicate.verb), "verb")]
             if (lead and not predicate.modal) or (predicate.shape == "place" and predicate.target and not negated):
                 text, words = complement(draft, predicate, speaker)
                 draft.claims.append(Claim("conclusion", negated, speaker.subjects[0], lead + words))
@@ -100,8 +101,10 @@ def _about_several(draft: Draft, runs: list[list[Statement]]) -> Text:
         text += ["" if not place else last if place == len(names) - 1 else ",", *name]
     speaker = Speaker([named.subjects[0] for _, named in names], plural=not neither)
     said = _said(draft, runs[0], speaker, flipped=neither)
-    if said[1] == "are" and not text[0] and draft.chance(0.2):
-        said.insert(2, "both" if len(runs) == 2 else "all")
+    if said[2] == "are" and not text[0] and draft.chance(0.2):
+        said.insert(3, "both" if len(runs) == 2 else "all")
+    elif not text[0] and "are" not in said and draft.widely(0.15):
+        said.insert(0, draft.pick("each", "both" if len(runs) == 2 else "all"))
     return text + said
 
 

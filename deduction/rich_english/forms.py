@@ -1,19 +1,24 @@
 """A sentence's logical form, tied to its text by character spans.
 
-A form is a JSON object: `{"claims": [...], "unsupported": null}`. Each claim has
+A form is a JSON object: `{"claims": [...], "unsupported": null}`. A sentence of several rules also has `breaks`, the
+`[start, end]` of the word between each two. Each claim has
 
 - `role`: "condition", "alternative" (a condition joined by "or" to the one before it) or "conclusion";
 - `negated`;
 - `subject`: the `[start, end]` of each word of a name, or "variable", "previous" (a pronoun for the subject of an
-  earlier sentence) or "nobody" ("it is raining");
+  earlier sentence) or "nobody" ("it is raining"). The first word of "its filter" has "variable" or "previous" as a
+  third element;
 - `predicate`: `[start, end, part]` for each word that counts. Articles, "is" and fillers do not.
 
 A sentence that one variable and "and" cannot express has no claims, and `unsupported` says why.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, TypeVar
+
+from deduction.rich_english.lexicon import is_participle
 
 PARTS = (
     "word",
@@ -22,10 +27,15 @@ PARTS = (
     "quality",  # an adjective before a noun: a big cat is big, and a cat
     "compound",  # a noun before a noun: a fire truck is a truck, but no fire
     "variable",  # "someone" or "them" as the object
+    "every",  # before a kind in the object: "teaches all beginners"
+    "same",  # the whole predicate of "so does Bob"
 )
 UNSUPPORTED = ("two variables", "or", "quantifier", "open question")
 
 GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
+
+_HAVE = ("have", "has", "had", "with", "without")
+_DETERMINERS = ("a", "an", "the", "their", "his", "her", "its", "this", "my", "our")
 
 T = TypeVar("T")
 
@@ -49,6 +59,15 @@ class Claim(NamedTuple):
     predicate: list[Word]
 
 
+class Speaker(NamedTuple):
+    """How a verb phrase refers to, and agrees with, what it is about."""
+
+    subjects: Sequence[Subject]
+    plural: bool = False
+    contracts: bool = False  # a pronoun, after which "is" may shrink to "'s"
+    variable: str = "them"  # the variable as an object, as "them" or "the visitor"
+
+
 class Sentence(NamedTuple):
     text: str
     form: dict[str, Any]
@@ -63,14 +82,19 @@ class Draft:
     held_out: bool = False  # use the constructions that training never sees
     claims: list[Claim] = field(default_factory=list)
     unsupported: str | None = None
+    wide: bool = False
 
     def chance(self, probability: float) -> bool:
         """Whether to depart from the plainest wording."""
         return not self.plain and self.rng.random() < probability
 
-    def pick(self, *options: T) -> T:
-        """One of `options`, of which the first is the plainest."""
-        return options[0] if self.plain else self.rng.choice(options)
+    def widely(self, probability: float) -> bool:
+        """`chance`, in the wide edition alone. Otherwise it draws nothing, so the first edition's rows never change."""
+        return self.wide and self.chance(probability)
+
+    def pick(self, *options: T, wide: Sequence[T] = ()) -> T:
+        """One of `options`, of which the first is the plainest, or of those that the wide edition adds."""
+        return options[0] if self.plain else self.rng.choice((*options, *wide) if self.wide else options)
 
     def finish(self, text: Text, stop: str = ".") -> Sentence:
         written = ""
@@ -87,6 +111,8 @@ class Draft:
         written = written.rstrip(",")
         if not self.chance(0.02):
             written = written[0].upper() + written[1:]
+        if self.wide and not self.unsupported:
+            self._prefer_the_perfect(written, spans)
         for claim in self.claims:  # nothing tells "is charming" from "is glowing", so both count as verbs
             first = claim.predicate[0]
             if first.part == "word" and first.text.endswith("ing") and first.text.isalpha() and len(first.text) > 5:
@@ -95,9 +121,25 @@ class Draft:
             {
                 "role": role,
                 "negated": negated,
-                "subject": subject if isinstance(subject, str) else [spans[word] for word in subject],
+                "subject": subject if isinstance(subject, str) else [_named(word, spans) for word in subject],
                 "predicate": [[*spans[word], word.part] for word in predicate],
             }
             for role, negated, subject, predicate in ([] if self.unsupported else self.claims)
         ]
-        return Sentence(written + stop, {"claims": claims, "unsupported": self.unsupported})
+        form: dict[str, Any] = {"claims": claims, "unsupported": self.unsupported}
+        if breaks := [span for word, span in spans.items() if word.part == "break"]:
+            form["breaks"] = breaks
+        return Sentence(written + stop, form)
+
+    def _prefer_the_perfect(self, written: str, spans: dict[Word, list[int]]) -> None:
+        """Nothing tells "has written permission" from "has written letters", so both count as the perfect."""
+        for claim in self.claims:
+            if len(words := claim.predicate) > 2 and words[0].text in _HAVE and is_participle(words[1].text):
+                before = written[: spans[words[1]][0]].split()[-1]
+                if before not in _DETERMINERS:
+                    del words[0]
+                    words[0].part = "verb"
+
+
+def _named(word: Word, spans: dict[Word, list[int]]) -> list[Any]:
+    return [*spans[word], word.part] if word.part in ("variable", "previous") else spans[word]

@@ -1,11 +1,19 @@
 """Noun phrases that stand for the variable and carry conditions: "every big cat with a tail that can swim"."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-from deduction.rich_english.forms import Claim, Draft, Text, Word
+from deduction.rich_english.forms import Claim, Draft, Speaker, Text, Word
 from deduction.rich_english.lexicon import article, gerund, plural
 from deduction.rich_english.meanings import SOMEONE, Group, Statement
-from deduction.rich_english.phrases import Speaker, complement, noun_pieces, verb_phrases, write_pieces
+from deduction.rich_english.phrases import (
+    complement,
+    further_object,
+    noun_pieces,
+    shares_opening,
+    verb_phrases,
+    write_pieces,
+)
 
 # Beside another condition these nouns restrict nothing: "lazy animals" are whatever is lazy.
 EMPTY_NOUNS = ("person", "thing", "animal", "individual", "creature", "object", "item")
@@ -68,16 +76,41 @@ def generic(draft: Draft, conditions: list[Group], determiner: str, animate: boo
         draft.claims += [Claim("condition", False, "variable", [word]) for word in words]
         usual = ["person"] * 4 + ["animal"] if animate else ["thing"] * 4 + ["animal"]
         noun = draft.rng.choice(usual + list(EMPTY_NOUNS) * (not draft.plain))
+        if words and draft.widely(0.06):
+            noun = "one"
         text.append(plural(noun) if many else noun)
     first = next(item if isinstance(item, str) else item.text for item in text if item)
     return Generic([article(first) if determiner == "a" else determiner, *text], many, noun, rest)
+
+
+def _goes_with(first: Statement, second: Statement) -> bool:
+    alike = first.subject == second.subject and not first.negated and not second.negated
+    return alike and shares_opening(first.predicate, second.predicate)
+
+
+def postposed(draft: Draft, rest: list[Group]) -> Text:
+    """One condition, taken from `rest`, that follows a pronoun bare: "anything fragile", "anyone signed up"."""
+    for group in rest:
+        predicate = group[0].predicate
+        if len(group) == 1 and (is_plain(group, "adjective") or (is_plain(group, "place") and not predicate.target)):
+            text, words = complement(draft, predicate, Speaker([]))
+            draft.claims.append(Claim("condition", False, "variable", words))
+            rest.remove(group)
+            return text
+    return []
 
 
 def modifier(draft: Draft, rest: list[Group]) -> Text:
     """One condition, taken from `rest`, as "with a badge", "in the lab" or "holding a key"; empty if none fits."""
     for group in rest:
         subject, predicate, negated = group[0]
-        if len(group) > 1 or subject != SOMEONE or predicate.modal or predicate.target in (None, SOMEONE):
+        several = draft.wide and len(group) > 1 and all(_goes_with(group[0], other) for other in group[1:])
+        if (
+            (len(group) > 1 and not several)
+            or subject != SOMEONE
+            or predicate.modal
+            or predicate.target in (None, SOMEONE)
+        ):
             continue
         lead: list[Word] = []
         if predicate.verb == "have" and draft.chance(0.7):
@@ -88,7 +121,17 @@ def modifier(draft: Draft, rest: list[Group]) -> Text:
             continue
         text, words = complement(draft, predicate, Speaker([]))
         draft.claims.append(Claim("condition", negated, "variable", lead + words))
+        following = rest[rest.index(group) + 1 :][:1]
         rest.remove(group)
+        more, role = group[1:], "alternative"
+        if draft.wide and not more and following and len(following[0]) == 1 and _goes_with(group[0], following[0][0]):
+            more, role = following[0], "condition"
+            rest.remove(more)
+        for before, statement in pairwise([group[0], *more]):
+            text += ["or" if several else "and", *further_object(draft, before, statement, role, Speaker(["variable"]))]
+        if negated and lead and lead[0].text == "without" and isinstance(text[0], str) and draft.widely(0.25):
+            lead[0].text, text[0] = "with", "no"
+            return [*lead, *text]
         return ["not" if negated and not (lead and lead[0].text == "without") else "", *lead, *text]
     return []
 

@@ -1,4 +1,4 @@
-"""Drawing and inflecting words. One listed word in twelve is kept for the held-out data."""
+"""Drawing and inflecting words. One listed word in 12 is kept for the held-out data; in the wide edition, one in 36."""
 
 import re
 import zlib
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from random import Random
 
-from deduction.rich_english import word_lists
+from deduction.rich_english import wide_words, word_lists
 from deduction.rich_english.word_lists import listed
 
 _LISTS = {
@@ -19,6 +19,22 @@ _LISTS = {
     "intransitive": word_lists.INTRANSITIVE,
     "name": word_lists.NAMES + word_lists.PLAIN_NAMES,
 }
+_WIDE_LISTS = {
+    "role": wide_words.ROLES,
+    "creature": wide_words.CREATURES,
+    "thing": wide_words.THINGS,
+    "stuff": wide_words.STUFF,
+    "adjective": wide_words.ADJECTIVES,
+    "transitive": wide_words.TRANSITIVE,
+    "intransitive": wide_words.INTRANSITIVE,
+    "name": wide_words.NAMES + wide_words.PLACES,
+}
+_WIDE_SHARE = 0.7  # the first edition's words are the commoner ones, and get the rest to themselves
+IRREGULAR_PLURALS = word_lists.IRREGULAR_PLURALS | dict(pair.split("/") for pair in wide_words.PLURAL_FORMS)
+IRREGULAR_VERBS = word_lists.IRREGULAR_VERBS | {
+    base: (past, participle) for base, past, participle in (forms.split("/") for forms in wide_words.VERB_FORMS)
+}
+_PARTICIPLES = {participle for base, (_, participle) in IRREGULAR_VERBS.items() if participle != base}
 _PLAIN = {*word_lists.PLAIN_NAMES, *word_lists.PLAIN_ADJECTIVES, *word_lists.PLAIN_ANIMALS, *word_lists.PLAIN_VERBS}
 _TRICKY = {*word_lists.TRICKY_ADJECTIVES, *word_lists.TRICKY_VERBS}
 _ONSETS = listed("b bl br ch d dr f fl g gl gr j k kr l m n p pl r s sh sn st t tr v w y z")
@@ -33,33 +49,53 @@ _INVENTED_ENDINGS = {
 _INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
 
 
-def is_held_out(word: str) -> bool:
-    return word not in _PLAIN and word not in _TRICKY and zlib.crc32(word.encode()) % 12 == 0
+def is_held_out(word: str, wide: bool = False) -> bool:
+    return word not in _PLAIN and word not in _TRICKY and zlib.crc32(word.encode()) % (36 if wide else 12) == 0
 
 
 @cache
-def _available(word_class: str, held_out: bool) -> list[str]:
-    return [word for word in _LISTS[word_class] if is_held_out(word) == held_out]
+def _available(word_class: str, held_out: bool, wide: bool, added: bool) -> list[str]:
+    return [word for word in (_WIDE_LISTS if added else _LISTS)[word_class] if is_held_out(word, wide) == held_out]
+
+
+@cache
+def words_of(*word_classes: str) -> frozenset[str]:
+    return frozenset(word for lists in (_LISTS, _WIDE_LISTS) for name in word_classes for word in lists[name])
+
+
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ing|ed|[esy]+)$", "", word.lower())
 
 
 class Lexicon:
     """The words of one theory. No two share a root, so two phrases mean the same only when they are the same."""
 
-    def __init__(self, rng: Random, held_out: bool, invented_share: float) -> None:
+    def __init__(self, rng: Random, held_out: bool, invented_share: float, wide: bool = False) -> None:
         self.rng = rng
         self.held_out = held_out
         self.invented_share = invented_share
+        self.wide = wide
         self._roots: set[str] = set()
 
     def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
-        choices = among or _available(word_class, self.held_out)
+        added = self.wide and (self.held_out or self.rng.random() < _WIDE_SHARE)
+        choices = among or _available(word_class, self.held_out, self.wide, added)
         tries = 0 if not among and self.rng.random() < self.invented_share else 8
         while True:
             word = self.rng.choice(choices) if tries > 0 else self._invent(word_class)
             tries -= 1
-            if (root := re.sub(r"(?<=...)(?:ing|ed|[esy]+)$", "", word.lower())) not in self._roots:
+            if (root := _root(word)) not in self._roots:
                 self._roots.add(root)
                 return word
+
+    def reserve(self, words: Sequence[str]) -> bool:
+        """Take the words of a ready-made phrase, if none is taken or held out."""
+        roots = set(map(_root, words))
+        singulars = {form for word in words for form in (word, word.removesuffix("s"), word.removesuffix("es"))}
+        if roots & self._roots or any(is_held_out(word, True) for word in singulars & words_of(*_LISTS)):
+            return False
+        self._roots |= roots
+        return True
 
     def _invent(self, word_class: str) -> str:
         pick = self.rng.choice
@@ -75,7 +111,7 @@ def _with_s(word: str) -> str:
 
 
 def plural(noun: str) -> str:
-    return word_lists.IRREGULAR_PLURALS.get(noun) or _with_s(noun)
+    return IRREGULAR_PLURALS.get(noun) or _with_s(noun)
 
 
 def third_person(verb: str) -> str:
@@ -93,9 +129,13 @@ def gerund(verb: str) -> str:
 
 
 def past(verb: str, participle: bool = False) -> str:
-    if verb in word_lists.IRREGULAR_VERBS:
-        return word_lists.IRREGULAR_VERBS[verb][participle]
+    if verb in IRREGULAR_VERBS:
+        return IRREGULAR_VERBS[verb][participle]
     return verb[:-1] + "ied" if re.search("[^aeiou]y$", verb) else _before_vowel(verb) + "ed"
+
+
+def is_participle(word: str) -> bool:
+    return word in _PARTICIPLES or bool(re.fullmatch("[a-z]{2,}[^e]ed", word))
 
 
 def article(word: str) -> str:

@@ -1,10 +1,12 @@
 """What a sentence is to say, before it has any wording."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
 from deduction import theory
+from deduction.rich_english.forms import Draft, Text
 
 # A word with the part that it plays in its phrase (see `forms.PARTS`), or "" for one that means nothing, as "the".
 Piece = tuple[str, str]
@@ -32,10 +34,12 @@ class Predicate(NamedTuple):
     verb: str = ""
     modal: str = ""
     target: Entity | None = None
+    after: tuple[Piece, ...] = ()  # a second object: "sends Ann a reminder"
 
     @property
     def key(self) -> str:
-        return " ".join([self.modal, self.verb or "is", *(text for text, part in self.pieces if part)]).strip()
+        words = (text for text, part in self.pieces + self.after if part)
+        return " ".join([self.modal, self.verb or "is", *words]).strip()
 
 
 class Statement(NamedTuple):
@@ -55,6 +59,8 @@ Group = list[Statement]  # alternatives: one of them has to hold
 class Meaning:
     conditions: list[Group]
     conclusions: list[Statement]
+    wording: Callable[[Draft], Text] | None = None  # for a construction that has a meaning of its own
+    more: Sequence["Meaning"] = ()  # further rules in the same sentence
 
     def statements(self) -> list[Statement]:
         return [*(statement for group in self.conditions for statement in group), *self.conclusions]
@@ -64,4 +70,4 @@ class Meaning:
             theory.Rule(tuple(condition.literal() for condition in conditions), conclusion.literal())
             for conditions in product(*self.conditions)
             for conclusion in self.conclusions
-        ]
+        ] + [rule for meaning in self.more for rule in meaning.rules()]

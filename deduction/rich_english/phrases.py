@@ -1,27 +1,14 @@
 """Names and verb phrases. Writing a verb phrase records its claims in the draft."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from deduction.rich_english.forms import GLUE, Claim, Draft, Subject, Text, Word
-from deduction.rich_english.lexicon import article, gerund, past, plural, third_person
+from deduction.rich_english.auxiliaries import copula, negation, verb_group
+from deduction.rich_english.forms import Claim, Draft, Speaker, Text, Word
+from deduction.rich_english.lexicon import article, gerund, past, plural
 from deduction.rich_english.meanings import SOMEONE, Entity, Group, Piece, Predicate, Statement
-from deduction.rich_english.word_lists import listed
 
-_ADVERBS = ["also", "always"] * 6 + listed("""
-    usually often generally normally typically certainly definitely surely clearly obviously naturally really actually
-    currently still already now automatically necessarily therefore then indeed just
-""")
+_ASIDES = (", however,", ", on the other hand,", ", of course,", ", in turn,", ", too,", ", as a rule,", ", then,")
 _INTENSIFIERS = ("very", "very", "quite", "rather", "really", "so", "pretty", "a bit", "somewhat", "extremely")
-
-
-class Speaker(NamedTuple):
-    """How a verb phrase refers to, and agrees with, what it is about."""
-
-    subjects: Sequence[Subject]
-    plural: bool = False
-    contracts: bool = False  # a pronoun, after which "is" may shrink to "'s"
-    variable: str = "them"  # the variable as an object, as "them" or "the visitor"
 
 
 def write_pieces(pieces: Sequence[Piece]) -> tuple[Text, list[Word]]:
@@ -50,9 +37,8 @@ def complement(draft: Draft, predicate: Predicate, speaker: Speaker, bare: bool 
         many = speaker.plural and draft.rng.random() < 0.6
         pieces = noun_pieces(predicate, many)
         if not many:
-            pieces.insert(
-                0, (draft.pick("a kind of", "a type of") if draft.chance(0.02) else article(pieces[0][0]), "")
-            )
+            sort = draft.chance(0.02) and draft.pick("a kind of", "a type of", wide=("a sort of", "a form of"))
+            pieces.insert(0, (sort or article(pieces[0][0]), ""))
     elif predicate.shape == "adjective" and draft.chance(0.06):
         pieces.insert(0, (draft.pick(*_INTENSIFIERS), ""))
     if predicate.target == SOMEONE:
@@ -60,70 +46,8 @@ def complement(draft: Draft, predicate: Predicate, speaker: Speaker, bare: bool 
         pieces += [(determiner, ""), (word, "variable")]
     elif predicate.target:
         pieces += predicate.target.pieces
+    pieces += predicate.after
     return write_pieces(pieces[1:] if bare and not pieces[0][1] else pieces)
-
-
-def _not(draft: Draft, auxiliary: str) -> str:
-    if auxiliary == "can":
-        return draft.pick("cannot", "cannot", "cannot", "can't", "can not", "can never")
-    if auxiliary == "will":
-        return draft.pick("will not", "won't", "will never")
-    return f"{auxiliary}n't" if auxiliary != "may" and draft.chance(0.2) else f"{auxiliary} not"
-
-
-def _copula(draft: Draft, predicate: Predicate, negated: bool, speaker: Speaker, concluding: bool) -> Text:
-    be, ending = ("are", "") if speaker.plural else ("is", "s")
-    if draft.chance(0.05):
-        if draft.chance(0.5):
-            be = "were" if speaker.plural else "was"
-        else:
-            have = "have" if speaker.plural else "has"
-            return [_not(draft, have) if negated else have, "been"]
-    elif speaker.contracts and draft.chance(0.1):
-        return ["'re" if speaker.plural else "'s", "not" if negated else ""]
-    if negated:
-        if concluding and draft.chance(0.06):
-            return [_not(draft, "will"), "be"]
-        if draft.chance(0.1):
-            return [be, draft.pick("never", "never", "no longer", "not yet", "also not", "still not", "not currently")]
-        return [_not(draft, be)]
-    if concluding and draft.chance(0.16):
-        options = ["will be", "will be", "will also be", f"{be} considered", f"{be} considered to be"]
-        options += [f"become{ending}", f"tend{ending} to be", f"count{ending} as", f"{be} classed as"]
-        if predicate.shape == "noun" or not predicate.pieces[0][0].endswith(("ed", "en", "t", "d")):
-            options += ["must be", "must also be"]  # before a participle, "must" is an obligation and counts
-        return [draft.pick(*options)]
-    if predicate.shape == "adjective" and draft.chance(0.03):
-        return [draft.pick("seem", "look", "feel", "remain", "get") + ending]
-    return [be, draft.pick(*_ADVERBS) if draft.chance(0.1) else ""]
-
-
-def _verb(
-    draft: Draft, predicate: Predicate, negated: bool, speaker: Speaker, concluding: bool
-) -> tuple[Text, list[Word]]:
-    """The verb and its auxiliaries, in any tense."""
-    verb = Word(predicate.verb, "verb")
-    adverb = draft.pick(*_ADVERBS) if draft.chance(0.07) else ""
-    if predicate.modal:
-        modal = Word(predicate.modal, "verb")
-        words = [modal] if predicate.verb == "be" else [modal, verb]
-        negation = _not(draft, predicate.modal) if negated else predicate.modal
-        suffix = negation.removeprefix(predicate.modal)
-        return [modal, suffix.strip() if " " in suffix else suffix and GLUE + suffix, adverb, verb], words
-    do, have, be = ("do", "have", "are") if speaker.plural else ("does", "has", "is")
-    auxiliary = ""
-    if predicate.verb != "have" and draft.chance(0.1):
-        auxiliary, verb.text = be, gerund(verb.text)
-    elif draft.chance(0.06 if concluding else 0.1):
-        auxiliary, verb.text = ("will", verb.text) if concluding else (have, past(verb.text, participle=True))
-    elif not concluding and draft.chance(0.07):
-        auxiliary, verb.text = ("did", verb.text) if negated else ("", past(verb.text))
-    elif negated and not draft.chance(0.08):
-        auxiliary = do
-    else:
-        verb.text = verb.text if speaker.plural else third_person(verb.text)
-        return ["never" if negated else adverb, verb], [verb]
-    return [_not(draft, auxiliary) if negated else auxiliary, adverb, verb], [verb]
 
 
 def _joints(draft: Draft, groups: Sequence[Group], flipped: bool) -> list[str]:
@@ -137,7 +61,23 @@ def _joints(draft: Draft, groups: Sequence[Group], flipped: bool) -> list[str]:
 
 def _shares_verb(first: Predicate, second: Predicate) -> bool:
     same = (first.modal, first.verb) == (second.modal, second.verb)
-    return same and first.target is not None and second.target is not None and not second.pieces
+    return same and first.target is not None and second.target is not None and not (second.pieces or second.after)
+
+
+def shares_opening(first: Predicate, second: Predicate) -> bool:
+    """Whether only their objects differ, as in "made of glass or steel"."""
+    if first.shape == "noun" or first.after or not first.target or not second.target:
+        return False
+    return SOMEONE not in (first.target, second.target) and first._replace(target=second.target) == second
+
+
+def further_object(draft: Draft, before: Statement, statement: Statement, role: str, speaker: Speaker) -> Text:
+    """The object of `statement`, which takes the rest of its words from the draft's last claim."""
+    assert before.predicate.target and statement.predicate.target
+    opening = draft.claims[-1].predicate[: -len(write_pieces(before.predicate.target.pieces)[1])]
+    text, words = write_pieces(statement.predicate.target.pieces)
+    draft.claims += [Claim(role, statement.negated, subject, opening + words) for subject in speaker.subjects]
+    return text
 
 
 def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Speaker, flipped: bool = False) -> Text:
@@ -149,7 +89,7 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
     denies_both = len(statements) == 2 and conjoined and all(statement.negated for statement in statements)
     if denies_both and (text := _neither(draft, statements, role, speaker)):
         return text
-    text = []
+    text = [draft.pick(*_ASIDES) if role == "conclusion" and not speaker.contracts and draft.widely(0.012) else ""]
     lead: list[Word] = []
     before: Statement | None = None
     for statement, joint, own_role in zip(statements, joints, roles, strict=True):
@@ -157,16 +97,33 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
         follows_positive = before is not None and before.negated == flipped and draft.rng.random() < 0.85
         shared = before.predicate if before and follows_positive and not negated else None
         opening: Text = []
+        if before and shared and shares_opening(shared, predicate) and draft.widely(0.85):
+            if len(statements) == 2 and shared.target and draft.chance(0.12):
+                text.insert(-len(shared.target.pieces), "both" if joint == "and" else "either")
+            text += [joint, *further_object(draft, before, statement, own_role, speaker)]
+            before = statement
+            continue
+        # After an object, "and a cook" would be heard as another object.
+        after_object = before is not None and before.predicate.target is not None and draft.widely(0.9)
         if not predicate.verb:
             lead = []
-            if before and not before.predicate.verb and (follows_positive or negated or draft.plain):
+            if (
+                before
+                and not before.predicate.verb
+                and (follows_positive or negated or draft.plain)
+                and not after_object
+            ):
                 opening = ["not" if negated else "also" if draft.chance(0.04) else ""]
             else:
                 agreeing = speaker._replace(contracts=speaker.contracts and not before)
-                opening = _copula(draft, predicate, negated, agreeing, role == "conclusion")
+                opening = copula(draft, predicate, negated, agreeing, role == "conclusion")
                 opens_pair = len(statements) == 2 and not before and not negated
                 if opens_pair and not statements[1].predicate.verb and not statements[1].negated:
                     opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")
+        elif draft.wide and shared and not predicate.modal and shared.after:
+            opening, lead = verb_group(draft, predicate, False, speaker, role == "conclusion")
+        elif before and negated and before.negated == flipped and _has_both(before, statement) and draft.widely(0.6):
+            opening, bare = ["no"], True  # "has a fever but no rash"
         elif shared and _shares_verb(shared, predicate) and not draft.plain:
             pass  # "has fur and a tail" keeps the last verb
         elif shared and predicate.modal and shared.modal == predicate.modal:
@@ -174,7 +131,7 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
             opening, lead = [verb], [lead[0]] if predicate.verb == "be" else [lead[0], verb]
         else:
             bare = negated and _takes_no(predicate) and draft.chance(0.45 if predicate.verb == "have" else 0.08)
-            opening, lead = _verb(draft, predicate, negated and not bare, speaker, role == "conclusion")
+            opening, lead = verb_group(draft, predicate, negated and not bare, speaker, role == "conclusion")
             opening.append("no" if bare else "")
         rest, words = complement(draft, predicate, speaker, bare)
         if joint == "and" and conjoined and draft.chance(0.3 if before and before.negated != negated else 0.04):
@@ -185,9 +142,19 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
     return text
 
 
+def _has_both(first: Statement, second: Statement) -> bool:
+    return (
+        first.predicate.verb == "have"
+        and _shares_verb(first.predicate, second.predicate)
+        and _takes_no(second.predicate)
+    )
+
+
 def _takes_no(predicate: Predicate) -> bool:
-    target = predicate.target
-    return not predicate.modal and not predicate.pieces and target is not None and target.pieces[0][0].islower()
+    if predicate.modal or predicate.pieces or predicate.after or predicate.target is None:
+        return False
+    first, part = predicate.target.pieces[0]
+    return first.islower() and part != "every"
 
 
 def _neither(draft: Draft, statements: Sequence[Statement], role: str, speaker: Speaker) -> Text:
@@ -201,10 +168,10 @@ def _neither(draft: Draft, statements: Sequence[Statement], role: str, speaker: 
         opening: Text = ["are" if speaker.plural else "is", draft.pick("neither", "neither", "not")]
         joint = ["nor" if opening[1] == "neither" else "or"]
     elif _shares_verb(first, second):
-        opening, leads[0] = _verb(draft, first, True, speaker, role == "conclusion")
+        opening, leads[0] = verb_group(draft, first, True, speaker, role == "conclusion")
         leads[1] = leads[0]
     elif first.modal and first.modal == second.modal and second.verb != "be":
-        opening, leads[0] = _verb(draft, first, True, speaker, role == "conclusion")
+        opening, leads[0] = verb_group(draft, first, True, speaker, role == "conclusion")
         leads[1] = [leads[0][0], Word(second.verb, "verb")]
         joint.append(leads[1][1])
     else:
@@ -219,11 +186,15 @@ def circumstances(draft: Draft, statement: Statement, role: str, flipped: bool =
     """ "it is raining" or "there is no smoke"."""
     negated = statement.negated != flipped
     exists = statement.predicate.shape == "existence"
+    if not exists and statement.predicate.pieces[0][0] in ("raining", "snowing") and draft.widely(0.5):
+        verb = Word(statement.predicate.pieces[0][0].removesuffix("ing") + "s" * (not negated), "verb")
+        draft.claims.append(Claim(role, statement.negated, "nobody", [verb]))
+        return ["it", negation(draft, "does") if negated else "", verb]
     rest, words = complement(draft, statement.predicate, Speaker([]), bare=exists and negated)
     draft.claims.append(Claim(role, statement.negated, "nobody", words))
     if exists:
         return ["there", "are" if words[-1].text.endswith("s") else "is", "no" if negated else "", *rest]
-    return ["it", _not(draft, "is") if negated else draft.pick("is", "is", "is", "'s"), *rest]
+    return ["it", negation(draft, "is") if negated else draft.pick("is", "is", "is", "'s"), *rest]
 
 
 def inverted(draft: Draft, statement: Statement, subject: Text, speaker: Speaker) -> Text:
@@ -241,6 +212,11 @@ def inverted(draft: Draft, statement: Statement, subject: Text, speaker: Speaker
         (opening, verb.text), lead = draft.pick(*tenses), [verb]
     else:
         opening, lead = "are" if speaker.plural else "is", []
+        if draft.widely(0.15):
+            do, have, was = ("do", "have", "were") if speaker.plural else ("does", "has", "was")
+            changes = [(do, "get"), (do, "become")] if predicate.shape == "adjective" else [(do, "count as")]
+            changes = [] if predicate.shape == "place" else changes
+            opening, verb.text = draft.pick((was, ""), (was, ""), (have, "been"), ("will", "be"), *changes)
     rest, words = complement(draft, predicate, speaker)
     draft.claims.append(Claim("conclusion", statement.negated, speaker.subjects[0], lead + words))
     return [opening, *subject, "not" if statement.negated else "", verb, *rest]

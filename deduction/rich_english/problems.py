@@ -7,14 +7,18 @@ from random import Random
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
 from deduction.rich_english.asides import with_fillers, write_remark, write_unsupported
+from deduction.rich_english.constructions import widen
 from deduction.rich_english.facts import write_facts, write_question
-from deduction.rich_english.forms import Draft, Sentence
+from deduction.rich_english.forms import Draft, Sentence, Text, Word
 from deduction.rich_english.meanings import SOMEONE, WORLD, Entity, Group, Meaning, Predicate, Statement
 from deduction.rich_english.rules import write_rule
 from deduction.rich_english.topics import Topic
+from deduction.rich_english.wide_topics import WideTopic
 
 MAX_DEPTH = 3
 _PLAIN_SHARE = 0.2
+_WIDE_PLAIN_SHARE = 0.12
+_JOINTS = (";", ";", "and", "and", "and", "but", "while", "whereas")
 _QUESTIONS = 4
 _STRANGER = Entity((("a stranger", "name"),))
 
@@ -148,39 +152,60 @@ def _ask(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool) -> lis
     return asked
 
 
+def _is_short_rule(meaning: Meaning) -> bool:
+    about_anyone = all(statement.subject == SOMEONE for statement in meaning.statements())
+    return (
+        not meaning.wording and len(meaning.conditions) in (1, 2) and (about_anyone or len(meaning.statements()) == 2)
+    )
+
+
 def _write(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool, held_out: bool) -> list[Sentence]:
     sentences = []
     last_subject = None
-    for meaning in meanings:
-        draft = Draft(rng, plain, held_out)
+    waiting = list(reversed(meanings))
+    while waiting:
+        meaning, draft = waiting.pop(), Draft(rng, plain, held_out, wide=topic.wide)
         subjects = {statement.subject for statement in meaning.conclusions}
-        if meaning.conditions or SOMEONE in subjects:
+        if meaning.wording:
+            text, last_subject = meaning.wording(draft), None
+        elif meaning.conditions or SOMEONE in subjects:
             text, last_subject = write_rule(draft, meaning, topic.animate), None
         else:
             text = write_facts(draft, meaning.conclusions, subjects == {last_subject} and draft.chance(0.6))
             last_subject = subjects.pop() if len(subjects) == 1 else None
+        if not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.widely(0.06):
+            second = Draft(rng, plain, held_out, wide=True)
+            word = draft.pick(*_JOINTS)
+            joint: Text = ["" if word == ";" else ",", Word(word, "break")]
+            text, last_subject = [*text, *joint, *write_rule(second, waiting.pop(), topic.animate)], None
+            draft.claims += second.claims
         sentences.append(draft.finish(with_fillers(draft, text), "!" if draft.chance(0.01) else "."))
-    draft = Draft(rng, plain, held_out)
+    draft = Draft(rng, plain, held_out, wide=topic.wide)
     if draft.chance(0.55):
-        text = write_unsupported(draft, topic) if draft.chance(0.9) else write_remark(draft)
+        text = write_unsupported(draft, topic) if draft.chance(0.8 if topic.wide else 0.9) else write_remark(draft)
         sentences.append(draft.finish(text, "?" if draft.unsupported == "open question" else "."))
     return sentences
 
 
-def generate_problem(seed: int, split: str, index: int, held_out: bool = False) -> Problem:
-    """One theory with its questions. `held_out` uses only words, and favours constructions, that others never have."""
-    rng = Random(f"rich_english/{seed}/{split}/{index}/{held_out}")
-    name = f"rich-{'held-out-' * held_out}{split}-{index}"
+def generate_problem(seed: int, split: str, index: int, held_out: bool = False, wide: bool = False) -> Problem:
+    """One theory with its questions. `held_out` uses only words, and favours constructions, that others never have.
+
+    `wide` is the edition with a larger vocabulary, ready-made phrases and many more constructions.
+    """
+    rng = Random(f"rich_english/{seed}/{split}/{index}/{held_out}" + "/wide" * wide)
+    name = f"rich-{'wide-' * wide}{'held-out-' * held_out}{split}-{index}"
     while True:
-        plain = not held_out and rng.random() < _PLAIN_SHARE
-        topic = Topic(rng, plain, held_out)
+        plain = not held_out and rng.random() < (_WIDE_PLAIN_SHARE if wide else _PLAIN_SHARE)
+        topic = (WideTopic if wide else Topic)(rng, plain, held_out)
         meanings = _meanings(rng, topic, plain)
+        if isinstance(topic, WideTopic) and not plain:
+            meanings = widen(topic, meanings)
         if asked := _ask(rng, topic, meanings, plain):
             break
     sentences = _write(rng, topic, meanings, plain, held_out)
     questions = []
     for number, (meaning, label, depth) in enumerate(asked, 1):
-        draft = Draft(rng, plain)
+        draft = Draft(rng, plain, wide=wide)
         text, form = draft.finish(*write_question(draft, meaning, topic.animate))
         questions.append(Question(f"{name}-{number}", text, label, depth, json.dumps(form)))
     context = " ".join(sentence.text for sentence in sentences)

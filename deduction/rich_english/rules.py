@@ -2,18 +2,24 @@
 
 from itertools import groupby
 
-from deduction.rich_english.forms import Claim, Draft, Text
-from deduction.rich_english.generics import generic, is_plain, modifier, relative_clause
+from deduction.rich_english.forms import Claim, Draft, Speaker, Text
+from deduction.rich_english.generics import generic, is_plain, modifier, postposed, relative_clause
 from deduction.rich_english.lexicon import article
 from deduction.rich_english.meanings import SOMEONE, WORLD, Entity, Group, Meaning
-from deduction.rich_english.phrases import Speaker, circumstances, complement, verb_phrases, write_name
+from deduction.rich_english.phrases import circumstances, complement, verb_phrases, write_name
 
 _IF = ("if",) * 12 + ("when",) * 4 + ("whenever", "whenever", "once", "as long as", "provided that", "provided")
 _HELD_OUT_IF = ("assuming that", "in the event that", "on condition that", "every time")
+_WIDE_IF = (
+    *("if",) * 14,
+    *("while", "so long as", "as soon as", "after", "in case", "where", "assuming", "assuming that", "every time"),
+    *("any time", "providing", "in cases where", "if ever", "IF"),
+)
+_WIDE_HELD_OUT_IF = ("in the event that", "on condition that", "supposing", "granted that")
 _THEN = ("then",) * 5 + (",",) * 6 + (", then",) * 3 + ("", ", it follows that", ", that means")
 
 
-class _Mentions:
+class Mentions:
     """Who has been named so far in a sentence, which decides between a name, "someone" and a pronoun."""
 
     def __init__(self, draft: Draft, animate: bool) -> None:
@@ -47,10 +53,19 @@ class _Mentions:
         ):
             # The last condition is kept back, so that the clause has a verb.
             ordered = sorted(groups, key=lambda group: not is_plain(group, "noun"))
-            phrase = generic(draft, ordered[:-1], draft.pick("a", "a", "a", "a", "any"), self.animate, alone=False)
+            determiner = "" if len(groups) > 1 and draft.widely(0.06) else draft.pick("a", "a", "a", "a", "any")
+            phrase = generic(draft, ordered[:-1], determiner, self.animate, alone=False)
             self.introduce(draft.pick("they", "they", "it", "he", "she") if self.animate else "it", phrase.noun)
+            if phrase.plural:
+                self.introduce("they")
             text = phrase.text + (modifier(draft, phrase.rest) if draft.chance(0.4) else [])
-            return text, Speaker(["variable"]), phrase.rest + ordered[-1:]
+            return text, Speaker(["variable"], phrase.plural), phrase.rest + ordered[-1:]
+        if role == "condition" and draft.widely(0.03):  # "If the animal has hair", as expert systems put it
+            noun = (
+                draft.pick("person", "individual", "animal") if self.animate else draft.pick("object", "item", "animal")
+            )
+            self.introduce("it" if noun in ("object", "item", "animal") else "they", noun)
+            return ["the", noun], Speaker(["variable"]), groups
         if self.animate and draft.chance(0.06):
             self.introduce("you")
             return ["you"], Speaker(["variable"], True, True), groups
@@ -96,6 +111,8 @@ class _Mentions:
         for place, run in enumerate(runs):
             if place:
                 text += ["," if commas or draft.chance(0.06) else "", both if not commas or run is runs[-1] else ""]
+                if text[-1] == "and" and role == "condition" and draft.widely(0.1):
+                    text[-1] = draft.pick("while", "but", "and if", "and also", "AND", "and")
             if not _has_one_subject(run[0]):  # "the door is open or the window is broken"
                 for index, statement in enumerate(run[0]):
                     made = len(draft.claims)
@@ -126,8 +143,10 @@ def _conclusions(meaning: Meaning) -> list[Group]:
     return [[statement] for statement in meaning.conclusions]
 
 
-def _if(draft: Draft) -> str:
-    return draft.pick(*_HELD_OUT_IF) if draft.held_out else draft.pick(*_IF)
+def if_word(draft: Draft) -> str:
+    if draft.held_out:
+        return draft.pick(*(_WIDE_HELD_OUT_IF if draft.wide else _HELD_OUT_IF))
+    return draft.pick(*_IF, wide=_WIDE_IF)
 
 
 def _exceptions(draft: Draft, groups: list[Group], keep: int) -> list[Group]:
@@ -140,35 +159,38 @@ def _exceptions(draft: Draft, groups: list[Group], keep: int) -> list[Group]:
     return negated
 
 
-def _unless(mentions: _Mentions, exceptions: list[Group]) -> Text:
+def _unless(mentions: Mentions, exceptions: list[Group]) -> Text:
     if not exceptions:
         return []
-    word = mentions.draft.pick(*["unless"] * 8, "except when", "except if")
+    word = mentions.draft.pick(
+        *["unless"] * 8, "except when", "except if", wide=["unless"] * 6 + ["except where", "but not if"]
+    )
     return [mentions.draft.pick("", ","), word, *mentions.clauses(exceptions, "condition", flipped=True)]
 
 
 def _conditions_first(draft: Draft, meaning: Meaning, animate: bool) -> Text:
-    mentions = _Mentions(draft, animate)
+    mentions = Mentions(draft, animate)
     groups = list(meaning.conditions)
     exceptions = _exceptions(draft, groups, keep=0)
     if groups:
-        text = [_if(draft), *mentions.clauses(groups, "condition"), draft.pick(*_THEN)]
+        text = [if_word(draft), *mentions.clauses(groups, "condition"), draft.pick(*_THEN)]
         return text + mentions.clauses(_conclusions(meaning), "conclusion") + _unless(mentions, exceptions)
     text = ["unless", *mentions.clauses(exceptions, "condition", flipped=True), ","]
     return text + mentions.clauses(_conclusions(meaning), "conclusion")
 
 
-def _trailing(mentions: _Mentions, groups: list[Group]) -> Text:
+def _trailing(mentions: Mentions, groups: list[Group]) -> Text:
     draft = mentions.draft
     exceptions = _exceptions(draft, groups, keep=0)
     text: Text = []
     if groups:
-        text = ["," if draft.chance(0.1) else "", _if(draft), *mentions.clauses(groups, "condition")]
+        word = "if and only if" if draft.widely(0.02) else ""
+        text = ["," if draft.chance(0.1) else "", word or if_word(draft), *mentions.clauses(groups, "condition")]
     return text + _unless(mentions, exceptions)
 
 
 def _conclusions_first(draft: Draft, meaning: Meaning, animate: bool) -> Text:
-    mentions = _Mentions(draft, animate)
+    mentions = Mentions(draft, animate)
     return mentions.clauses(_conclusions(meaning), "conclusion") + _trailing(mentions, list(meaning.conditions))
 
 
@@ -193,8 +215,8 @@ def _about_a_kind(draft: Draft, meaning: Meaning, animate: bool) -> Text:
         rest = list(own)
         if denied:
             text = [draft.pick("nobody", "no one") if animate else "nothing"]
-        elif draft.held_out:
-            text, many = ["those"], True
+        elif (draft.held_out and not draft.wide) or (rest and draft.widely(0.17)):
+            text, many = [draft.pick("those", "those", "those", "all those", "all") if draft.wide else "those"], True
         elif rest and not later and draft.chance(0.15):
             text = [
                 "whoever" if animate else "whatever",
@@ -204,6 +226,7 @@ def _about_a_kind(draft: Draft, meaning: Meaning, animate: bool) -> Text:
         else:
             people = ("anyone", "anyone", "everyone", "someone", "anybody", "everybody")
             text = [draft.pick(*people) if animate else draft.pick("anything", "anything", "everything", "something")]
+            text += postposed(draft, rest) if draft.widely(0.3) else []
     text += modifier(draft, rest)
     cut = len(rest) if denied or draft.chance(0.65) else draft.rng.randint(0, len(rest))
     if not denied and cut and rest[cut - 1][0].negated and draft.chance(0.4):
@@ -214,7 +237,7 @@ def _about_a_kind(draft: Draft, meaning: Meaning, animate: bool) -> Text:
         text, many = ["everyone" if animate else "everything"], False
     speaker = Speaker(["variable"], many)
     text += verb_phrases(draft, conclusions, "conclusion", speaker, flipped=denied)
-    mentions = _Mentions(draft, animate)
+    mentions = Mentions(draft, animate)
     mentions.introduce("they" if many or (animate and draft.chance(0.8)) else "it", "" if many else noun)
     return text + _trailing(mentions, rest[cut:] + later)
 

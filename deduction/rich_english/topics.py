@@ -33,13 +33,18 @@ def _words(*texts: str) -> tuple[Piece, ...]:
 
 
 class Topic:
+    wide = False
+    invented_shares: tuple[float, ...] = (0.03, 0.1, 0.1, 0.2, 0.3, 0.5, 0.95)
+    terse_share = 0.5
+    familiar_share = 0.16
+
     def __init__(self, rng: Random, plain: bool, held_out: bool) -> None:
         self.rng = rng
-        self.lexicon = Lexicon(rng, held_out, rng.choice((0.03, 0.1, 0.1, 0.2, 0.3, 0.5, 0.95)))
+        self.lexicon = Lexicon(rng, held_out, rng.choice(self.invented_shares), self.wide)
         self.animate = rng.random() < 0.55
-        self.terse = rng.random() < 0.5  # short phrases and short rules, as most people write them
+        self.terse = rng.random() < self.terse_share  # short phrases and short rules, as most people write them
         # NatLang reads its ten attributes loosely, so some theories must use them in exact English.
-        self.familiar = not held_out and rng.random() < 0.16
+        self.familiar = not held_out and rng.random() < self.familiar_share
         self.entities: list[Entity] = []
         self.predicates: list[Predicate] = []
         if plain:

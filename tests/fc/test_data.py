@@ -1,15 +1,18 @@
 """The generator and the NatLang script."""
 
 import json
+import re
+from itertools import islice
 
 import pytest
 
 from deduction.errors import InputError
 from deduction.prover import prove
-from deduction.rich_english import generate_problem, word_lists
+from deduction.rich_english import generate_problem, wide_words, word_lists
 from deduction.rich_english.lexicon import is_held_out
 from deduction.sentences import split_sentences
 from ima.data import open_data
+from ima.table import QuestionTable
 from tests.samples import ROOT
 
 HEADER = "Theory\tSID\tTID\tBinding\tNLSentence\tOrigSentences\tTriple/RuleIDs\tTriples/Rule\n"
@@ -57,8 +60,35 @@ def test_held_out_words_and_constructions_are_absent_from_training(problems):
     assert [word for word in words if word in training] == []
 
 
-def test_the_everyday_rule_sets_are_balanced():
-    sets = list(open_data(str(ROOT / "benchmarks" / "everyday_rules.jsonl")).problems())
+def test_the_wide_edition_holds_out_words_and_constructions_too():
+    training = " ".join(generate_problem(0, "train", index, wide=True).context.lower() for index in range(400))
+    held_out = " ".join(generate_problem(0, "test", index, True, True).context.lower() for index in range(100))
+    for phrase in ("in the event that", "on condition that", "supposing", "granted that", "not only", "each and every"):
+        assert phrase in held_out
+        assert phrase not in training
+    words = [f" {word} " for word in wide_words.ROLES + wide_words.CREATURES if is_held_out(word, wide=True)]
+    assert sum(word in held_out for word in words) > len(words) / 2
+    assert [word for word in words if word in training] == []
+
+
+@pytest.mark.parametrize(
+    ("spec", "split", "digest"),
+    [
+        ("rich_english:large", "train", "5377fb7b8aafa730"),
+        ("rich_english:held_out", "test", "2880190de8ee3228"),
+        ("natlang_recombined@{}", "train", "4ee4951a5b3b7e2e"),
+    ],
+)
+def test_released_configs_keep_their_rows(tmp_path, spec, split, digest):
+    """A stopped run resumes only on the same rows. Never rewrite these digests: add a config."""
+    (tmp_path / "train-mappings.tsv").write_text(HEADER + FACT + RULE)
+    problems = islice(open_data(spec.format(tmp_path), split).problems(), 150)
+    assert QuestionTable.from_problems(problems).digest().startswith(digest)
+
+
+@pytest.mark.parametrize("name", ["everyday_rules.jsonl", "everyday_rules_blind.jsonl"])
+def test_the_everyday_rule_sets_are_balanced(name):
+    sets = list(open_data(str(ROOT / "benchmarks" / name)).problems())
     assert [(len(one.questions), sum(q.label for q in one.questions)) for one in sets] == [(20, 10)] * 20
 
 
@@ -82,6 +112,29 @@ def test_natlang_spans_survive_renaming(tmp_path):
         ]
         assert second.startswith("He is a kind of ")
     assert len(contexts) > 5
+
+
+def test_spliced_rules_are_new_and_conclude_their_last_attribute(tmp_path):
+    def rule(number, text, *attributes):
+        *conditions, conclusion = (f'("someone" "is" "{attribute}" "+")' for attribute in attributes)
+        return f"t\ts\t{number}\t\t{text}\t\t\t(({' '.join(conditions)}) -> {conclusion})\n"
+
+    rules = rule(2, "People who are big and cold end up red.", "big", "cold", "red")
+    rules += rule(3, "If someone looks kind, expect them to be round.", "kind", "round")
+    rules += rule(4, "People who look nice can't avoid being blue.", "nice", "blue")
+    (tmp_path / "train-mappings.tsv").write_text(HEADER + FACT + rules)
+    attributes = {"big", "cold", "red", "kind", "round", "nice", "blue"}
+    openings = set()
+    for problem in islice(open_data(f"natlang_recombined:spliced@{tmp_path}", "train").problems(), 40):
+        for text, form in zip(split_sentences(problem.context), json.loads(problem.context_forms), strict=True):
+            if form["claims"][0]["subject"] == "variable":
+                claims = sorted(form["claims"], key=lambda claim: claim["predicate"])
+                said = [text[slice(*claim["predicate"][0][:2])] for claim in claims]
+                assert said == [word for word in re.findall(r"\w+", text) if word in attributes]
+                assert [claim["role"] for claim in claims] == ["condition"] * (len(said) - 1) + ["conclusion"]
+                openings.add((text.split()[0], "to be" in text, "can't" in text))
+    assert {("People", True, False), ("If", False, False)} <= openings
+    assert ("If", False, True) not in openings  # a negation is never cut from its other half
 
 
 @pytest.mark.parametrize(

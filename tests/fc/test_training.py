@@ -10,11 +10,12 @@ from transformers import BertConfig, BertModel, BertTokenizer
 import ima
 from deduction.rich_english import generate_problem
 from ima.checkpoints import save_checkpoint
+from ima.encoding import make_encoder
 from ima.fc_model import build_fc_model
 from ima.fc_targets import fc_targets
 from ima.ready import READY_FOLDER, install
 from ima.table import QuestionTable
-from tests.samples import CONTEXTS, QUESTIONS, encode
+from tests.samples import CONTEXTS, QUESTIONS, ROOT, encode
 from tests.samples import ima as command
 
 
@@ -93,6 +94,19 @@ def test_forms_that_do_not_fit_are_refused(ready, forms):
     problem = generate_problem(0, "train", 0)._replace(id="row-7", context="Bob is big.", context_forms=forms)
     with pytest.raises(ima.InputError, match="row-7: its logical forms do not fit"):
         fc_targets(ready[1], [problem])
+
+
+def test_a_first_format_checkpoint_learns_from_its_own_forms_and_refuses_newer_ones():
+    model, tokenizer = ima.load(ROOT / "tests" / "fixtures" / "checkpoints" / "fc-format-1")
+
+    def loss(wide):
+        table = QuestionTable.from_problems([generate_problem(0, "train", n, wide=wide) for n in range(8)], True)
+        inputs = make_encoder(model, tokenizer, table, fc_targets)(np.arange(len(table)))
+        return model.train()(**inputs, labels=torch.from_numpy(table.labels)).loss
+
+    assert loss(wide=False).isfinite()
+    with pytest.raises(ValueError, match="format 1 has no tag for"):
+        loss(wide=True)
 
 
 def test_a_pretrained_reader_keeps_its_weights_and_needs_nothing_outside_the_checkpoint(tmp_path):
