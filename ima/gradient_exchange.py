@@ -6,7 +6,8 @@ Here the training threads pass the gradients themselves, through local sockets.
 
 import os
 import secrets
-from multiprocessing.connection import Client, Listener
+from dataclasses import dataclass
+from multiprocessing.connection import Client, Connection, Listener
 from typing import Any
 
 import torch
@@ -23,26 +24,41 @@ def exchange_directly(accelerator: Any, model: Any) -> None:
     processes = accelerator.num_processes
     on_one_cpu = accelerator.device.type == "cpu" and os.environ.get("LOCAL_WORLD_SIZE") == str(processes)
     is_small = processes * sum(parameter.numel() for parameter in model.parameters()) <= MOST_NUMBERS
-    if on_one_cpu and is_small and isinstance(model, DistributedDataParallel):
-        model.register_comm_hook(_Star(accelerator.process_index, processes), _average)
+    if not (on_one_cpu and is_small and isinstance(model, DistributedDataParallel)):
+        return
+    rank = accelerator.process_index
+    if peers := _join_first(rank) if rank else _await_others(processes - 1):
+        model.register_comm_hook(_Star(peers, is_centre=not rank), _average)
 
 
+def _await_others(count: int) -> list[Connection]:
+    key = secrets.token_bytes(32)
+    try:
+        listener = Listener(backlog=count, authkey=key)
+    except OSError:  # such as a temporary folder whose path is too long for a socket; gloo still works
+        broadcast_object_list([None, None])
+        return []
+    with listener:
+        broadcast_object_list([listener.address, key])
+        joined = [listener.accept() for _ in range(count)]
+    return sorted(joined, key=lambda peer: int(peer.recv_bytes()))  # by rank, so that every run rounds its sums alike
+
+
+def _join_first(rank: int) -> list[Connection]:
+    address, key = broadcast_object_list([None, None])
+    if address is None:
+        return []
+    first = Client(address, authkey=key)
+    first.send_bytes(b"%d" % rank)
+    return [first]
+
+
+@dataclass
 class _Star:
     """A connection from the first process to each of the others. If one dies, its peers get an error."""
 
-    def __init__(self, rank: int, processes: int) -> None:
-        self.is_centre = rank == 0
-        if self.is_centre:
-            key = secrets.token_bytes(32)
-            with Listener(backlog=processes, authkey=key) as listener:
-                broadcast_object_list([listener.address, key])
-                joined = [listener.accept() for _ in range(processes - 1)]
-            # In order of rank, so that every run rounds its sums alike.
-            self.peers = sorted(joined, key=lambda peer: int(peer.recv_bytes()))
-        else:
-            address, key = broadcast_object_list([None, None])
-            self.peers = [Client(address, authkey=key)]
-            self.peers[0].send_bytes(b"%d" % rank)
+    peers: list[Connection]
+    is_centre: bool
 
     def average_(self, values: Tensor) -> Tensor:
         if self.is_centre:
