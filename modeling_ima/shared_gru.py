@@ -106,7 +106,7 @@ class _TreeGRU(torch.autograd.Function):
     ) -> Tensor:
         _, width, hidden = start.shape
         states = start.new_empty(len(tree.tokens), width, hidden)
-        above, saved, transposed = start, [], weight.T
+        above, saved, transposed = start, [], weight.T.contiguous()
         for nodes, sizes in _bands(tree, width):
             gates = offsets.index_select(0, tree.tokens[nodes]).expand(-1, width, -1).contiguous()
             words = word_new.index_select(0, tree.tokens[nodes])
@@ -132,36 +132,40 @@ class _TreeGRU(torch.autograd.Function):
         _, width, hidden = d_ends.shape
         d_states = d_ends.new_zeros(len(tree.tokens), width, hidden).index_add_(0, tree.ends, 2 * d_ends)
         d_start, d_weight = d_ends.new_zeros(ctx.starts, width, hidden), torch.zeros_like(weight)
-        d_words = d_ends.new_zeros(len(tree.vocabulary), 4 * hidden)
+        d_offsets, d_word_new = (d_ends.new_zeros(len(tree.vocabulary), size) for size in (3 * hidden, hidden))
         d_levels = [d_start, *d_states.split_with_sizes(tree.level_sizes)]
         for nodes, sizes in reversed(_bands(tree, width)):
             news, gates, olds = saved.pop(), saved.pop(), saved.pop()
-            d, keeps, d_band = _own_derivatives(olds, gates, news), gates[..., hidden:-hidden], d_states[nodes]
-            d_gates = d[:, :, :3].flatten(2)
-            by_node = _by_level(sizes, tree.parents[nodes], d, d_band[:, :, None], keeps)
-            for level in reversed([*zip(*by_node, *_rows_by_level(sizes, d_band, d_gates), strict=True)]):
-                parents, d_inputs, d_state, keep, d_old_rows, d_gate_rows = level
-                d_inputs.mul_(d_state)
-                d_old = d_levels.pop().mul_(keep)  # in the memory of d_state
+            d_gates, by_word = _own_derivatives(olds, gates, news)
+            d_olds, keeps = torch.empty_like(olds), gates[..., hidden:-hidden]
+            by_node = (tree.parents[nodes], d_gates.unflatten(2, (3, -1)), d_states[nodes, :, None], keeps, d_olds)
+            levels = zip(*_by_level(sizes, *by_node), *_rows_by_level(sizes, d_olds, d_gates), strict=True)
+            for parents, d_gate, d_state, keep, d_old, d_old_rows, d_gate_rows in reversed([*levels]):
+                d_gate.mul_(d_state)
+                torch.mul(d_levels.pop(), keep, out=d_old)
                 d_old_rows.addmm_(d_gate_rows, weight)
                 d_levels[-1].index_add_(0, parents, d_old)
             d_weight.addmm_(d_gates.flatten(0, 1).T, olds.flatten(0, 1))
-            d_words.index_add_(0, tree.tokens[nodes], (d.sum(1) if width > 1 else d).flatten(1))
-        d_offsets, d_word_new = d_words[:, None].split(3 * hidden, -1)
-        return d_start, d_offsets, d_word_new, d_weight, None, None
+            d_offsets.index_add_(0, tree.tokens[nodes], _sum_over_width(d_gates))
+            d_word_new.index_add_(0, tree.tokens[nodes], _sum_over_width(by_word.mul_(d_states[nodes])))
+        return d_start, d_offsets[:, None], d_word_new[:, None], d_weight, None, None
 
 
-def _own_derivatives(old: Tensor, gates: Tensor, new: Tensor) -> Tensor:
-    """[nodes, Q, 4, H]: of each node's state by the three parts of its `gates`, and by its word's part of `new`."""
+def _own_derivatives(old: Tensor, gates: Tensor, new: Tensor) -> tuple[Tensor, Tensor]:
+    """Of each node's state by its `gates` before their activations, and by its word's part of `new`."""
     reset, keep, state_new = gates.chunk(3, -1)
-    derivatives = old.new_empty(*old.shape[:2], 4, old.shape[2])
-    by_reset, by_keep, by_state_new, by_word = derivatives.unbind(2)
-    scratch = 1 - keep
-    _sigmoid_backward(scratch, new, grad_input=by_word)
-    _sigmoid_backward(torch.sub(old, new, out=scratch), keep, grad_input=by_keep)
-    _sigmoid_backward(torch.mul(by_word, state_new, out=scratch), reset, grad_input=by_reset)
+    by_gates, by_word = torch.empty_like(gates), 1 - keep
+    by_reset, by_keep, by_state_new = by_gates.chunk(3, -1)
+    _sigmoid_backward(by_word, new, grad_input=by_word)
+    _sigmoid_backward(torch.sub(old, new, out=by_keep), keep, grad_input=by_keep)
+    _sigmoid_backward(torch.mul(by_word, state_new, out=by_reset), reset, grad_input=by_reset)
     torch.mul(by_word, reset, out=by_state_new)
-    return derivatives
+    return by_gates, by_word
+
+
+def _sum_over_width(x: Tensor) -> Tensor:
+    """`x.sum(1)`, which is faster as a matrix product."""
+    return (x if x.shape[1] == 1 else x.new_ones(len(x), 1, x.shape[1]) @ x).squeeze(1)
 
 
 def _bands(tree: PrefixTree, width: int) -> list[tuple[slice, list[int]]]:

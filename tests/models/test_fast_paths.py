@@ -77,3 +77,10 @@ def test_a_gate_of_exactly_one_has_the_equations_gradients():
     actual = model(**encode(tokenizer)).logits[:, 1]
     both = [(value, torch.autograd.grad(value.sum(), list(model.parameters()))) for value in (actual, logits)]
     torch.testing.assert_close(*both, atol=1e-8, rtol=1e-6)
+
+
+@pytest.mark.parametrize("unifier", UNIFIERS)
+def test_away_from_the_cpu_the_host_reads_no_value(unifier):
+    """Tensors on the meta device have no values, so whatever would wait for a GPU raises an error here."""
+    model, tokenizer = new_model(**SMALL, unifier=unifier)
+    model.to("meta")(**encode(tokenizer), labels=torch.tensor(LABELS)).loss.backward()
