@@ -164,8 +164,8 @@ def _own_derivatives(old: Tensor, gates: Tensor, new: Tensor) -> tuple[Tensor, T
 
 
 def _sum_over_width(x: Tensor) -> Tensor:
-    """`x.sum(1)`, which is faster as a matrix product."""
-    return (x if x.shape[1] == 1 else x.new_ones(len(x), 1, x.shape[1]) @ x).squeeze(1)
+    """`x.sum(1)`, which is faster as a matrix product. The cast undoes autocast's."""
+    return (x if x.shape[1] == 1 else x.new_ones(len(x), 1, x.shape[1]) @ x).squeeze(1).to(x.dtype)
 
 
 def _bands(tree: PrefixTree, width: int) -> list[tuple[slice, list[int]]]:

@@ -84,3 +84,12 @@ def test_away_from_the_cpu_the_host_reads_no_value(unifier):
     """Tensors on the meta device have no values, so whatever would wait for a GPU raises an error here."""
     model, tokenizer = new_model(**SMALL, unifier=unifier)
     model.to("meta")(**encode(tokenizer), labels=torch.tensor(LABELS)).loss.backward()
+
+
+@pytest.mark.parametrize("unifier", UNIFIERS)
+@pytest.mark.parametrize("weights", [torch.float32, torch.bfloat16])
+def test_the_backward_pass_may_run_under_autocast(unifier, weights):
+    model, tokenizer = new_model(**SMALL, unifier=unifier)
+    with torch.autocast("cpu", torch.bfloat16):
+        model.to(weights)(**encode(tokenizer), labels=torch.tensor(LABELS)).loss.backward()
+    assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
