@@ -103,7 +103,7 @@ def build_fc_model(
         stems
     )
     tokenizer = new_fc_tokenizer(sorted(stems, key=lambda stem: stem not in structural))
-    defaults = {**irregular_forms(tokenizer), "common_stems": len(structural)}
+    defaults = {**irregular_forms(tokenizer), "common_stems": len(structural), "rival_readings": 8}
     config = IMAFCConfig(**{**defaults, **settings, "vocab_size": len(tokenizer)})
     return _with_pretrained_reader(config, tokenizer) if config.pretrained_reader else IMAFCModel(config), tokenizer
 

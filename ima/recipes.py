@@ -81,9 +81,10 @@ FORWARD_CHAINING = {
     "long": replace(
         _TAGGING,
         datasets=("rich_english:wide",),
-        batch_size=48,
-        max_steps=7_000,
-        learning_rate=6e-3,
+        batch_size=64,
+        max_steps=3_400,
+        learning_rate=9e-3,
+        validations=1,
         decay_share=0.7,
         config={"word_dropout": 0.1},
     ),

@@ -5,22 +5,19 @@ separators are the ids of tokens that are never a word.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
-import torch
-
-from .reader_fc import KINDS, PARTS, ROLES, Tags
+from .reader_fc import KINDS, PARTS, ROLES
 from .words_fc import LOOKS, Word
 
 VARIABLE, PREVIOUS, ABOUT, DOES, SPACE, EVERY, SAME = "\0", "\1", "\2", "\3", "\4", "\5", "\6"
 _UNNAMED = (VARIABLE, PREVIOUS, "")  # in the order of UNNAMED_SUBJECTS
 NONE, CONDITION, ALTERNATIVE, CONCLUSION = range(len(ROLES))
-_VERB, _NAME, _JOINED, _QUALITY, _COMPOUND, _VARIABLE, _PREVIOUS, _EVERY, _SAME, _BREAK = range(2, len(PARTS))
+OUTSIDE, _, VERB, _NAME, _JOINED, _QUALITY, _COMPOUND, _VARIABLE = range(8)
+_PREVIOUS, _EVERY, _SAME, BREAK, _AGENT = range(8, len(PARTS))
 _MARKERS = {_VARIABLE: VARIABLE, _PREVIOUS: PREVIOUS, _EVERY: EVERY}
 _PLURAL = LOOKS.index("s")
-_LEAST_CANDIDATE = 0.03  # in training, a word this likely to be a claim takes part, weighted by its probability
-_MOST_CANDIDATES = 12
 
 
 class Claim(NamedTuple):
@@ -54,11 +51,17 @@ class Reading(NamedTuple):
     has_pronoun: bool = False  # or anything else that needs the sentence before
     clauses: tuple[Rule, ...] = ()  # `claims` again, cut into the rules that they make
     plurals: tuple[str, ...] = ()  # its subjects that end like a plural
+    rivals: tuple[tuple[float, "Reading"], ...] = ()  # if it is doubtful: the likeliest readings, with their shares
 
 
-class _Sentence(NamedTuple):
+class Tagged(NamedTuple):
+    """A sentence with one choice of each tag for each word. The lists of tags may run on past its end."""
+
     row: int
     words: list[Word]
+    roles: list[int]
+    negated: list[int]
+    subjects: list[int]
     parts: list[int]
     links: list[int]
 
@@ -84,10 +87,10 @@ class _Sentence(NamedTuple):
             return SAME
         # An opening "-ing" word is always a verb, so that "is glowing", "glowing things" and "glows" all match.
         first = words[places[0]]
-        text = DOES + first.verb_identity if parts[places[0]] == _VERB or first.is_gerund else first.identity
+        text = DOES + first.verb_identity if parts[places[0]] == VERB or first.is_gerund else first.identity
         for place in places[1:]:
             part, word = parts[place], words[place]
-            text += SPACE + (word.verb_identity if part == _VERB else _MARKERS.get(part) or word.identity)
+            text += SPACE + (word.verb_identity if part == VERB else _MARKERS.get(part) or word.identity)
         return text
 
     def _fronted(self, places: tuple[int, ...]) -> int:
@@ -95,18 +98,24 @@ class _Sentence(NamedTuple):
         if self.parts[places[0]] == _VARIABLE:
             return 1
         fronted = len(places) > 2 and self.parts[places[1]] == _VARIABLE and places[2] > places[1] + 1
-        return 2 if fronted and self.parts[places[0]] != _VERB else 0
+        return 2 if fronted and self.parts[places[0]] != VERB else 0
 
-    def subjects(self, pointer: int) -> list[tuple[str, tuple[int, ...]]]:
+    def names(self, pointer: int) -> list[tuple[str, tuple[int, ...]]]:
+        """The subjects that a pointer leads to, each with its words."""
         if pointer < len(_UNNAMED):
             return [(_UNNAMED[pointer], ())]
+        return [(self.name(places), places) for places in self.subject_phrases(pointer)]
+
+    def subject_phrases(self, pointer: int) -> list[tuple[int, ...]]:
+        if pointer < len(_UNNAMED):
+            return []
         phrases = [self.phrase(pointer - len(_UNNAMED))]
         while self.parts[phrases[0][-1]] == _JOINED:
             earlier = [place for place in range(phrases[0][0]) if self.parts[place] in (_NAME, _JOINED)]
             if not earlier:
                 break
             phrases.insert(0, self.phrase(earlier[-1]))
-        return [(self.name(places), places) for places in phrases]
+        return phrases
 
     def target(self, places: tuple[int, ...]) -> tuple[int, ...]:
         start = len(places)
@@ -136,6 +145,13 @@ class _Sentence(NamedTuple):
             yield Claim(CONDITION, False, claim.subject, claim.predicate), self._of_variable(CONDITION, kind), each
             yield from self.definitions(kind)
 
+    def voices(self, claim: Claim) -> Iterator[Rule]:
+        """Whoever "is seen by Ann" is someone that Ann sees, and the other way round."""
+        if len(claim.words) == 2 + len(claim.target_words) > 2 and self.parts[claim.words[1]] == _AGENT:
+            active = (claim.target, DOES + self.words[claim.words[0]].verb_identity + SPACE + VARIABLE)
+            for condition, conclusion in permutations([active, (VARIABLE, claim.predicate)]):
+                yield Claim(CONDITION, False, *condition), Claim(CONCLUSION, False, *conclusion)
+
     def kinds(self, name: str, places: tuple[int, ...]) -> Iterator[Claim]:
         last = self.words[places[-1]]
         if not last.capital or last.look == _PLURAL:  # "Clouds" may be a name in one sentence and a kind in the next
@@ -144,78 +160,33 @@ class _Sentence(NamedTuple):
             yield Claim(CONCLUSION, False, name, self.predicate(places[:-1]))
 
 
-@torch.no_grad()
-def round_tags(tags: Tags, sentences: Sequence[list[Word]], rows: Sequence[int], generous: bool) -> list[Reading]:
-    """The likeliest reading of each sentence. `generous` also keeps doubtful claims, for training to weigh."""
-    role_scores, roles = tags.role.max(-1)
-    present = (torch.arange(roles.shape[1]) < torch.tensor([len(s) for s in sentences])[:, None]).to(roles.device)
-    (negated_scores, negated), (subject_scores, subjects), (link_scores, links), (kind_scores, kinds) = (
-        scores.max(-1) for scores in (tags.negated, tags.subject, tags.link, tags.kind[:, 0])
-    )
-    if generous:
-        likelihood = (1 - tags.role[..., NONE].exp()) * present
-        bar = likelihood.topk(min(_MOST_CANDIDATES, roles.shape[1])).values[:, -1:].clamp(min=_LEAST_CANDIDATE)
-        roles = torch.where(likelihood >= bar, tags.role[..., 1:].argmax(-1) + 1, NONE)
-        kinds = torch.zeros_like(kinds)
-    verb = tags.part[..., _VERB].exp()
-    # The other parts only refine a match, so doubt about them is no doubt about the reading.
-    word_scores = torch.minimum(link_scores.exp(), torch.maximum(verb, 1 - verb))
-    anchor_scores = torch.minimum(negated_scores, subject_scores).exp()
-    confidence = torch.where(kinds > 0, kind_scores, torch.minimum(kind_scores, (role_scores * present).amin(1))).exp()
-    likeliest_conclusion = tags.role[..., CONCLUSION].masked_fill(~present, -torch.inf).argmax(1)
-    columns = (roles * present, negated, subjects, tags.part.argmax(-1), links, likeliest_conclusion, kinds)
-    return [
-        _reading(*values)
-        for values in zip(
-            rows, sentences, *(t.tolist() for t in (*columns, anchor_scores, word_scores, confidence)), strict=True
-        )
-    ]
-
-
-def _reading(
-    row: int,
-    words: list[Word],
-    roles: list[int],
-    negated: list[int],
-    subjects: list[int],
-    parts: list[int],
-    links: list[int],
-    likeliest_conclusion: int,
-    kind: int,
-    anchor_scores: list[float],
-    word_scores: list[float],
-    confidence: float,
-) -> Reading:
-    if kind:
-        return Reading((), KINDS[kind], confidence)
-    if CONCLUSION not in roles and any(roles):  # conditions must lead to something
-        roles[likeliest_conclusion] = CONCLUSION
-        confidence = min(confidence, 0.5)
-    sentence = _Sentence(row, words, parts, links)
+def read_tags(sentence: Tagged, confidence: float) -> Reading:
+    row, words, roles, negated, subjects, parts, _ = sentence
     claims: list[Claim] = []
     definitions: list[Rule] = []
     names: dict[str, tuple[int, ...]] = {}
-    has_modifiers, refers = _QUALITY in parts or _COMPOUND in parts, False
+    has_modifiers, has_agent, refers = _QUALITY in parts or _COMPOUND in parts, _AGENT in parts, False
     for anchor, role in enumerate(roles):
         if role == NONE:
             continue
         places = sentence.phrase(anchor)
         predicate, target = sentence.predicate(places), sentence.target(places)
-        if has_modifiers and len(places) > 1 and parts[places[0]] != _VERB and EVERY not in predicate:
+        if has_modifiers and len(places) > 1 and parts[places[0]] != VERB and EVERY not in predicate:
             definitions += sentence.definitions(places)
         variable = next(place for place in places if parts[place] == _VARIABLE) if VARIABLE in predicate else -1
-        for subject, named in sentence.subjects(subjects[anchor]):
+        for subject, named in sentence.names(subjects[anchor]):
             where = (row, places, named, target, variable)
             claims.append(Claim(role, bool(negated[anchor]), subject, predicate, sentence.name(target), *where))
             if EVERY in predicate:
                 definitions += sentence.instances(claims[-1])
+            if has_agent:
+                definitions += sentence.voices(claims[-1])
             if named and subject[0] not in _UNNAMED:
                 names[subject] = named
             refers = refers or subject[:1] == PREVIOUS or predicate == SAME
-            confidence = min(confidence, anchor_scores[anchor], *[word_scores[place] for place in places + named])
     kinds = tuple([claim for name, places in names.items() for claim in sentence.kinds(name, places)])
     plurals = tuple([name for name, places in names.items() if words[places[-1]].look == _PLURAL])
-    breaks = [place for place in range(len(words)) if parts[place] == _BREAK] if _BREAK in parts else []
+    breaks = [place for place in range(len(words)) if parts[place] == BREAK] if BREAK in parts else []
     clauses = _clauses(claims, breaks) if breaks else (claims,)
     return Reading(claims, KINDS[0], confidence, tuple(definitions), kinds, refers, clauses, plurals)
 

@@ -11,13 +11,14 @@ class IMAFCConfig(TheoryConfig):
     model_type = "ima-fc"
     newest_format = 2
 
-    format_version: int = 2  # 1 lacks the last four of the reader's parts
+    format_version: int = 2  # 1 lacks the last five of the reader's parts, and its mark on irregular verbs
     vocab_size: int = FIRST_STEM + 256
     embedding_size: int = 64
     hidden_size: int = 96  # in each direction
     num_layers: int = 2
     pointer_size: int = 48
     num_iterations: int = 8  # of the soft memory, in training; inference runs to a fixed point
+    rival_readings: int = 1  # of a doubtful sentence, among which the rest of the theory chooses
     tagging_weight: float = 5.0  # of the loss on logical forms, against 1 for the answers
     dropout: float = 0.1
     # In training, this share of the stems after the commonest few is disguised, so that syntax has to do the work.
@@ -33,6 +34,7 @@ class IMAFCConfig(TheoryConfig):
     def check(self) -> None:
         super().check()
         self.check_positive("embedding_size", "hidden_size", "num_layers", "pointer_size", "num_iterations")
+        self.check_positive("rival_readings")
         for name in ("dropout", "word_dropout"):
             if not isinstance(share := getattr(self, name), int | float) or not 0 <= share < 1:
                 raise ModelInputError(f"{name} is {share!r}; use a number from 0 up to, but not including, 1")

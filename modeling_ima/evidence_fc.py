@@ -14,7 +14,7 @@ UNSURE_BELOW = 0.8
 _SHOWN_CONTRADICTIONS = 5
 _BEYOND = {
     "two variables": "it relates two unnamed things, and a rule can have one",
-    "or": 'it uses "or" other than between neighbouring conditions',
+    "or": 'it has "otherwise", or an "or" that is not between conditions',
     "quantifier": 'it speaks of "some" or "only", and a rule is about all',
     "open question": "it is not a yes-or-no question",
 }

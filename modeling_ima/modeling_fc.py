@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -10,7 +11,8 @@ from torch import Tensor, nn
 from transformers import initialization
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .claims_fc import Reading, round_tags
+from .agreement_fc import Vocabulary
+from .claims_fc import Reading
 from .configuration_fc import IMAFCConfig
 from .errors import ModelInputError
 from .evidence_fc import Answer, Explainer, SentenceReading, Wording
@@ -18,6 +20,7 @@ from .memory_fc import Reasoner
 from .offsets_fc import locate_all
 from .pretrained_reader_fc import PretrainedEncoder
 from .reader_fc import IGNORED, RecurrentEncoder, Tagger, Tags
+from .rounding_fc import round_generously, round_tags
 from .soft_memory_fc import soft_answers, word_weights
 from .theory_batch import TheoryBatch, fill_rows, leading_mask
 from .theory_fc import assemble
@@ -65,11 +68,13 @@ class IMAFCModel(TheoryModel):
 
     config_class = IMAFCConfig
     extra_columns = ("context_forms", "question_form")
-    batch_scale = 24  # it reads in chunks, so larger batches only let more sentences be read once
+    batch_scale = 48  # it reads in chunks, so larger batches only let more sentences be read once
 
     def __init__(self, config: IMAFCConfig) -> None:
         super().__init__(config)
-        self.cut_words = WordCutter(config.irregular_plurals or {}, config.irregular_verbs or {})
+        self.cut_words = WordCutter(
+            config.irregular_plurals or {}, config.irregular_verbs or {}, config.format_version > 1
+        )
         self.encoder = (
             PretrainedEncoder(config.pretrained_setup) if config.pretrained_setup else RecurrentEncoder(config)
         )
@@ -93,7 +98,7 @@ class IMAFCModel(TheoryModel):
         readings: dict[int, Reading] = {}
         with torch.no_grad():
             for rows, sentences, tags in self._tag(tokens):
-                readings.update(zip(rows, round_tags(tags, sentences, rows, generous=False), strict=True))
+                readings.update(zip(rows, round_tags(tags, sentences, rows, self.config.rival_readings), strict=True))
         return [readings[row] for row in range(len(tokens))]
 
     @_collector_paused()
@@ -121,6 +126,8 @@ class IMAFCModel(TheoryModel):
             readings = self.eval()._readings(tokens)
         finally:
             self.train(was_training)
+        vocabulary = Vocabulary(readings[: len(sentences)])
+        readings = vocabulary.readings + [vocabulary.choose(reading) for reading in readings[len(sentences) :]]
         return Explainer(Wording([context] * len(sentences) + questions, located, readings), len(sentences))
 
     def answer(
@@ -152,15 +159,15 @@ class IMAFCModel(TheoryModel):
         """The sign is the answer. The size follows the least sure reading in the context and the question."""
         readings = self._readings(tokens)
         logits = [0.0] * len(questions)
-        current, reasoner, sure = -1, Reasoner(assemble([])), 1.0
-        for place in sorted(range(len(questions)), key=questions.__getitem__):
-            context, row = questions[place]
-            if context != current:
-                own = [readings[row] for row in contexts[context]]
-                current, reasoner, sure = context, Reasoner(assemble(own)), min(one.confidence for one in own)
-            goals, memory = reasoner.consider(readings[row])
-            margin = min(sure, readings[row].confidence) if goals else 0.0
-            logits[place] = max(margin, 0.01) * (1 if goals and all(map(memory.holds, goals)) else -1)
+        order = sorted(range(len(questions)), key=questions.__getitem__)
+        for context, places in groupby(order, key=lambda place: questions[place][0]):
+            vocabulary = Vocabulary([readings[row] for row in contexts[context]])
+            reasoner, sure = Reasoner(assemble(vocabulary.readings)), min(one.confidence for one in vocabulary.readings)
+            for place in places:
+                question = vocabulary.choose(readings[questions[place][1]])
+                goals, memory = reasoner.consider(question)
+                margin = min(sure, question.confidence) if goals else 0.0
+                logits[place] = max(margin, 0.01) * (1 if goals and all(map(memory.holds, goals)) else -1)
         return (0.5 + (0.5 - _SMOOTHING) * torch.tensor(logits, device=self.device)).logit()
 
     def _soft_pass(
@@ -172,7 +179,7 @@ class IMAFCModel(TheoryModel):
         first_word, words = [0] * len(tokens), 0
         tagging_loss = torch.zeros((), device=self.device)
         for rows, sentences, tags in self._tag(tokens):
-            readings.update(zip(rows, round_tags(tags, sentences, rows, generous=True), strict=True))
+            readings.update(zip(rows, round_generously(tags, sentences, rows), strict=True))
             lengths = [len(sentence) for sentence in sentences]
             weights.append(word_weights(tags)[leading_mask(torch.tensor(lengths)).to(self.device)])
             for row, length in zip(rows, lengths, strict=True):

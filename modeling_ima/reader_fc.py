@@ -20,7 +20,7 @@ ROLES = ("none", "condition", "alternative", "conclusion")
 # describe the others, under logical forms.
 PARTS = (
     *("outside", "word", "verb", "name", "joined", "quality", "compound", "variable"),
-    *("previous", "every", "same", "break"),
+    *("previous", "every", "same", "break", "agent"),
 )
 _PARTS_IN_FORMAT_1 = 8
 UNNAMED_SUBJECTS = ("variable", "previous", "nobody")  # the first columns of `subject`; the words follow

@@ -33,6 +33,8 @@ def _resolve(clause: Rule, antecedent: Rule) -> Rule:
             own = [claim._replace(subject=name and name + claim.subject[1:]) for name in subjects]
         if claim.predicate == SAME:
             source = claims if any(earlier.role == CONCLUSION for earlier in claims) else antecedent
+            if claim.role != CONCLUSION:  # "if Ann swims but Bob does not"
+                source = [earlier._replace(role=CONCLUSION) for earlier in claims[-1:]]
             own = [echo for one in own for echo in _echo(one, source)]
         claims += own
     return claims if any(claim.role == CONCLUSION for claim in claims) else []

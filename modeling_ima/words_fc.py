@@ -67,9 +67,13 @@ def _text(ids: str) -> str:
 
 
 class WordCutter:
-    """`plurals` and `verbs` map irregular forms to regular ones, each written as token ids with spaces between."""
+    """`plurals` and `verbs` map irregular forms to regular ones, each written as token ids with spaces between.
 
-    def __init__(self, plurals: Mapping[str, str], verbs: Mapping[str, str]) -> None:
+    With `marks_verbs`, an irregular verb form that has no ending looks like a regular past: "worn" like "used".
+    """
+
+    def __init__(self, plurals: Mapping[str, str], verbs: Mapping[str, str], marks_verbs: bool = False) -> None:
+        self._marks_verbs = marks_verbs
         self._plurals, self._verbs = ({_text(k): _text(v) for k, v in forms.items()} for forms in (plurals, verbs))
         self._known: dict[str, Word] = {}
 
@@ -92,6 +96,8 @@ class WordCutter:
         noun_stem, noun_look, noun_base = _split(self._plurals.get(bare, bare))
         if bare in self._plurals:
             stem, look = noun_stem, "s"
+        elif self._marks_verbs and bare in self._verbs:
+            look = look or "ed"
         verb_stem, _, verb_base = _split(self._verbs.get(bare, bare))
         participle = noun_look.rstrip("s") if noun_look.startswith(("ed", "ing")) else ""
         return Word(

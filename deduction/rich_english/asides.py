@@ -149,4 +149,8 @@ def write_unsupported(draft: Draft, topic: Topic) -> Text:
         usable = [
             text for text in usable if not {"whose", ", or if it", "if and only if", f"if someone's {other}"} & {*text}
         ]
+        if draft.unsupported == "or":
+            otherwise = draft.pick("otherwise", "otherwise,", "or else", "else")
+            rule = ["if the", noun, *said(0), draft.pick(",", "then"), "it", *said(1), draft.pick(",", ";")]
+            usable += [[*rule, otherwise, "it", *said(2)], [otherwise, *name, *said(2, many=named.plural)]]
     return draft.pick(*usable)

@@ -1,7 +1,7 @@
 """What opens a verb phrase: the copula, or the verb with its tense, modal and negation."""
 
 from deduction.rich_english.forms import GLUE, Draft, Speaker, Text, Word
-from deduction.rich_english.lexicon import gerund, is_participle, past, third_person
+from deduction.rich_english.lexicon import gerund, is_participle, past, third_person, words_of
 from deduction.rich_english.meanings import Predicate
 from deduction.rich_english.word_lists import listed
 
@@ -49,7 +49,7 @@ def copula(draft: Draft, predicate: Predicate, negated: bool, speaker: Speaker, 
         if predicate.shape == "noun" or not predicate.pieces[0][0].endswith(("ed", "en", "t", "d")):
             options += ["must be", "must also be"]  # before a participle, "must" is an obligation and counts
         return [draft.pick(*options)]
-    if predicate.shape == "adjective" and draft.chance(0.03):
+    if predicate.shape == "adjective" and not draft.wide and draft.chance(0.03):
         return [draft.pick("seem", "look", "feel", "remain", "get") + ending]
     return [be, _adverb(draft, speaker) if draft.chance(0.1) else ""]
 
@@ -76,7 +76,7 @@ def verb_group(
     auxiliary = ""
     if predicate.verb != "have" and draft.chance(0.1):
         auxiliary, verb.text = be, gerund(verb.text)
-    elif draft.chance(0.06 if concluding else 0.1):
+    elif draft.chance(0.06 if concluding else 0.1) and not (draft.wide and verb.text == "get"):
         auxiliary, verb.text = ("will", verb.text) if concluding else (have, past(verb.text, participle=True))
     elif not concluding and draft.chance(0.07):
         auxiliary, verb.text = ("did", verb.text) if negated else ("", past(verb.text))
@@ -88,6 +88,13 @@ def verb_group(
     return [negation(draft, auxiliary) if negated else auxiliary, adverb, verb], [verb]
 
 
+def can_come_about(predicate: Predicate) -> bool:
+    """Whether it can follow "gets". "Gets wet" is "is wet", but "gets water" is not "is water"."""
+    first = predicate.pieces[0][0]
+    is_adjective = predicate.shape == "adjective" and first in words_of("adjective")
+    return is_adjective or (predicate.shape != "noun" and is_participle(first))
+
+
 def _wide_copula(draft: Draft, predicate: Predicate, negated: bool, speaker: Speaker, concluding: bool) -> Text:
     be, do, have = ("are", "do", "have") if speaker.plural else ("is", "does", "has")
     ending, no = "" if speaker.plural else "s", "not" if negated else ""
@@ -97,8 +104,8 @@ def _wide_copula(draft: Draft, predicate: Predicate, negated: bool, speaker: Spe
     ]
     if not speaker.plural and speaker.subjects and not isinstance(speaker.subjects[0], str):
         options.append(["'s", no])
-    if predicate.shape == "adjective" or is_participle(predicate.pieces[0][0]):
-        change = draft.pick("get", "get", "get", "become", "become", "feel", "remain", "look")
+    if can_come_about(predicate):
+        change = draft.pick("get", "get", "get", "become", "become", "feel", "remain", "look", "seem")
         options += [[negation(draft, do), change] if negated else [change + ending]] * 3
         options.append([negation(draft, "will") if negated else "will", change])
     if concluding:
@@ -122,7 +129,7 @@ def _wide_verb(draft: Draft, verb: Word, negated: bool, speaker: Speaker, conclu
     if draft.chance(0.4):
         verb.text = verb.text if negated else past(verb.text)
         return [negation(draft, "did") if negated else "", verb]
-    verb.text = past(verb.text, participle=True)
+    verb.text = "gotten" if verb.text == "get" else past(verb.text, participle=True)  # "has got" is "has"
     if speaker.contracts and speaker.plural and draft.chance(0.2):
         return ["'ve", no, verb]
     adverb = draft.pick("yet", "ever") if negated else draft.pick("already", "also", "just", "ever")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from deduction.rich_english.echoes import or_if, so_does, they
+from deduction.rich_english.echoes import or_if, so_does, they, two_subjects
 from deduction.rich_english.facts import describe
 from deduction.rich_english.forms import Claim, Draft, Speaker, Text, Word
 from deduction.rich_english.generics import modifier, relative_clause
@@ -148,9 +148,83 @@ def _circumstance(topic: WideTopic) -> Passage:
     return [meaning]
 
 
+def _described_together(topic: WideTopic) -> Passage:
+    """ "Irra and Sello are volcanoes that are swelling"."""
+    kind, subjects = topic.kind(), topic.rng.sample(topic.entities, 2)
+    (more,) = some_predicates(topic, 1, [kind])
+    meaning = Meaning([], [Statement(subject, said) for subject in subjects for said in (kind, more)])
+
+    def write(draft: Draft) -> Text:
+        (one, first), (other, second) = map(write_name, subjects)
+        speaker = Speaker([*first.subjects, *second.subjects], True)
+        text, words = write_pieces(noun_pieces(kind, True))
+        draft.claims += [Claim("conclusion", False, subject, words) for subject in speaker.subjects]
+        text += ["who" if topic.animate else "that", *verb_phrases(draft, of_anyone(more), "conclusion", speaker)]
+        return [*one, "and", *other, "are", *text]
+
+    meaning.wording = write
+    return [meaning]
+
+
+def _weather(topic: WideTopic) -> Passage:
+    """ "The match is off if it rains or it snows"."""
+    cases = [Statement(WORLD, topic.circumstance(True)) for _ in range(2)]
+    result = Statement(topic.rng.choice(topic.entities), some_predicates(topic, 1)[0])
+    fact = Meaning([], cases[:1])
+    return [Meaning([cases] if topic.rng.random() < 0.6 else [[case] for case in cases], [result]), fact]
+
+
+def _terse_rule(topic: WideTopic) -> Passage:
+    """ "Evergreen trees shelter owls" and "Birds that do not fly nest on the ground": no word marks the verb."""
+    rng, kind = topic.rng, topic.kind()
+    verbs = [one for one in topic.predicates if one.verb and not one.modal] or [topic.event()]
+    conclusion = rng.choice(verbs)
+    qualities = [one for one in topic.predicates if one.shape == "adjective"]
+    others = rng.choice(
+        ([], qualities, qualities, [topic.event()], [one for one in topic.predicates if one != conclusion])
+    )
+    others = [one for one in others if one != kind]
+    conditions = of_anyone(kind) + [
+        [Statement(SOMEONE, one, one.verb != "" and rng.random() < 0.3)] for one in rng.sample(others, len(others[:1]))
+    ]
+    meaning = rule(conditions, conclusion)
+
+    def write(draft: Draft) -> Text:
+        text, speaker = noun_phrase(draft, conditions, topic.animate, "", "", "", "every", "a")
+        return text + conclude(draft, meaning, speaker)
+
+    meaning.wording = write
+    return [meaning]
+
+
+def _mechanism(topic: WideTopic) -> Passage:
+    """ "When the siren sounds, the camera records and the porch light flashes"."""
+    rng = topic.rng
+    events = [topic.event(), topic.event(), *some_predicates(topic, 2)]
+    rng.shuffle(events)
+    topic.predicates += [event for event in events if event not in topic.predicates]
+    said = [Statement(rng.choice(topic.entities), event) for event in events[: rng.choice((2, 3, 3, 4))]]
+    cut = rng.randint(1, len(said) - 1)
+    either = cut == 2 and rng.random() < 0.4
+    return [Meaning([said[:cut]] if either else [[one] for one in said[:cut]], said[cut:])]
+
+
+def _addressed(topic: WideTopic) -> Passage:
+    """ "If a tenant is late, the landlord sends that tenant a reminder"."""
+    kind, relation = topic.kind(), topic.relation()
+    conditions = of_anyone(kind, *some_predicates(topic, topic.rng.choice((1, 1, 2)), [kind]))
+    return [rule(conditions, relation._replace(target=SOMEONE), topic.rng.choice(topic.entities))]
+
+
 _PASSAGES: dict[Callable[[WideTopic], Passage], int] = {
+    _terse_rule: 22,
+    _mechanism: 14,
+    _addressed: 5,
     quantified_object: 10,
     so_does: 10,
+    two_subjects: 7,
+    _described_together: 3,
+    _weather: 2,
     possession: 6,
     object_gap: 5,
     or_if: 4,
@@ -193,6 +267,6 @@ def widen(topic: WideTopic, meanings: list[Meaning]) -> list[Meaning]:
     for meaning in meanings:
         _add_objects(topic, meaning)
     passages = [[meaning] for meaning in meanings]
-    for make in rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=rng.choice((1, 2, 2, 3))):
+    for make in rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=rng.choice((2, 3, 3, 4))):
         passages.insert(rng.randint(0, len(passages)), make(topic))
     return [meaning for passage in passages for meaning in passage]

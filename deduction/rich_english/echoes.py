@@ -5,7 +5,7 @@ from deduction.rich_english.forms import Claim, Draft, Speaker, Subject, Text, W
 from deduction.rich_english.meanings import SOMEONE, Group, Meaning, Predicate, Statement
 from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates
 from deduction.rich_english.phrases import verb_phrases, write_name
-from deduction.rich_english.rules import Mentions
+from deduction.rich_english.rules import Mentions, if_word
 from deduction.rich_english.wide_topics import WideTopic
 
 
@@ -68,6 +68,37 @@ def so_does(topic: WideTopic) -> Passage:
 
     first.wording, second.wording, first.more = write_first, write_second, [second] * joined
     return [first] if joined else [first, second]
+
+
+def two_subjects(topic: WideTopic) -> Passage:
+    """ "If both the hatch and the door are sealed, ..." and "if the hatch is sealed but the door is not"."""
+    rng = topic.rng
+    shared, conclusion = some_predicates(topic, 2)
+    first, second = rng.sample(topic.entities, 2)
+    echoes = rng.random() < 0.35
+    negated = echoes and rng.random() < 0.7
+    conditions = [[Statement(first, shared)], [Statement(second, shared, negated)]]
+    meaning = rule(conditions, conclusion, rng.choice(topic.entities))
+
+    def both(draft: Draft) -> Text:
+        (one, speaker), (other, partner) = write_name(first), write_name(second)
+        if echoes:
+            text = one + verb_phrases(draft, conditions[:1], "condition", speaker)
+            word = Word(_auxiliary(draft, shared, second.plural), "same")
+            draft.claims.append(Claim("condition", negated, partner.subjects[0], [word]))
+            return [*text, draft.pick("but", "and"), *other, word, "not" if negated else "too"]
+        before, after = draft.pick(("both", ""), ("both", ""), ("", ""), ("", ""), ("", "both"))
+        said = verb_phrases(draft, conditions[:1], "condition", Speaker([*speaker.subjects, *partner.subjects], True))
+        return [before, *one, "and", *other, after, *said]
+
+    def write(draft: Draft) -> Text:
+        name, speaker = write_name(meaning.conclusions[0].subject)
+        if draft.chance(0.5):
+            return [*name, *conclude(draft, meaning, speaker), if_word(draft), *both(draft)]
+        return [if_word(draft), *both(draft), draft.pick(",", ",", "then"), *name, *conclude(draft, meaning, speaker)]
+
+    meaning.wording = write
+    return [meaning]
 
 
 def they(topic: WideTopic) -> Passage:

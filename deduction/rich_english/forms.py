@@ -29,12 +29,13 @@ PARTS = (
     "variable",  # "someone" or "them" as the object
     "every",  # before a kind in the object: "teaches all beginners"
     "same",  # the whole predicate of "so does Bob"
+    "agent",  # the "by" of a passive
 )
 UNSUPPORTED = ("two variables", "or", "quantifier", "open question")
 
 GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
 
-_HAVE = ("have", "has", "had", "with", "without")
+_HAVE = ("have", "has", "had", "having", "with", "without")
 _DETERMINERS = ("a", "an", "the", "their", "his", "her", "its", "this", "my", "our")
 
 T = TypeVar("T")
@@ -113,6 +114,7 @@ class Draft:
             written = written[0].upper() + written[1:]
         if self.wide and not self.unsupported:
             self._prefer_the_perfect(written, spans)
+            self._mark_agents()
         for claim in self.claims:  # nothing tells "is charming" from "is glowing", so both count as verbs
             first = claim.predicate[0]
             if first.part == "word" and first.text.endswith("ing") and first.text.isalpha() and len(first.text) > 5:
@@ -130,6 +132,11 @@ class Draft:
         if breaks := [span for word, span in spans.items() if word.part == "break"]:
             form["breaks"] = breaks
         return Sentence(written + stop, form)
+
+    def _mark_agents(self) -> None:
+        for first, by, *rest in (claim.predicate for claim in self.claims if len(claim.predicate) > 2):
+            if first.part == "word" and by.text == "by" and is_participle(first.text) and rest[0].part != "word":
+                by.part = "agent"
 
     def _prefer_the_perfect(self, written: str, spans: dict[Word, list[int]]) -> None:
         """Nothing tells "has written permission" from "has written letters", so both count as the perfect."""

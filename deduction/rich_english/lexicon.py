@@ -29,6 +29,7 @@ _WIDE_LISTS = {
     "intransitive": wide_words.INTRANSITIVE,
     "name": wide_words.NAMES + wide_words.PLACES,
 }
+_CAPITALISED = ("role", "thing", "adjective")  # now and then: "a Subscriber", "a French citizen"
 _WIDE_SHARE = 0.7  # the first edition's words are the commoner ones, and get the rest to themselves
 IRREGULAR_PLURALS = word_lists.IRREGULAR_PLURALS | dict(pair.split("/") for pair in wide_words.PLURAL_FORMS)
 IRREGULAR_VERBS = word_lists.IRREGULAR_VERBS | {
@@ -86,7 +87,8 @@ class Lexicon:
             tries -= 1
             if (root := _root(word)) not in self._roots:
                 self._roots.add(root)
-                return word
+                capital = self.wide and word_class in _CAPITALISED and not among and self.rng.random() < 0.015
+                return word.capitalize() if capital and word not in IRREGULAR_PLURALS else word
 
     def reserve(self, words: Sequence[str]) -> bool:
         """Take the words of a ready-made phrase, if none is taken or held out."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deduction.rich_english.auxiliaries import copula, negation, verb_group
+from deduction.rich_english.auxiliaries import can_come_about, copula, negation, verb_group
 from deduction.rich_english.forms import Claim, Draft, Speaker, Text, Word
 from deduction.rich_english.lexicon import article, gerund, past, plural
 from deduction.rich_english.meanings import SOMEONE, Entity, Group, Piece, Predicate, Statement
@@ -132,7 +132,8 @@ def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Spea
         else:
             bare = negated and _takes_no(predicate) and draft.chance(0.45 if predicate.verb == "have" else 0.08)
             opening, lead = verb_group(draft, predicate, negated and not bare, speaker, role == "conclusion")
-            opening.append("no" if bare else "")
+            indefinite = negated and _takes_no(predicate) and predicate.target and predicate.target.pieces[0][1]
+            opening.append("no" if bare else "any" if indefinite and draft.widely(0.25) else "")
         rest, words = complement(draft, predicate, speaker, bare)
         if joint == "and" and conjoined and draft.chance(0.3 if before and before.negated != negated else 0.04):
             joint = draft.pick("but", "but", ", but", ", and", "yet")
@@ -214,8 +215,8 @@ def inverted(draft: Draft, statement: Statement, subject: Text, speaker: Speaker
         opening, lead = "are" if speaker.plural else "is", []
         if draft.widely(0.15):
             do, have, was = ("do", "have", "were") if speaker.plural else ("does", "has", "was")
-            changes = [(do, "get"), (do, "become")] if predicate.shape == "adjective" else [(do, "count as")]
-            changes = [] if predicate.shape == "place" else changes
+            changes = [(do, "get"), (do, "become")] * can_come_about(predicate)
+            changes += [(do, "count as")] * (predicate.shape == "noun")
             opening, verb.text = draft.pick((was, ""), (was, ""), (have, "been"), ("will", "be"), *changes)
     rest, words = complement(draft, predicate, speaker)
     draft.claims.append(Claim("conclusion", statement.negated, speaker.subjects[0], lead + words))

@@ -103,7 +103,7 @@ def _put_variable_in_object(rng: Random, topic: Topic, conditions: list[Group], 
 def _meanings(rng: Random, topic: Topic, plain: bool) -> list[Meaning]:
     meanings = _facts(rng, topic, plain)
     known = [statement for meaning in meanings for statement in meaning.conclusions]
-    for _ in range(rng.randint(6, 10)):
+    for _ in range(rng.randint(5, 8) if topic.wide and not plain else rng.randint(6, 10)):
         meanings.append(rule := _rule(rng, topic, plain, known))
         known += [
             statement._replace(subject=known[-1].subject) if statement.subject == SOMEONE else statement
@@ -176,7 +176,10 @@ def _write(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool, held
         if not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.widely(0.06):
             second = Draft(rng, plain, held_out, wide=True)
             word = draft.pick(*_JOINTS)
-            joint: Text = ["" if word == ";" else ",", Word(word, "break")]
+            joint: Text = [
+                "" if word == ";" or (not meaning.conditions and draft.chance(0.4)) else ",",
+                Word(word, "break"),
+            ]
             text, last_subject = [*text, *joint, *write_rule(second, waiting.pop(), topic.animate)], None
             draft.claims += second.claims
         sentences.append(draft.finish(with_fillers(draft, text), "!" if draft.chance(0.01) else "."))

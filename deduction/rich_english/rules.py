@@ -66,6 +66,9 @@ class Mentions:
             )
             self.introduce("it" if noun in ("object", "item", "animal") else "they", noun)
             return ["the", noun], Speaker(["variable"]), groups
+        if role == "condition" and draft.widely(0.03):
+            self.introduce(draft.pick("X", "X", "x", "it"))
+            return [self.pronoun], Speaker(["variable"]), groups
         if self.animate and draft.chance(0.06):
             self.introduce("you")
             return ["you"], Speaker(["variable"], True, True), groups
@@ -91,7 +94,8 @@ class Mentions:
                 noun = self.noun
                 objects = {"they": "them", "he": "him", "she": "her", "he or she": "them"}
                 word = objects.get(self.pronoun, self.pronoun) or self._indefinite()
-                speaker = speaker._replace(variable=f"the {noun}" if noun and self.draft.chance(0.6) else word)
+                named = noun and self.draft.chance(0.6) and f"{'that' if self.draft.widely(0.5) else 'the'} {noun}"
+                speaker = speaker._replace(variable=named or word)
             if role == "conclusion" and self.draft.claims and text[0] == "the" and not subject.plural:
                 text[0] = article(subject.key) if self.draft.chance(0.12) else "the"  # "then an alarm rings"
         return [*text, *verb_phrases(self.draft, groups, role, speaker, flipped)]

@@ -5,7 +5,7 @@ from functools import cache
 
 from deduction.rich_english import wide_phrases, wide_words, word_lists
 from deduction.rich_english.generics import EMPTY_NOUNS
-from deduction.rich_english.lexicon import article, gerund, is_held_out, past, plural, words_of
+from deduction.rich_english.lexicon import IRREGULAR_VERBS, article, gerund, is_held_out, past, plural, words_of
 from deduction.rich_english.meanings import Entity, Piece, Predicate
 from deduction.rich_english.topics import Topic
 from deduction.rich_english.word_lists import listed
@@ -19,6 +19,10 @@ _PREPOSITIONS = set(listed("""
 _GIVING = listed("give give give send offer assign grant award issue charge pay show lend owe sell serve teach deny")
 _TITLES = listed("Mr Ms Mrs Dr Miss Sir Professor Aunt Uncle Officer Old Little King Coach")
 _ADVERBS = [adverb for adverb in wide_words.ADVERBS if not is_held_out(adverb, True)]
+_IRREGULAR = [verb for verb in IRREGULAR_VERBS if verb in words_of("transitive") and not is_held_out(verb, True)]
+_NOUNLIKE_VERBS = [
+    verb for verb in sorted(words_of("transitive", "intransitive") & words_of("thing")) if not is_held_out(verb, True)
+]
 
 
 @cache
@@ -57,6 +61,21 @@ class WideTopic(Topic):
         own = [word.rstrip("*") for word in words if word not in _DETERMINERS | _PREPOSITIONS and word != "have"]
         return words if self.lexicon.reserve(own) else []
 
+    def _nominal(self, word_class: str, modified: float = 0.35) -> list[Piece]:
+        pieces = super()._nominal(word_class, modified)
+        if len(pieces) == 2 and pieces[0][1] == "compound" and self.rng.random() < 0.2:
+            pieces[0] = (self.lexicon.draw("role", ("animal",) * (self.rng.random() < 0.15)), "compound")
+        return pieces
+
+    def _possession(self) -> Predicate:
+        if self.rng.random() < 0.1:  # "has worn brakes"
+            noun = self.rng.choice((plural(self.lexicon.draw("thing")), self.lexicon.draw("stuff")))
+            return Predicate("verb", verb="have", target=Entity(_pieces([self._participle(), noun], "name")))
+        return super()._possession()
+
+    def _participle(self) -> str:
+        return past(self.lexicon.draw("transitive", _IRREGULAR * (self.rng.random() < 0.25)), True)
+
     def _quality(self) -> str:
         if not self.familiar and self.rng.random() < 0.04:  # among other words, NatLang's ten mean what they say
             return self.lexicon.draw("adjective", word_lists.PLAIN_ADJECTIVES)
@@ -74,14 +93,18 @@ class WideTopic(Topic):
         if roll < 0.08:
             return Entity(_pieces(["the", draw("name")], "name"))
         if roll < 0.1:  # a noun that serves as a name, or has lost its article
-            noun = draw(rng.choice(("thing", "creature", "adjective")))
+            noun = draw(rng.choice(("thing", "thing", "creature", "creature", "adjective")))
             return Entity(((noun.capitalize() if roll < 0.09 or noun not in _nouns() else noun, "name"),))
         if roll < 0.2 and not self.animate:
             return Entity(((draw("name"), "name"),))
         return super()._entity()
 
     def _object(self, indefinite: float = 0.2) -> Entity:
+        if self.rng.random() < 0.01:
+            return Entity(((self.rng.choice(("everyone", "everything")), "word"),))
         found = super()._object(indefinite)
+        if found.pieces[0] == ("the", "") and found not in self.entities and self.rng.random() < 0.05:
+            return Entity((("these" if found.pieces[-1][0].endswith("s") else "this", ""), *found.pieces[1:]))
         if found.pieces[0] == ("all", "name"):
             return Entity((("all", "every"), *((text, "word") for text, _ in found.pieces[1:])))
         return found
@@ -108,9 +131,13 @@ class WideTopic(Topic):
         roll = rng.random()
         if roll < 0.1:  # "is assigned a tutor"
             return Predicate("place", ((past(rng.choice(_GIVING), True), "word"),), target=self._object(0.7))
-        if roll < 0.16:
-            words = [past(draw("transitive"), True), rng.choice(_ADVERBS)]
-            return Predicate("place", _pieces(words if roll < 0.14 else words[::-1], "word"))
+        if roll < 0.13:  # "is Ann's aunt"
+            return Predicate("place", ((draw("name"), "word"), ("'s", ""), (draw("role"), "word")))
+        if roll < 0.23:
+            return Predicate("place", _pieces([self._participle(), "by"], "word"), target=self._object(0.15))
+        if roll < 0.29:
+            words = [self._participle(), rng.choice(_ADVERBS)]
+            return Predicate("place", _pieces(words if roll < 0.27 else words[::-1], "word"))
         while (predicate := super()._place()).pieces[0][0] == "able":  # which is "can" here
             pass
         return predicate
@@ -122,9 +149,7 @@ class WideTopic(Topic):
             return Predicate("verb", pieces, words[0], target=target)
         roll = rng.random()
         if roll < 0.05:
-            noun = draw("thing")
-            after = ((article(noun), ""), (noun, "word"))
-            return Predicate("verb", verb=rng.choice(_GIVING), target=rng.choice(self.entities), after=after)
+            return self._giving()
         if roll < 0.12:
             return Predicate("verb", ((rng.choice(_ADVERBS), "word"),), draw("intransitive"))
         if roll < 0.15:
@@ -132,8 +157,12 @@ class WideTopic(Topic):
             return Predicate("verb", pieces, draw("transitive"))
         if roll < 0.17:
             return Predicate("verb", ((gerund(draw("transitive")), "word"),), rng.choice(("need", "stop", "keep")))
-        if roll < 0.27:
-            return Predicate("verb", verb=draw("intransitive"))
+        if roll < 0.21:
+            return Predicate(
+                "verb", verb="get", target=Entity(_pieces([text for text, _ in self._nominal("stuff", 0.6)], "name"))
+            )
+        if roll < 0.3:
+            return self.event()
         return super()._action()
 
     def _ability(self) -> Predicate:
@@ -141,6 +170,16 @@ class WideTopic(Topic):
             pieces, target = _cut(words, after_verb=False)
             return Predicate("verb", pieces, "be", self.rng.choice(("must", "must", "can", "should", "may")), target)
         return super()._ability()
+
+    def _giving(self) -> Predicate:
+        words = [text for text, _ in self._nominal("thing")]
+        after = _pieces([article(words[0]), *words], "word")
+        return Predicate("verb", verb=self.rng.choice(_GIVING), target=self.rng.choice(self.entities), after=after)
+
+    def event(self) -> Predicate:
+        """A verb on its own, which is often one that could be a noun: "flashes", "records"."""
+        among = _NOUNLIKE_VERBS * (self.rng.random() < 0.5 and not self.lexicon.held_out)
+        return Predicate("verb", verb=self.lexicon.draw("intransitive", among))
 
     def kind(self) -> Predicate:
         """One of the topic's nouns, other than "animal" and its like, which restrict nothing."""
@@ -150,7 +189,7 @@ class WideTopic(Topic):
 
     def relation(self) -> Predicate:
         """A predicate that ends in one of the topic's entities."""
-        while (predicate := self.rng.choice((self._action, self._action, self._action, self._place))()).target is None:
+        while (predicate := self.rng.choice((self._action, self._action, self._giving, self._place))()).target is None:
             pass
         self.predicates += [predicate._replace(target=entity) for entity in self.entities[:2]]
         return self.predicates[-1]

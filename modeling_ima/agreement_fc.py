@@ -1,0 +1,61 @@
+"""A theory repeats its phrases, so of a sentence's rival readings, the one with the others' phrases is likelier."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from .claims_fc import ABOUT, Reading
+
+_NATS_A_WORD = 2.5  # for each word in a phrase that another sentence has too
+_LEAST_SHARE = 0.05  # of a doubtful sentence's readings, for them to vouch for a phrase
+
+
+def _phrases(reading: Reading) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """Its predicates and names, each with its words."""
+    for claim in reading.claims:
+        yield claim.predicate, claim.words
+        if claim.subject_words:
+            yield ABOUT + claim.subject, claim.subject_words
+
+
+def _shares(reading: Reading) -> dict[str, float]:
+    """How likely the sentence is to have each phrase, stated or implied."""
+    shares: defaultdict[str, float] = defaultdict(float)
+    for share, rival in reading.rivals or ((1.0, reading),):
+        phrases = {phrase for phrase, _ in _phrases(rival)}
+        phrases.update(ABOUT + claim.target for claim in rival.claims)
+        phrases.update(claim.predicate for rule in rival.definitions for claim in rule)
+        for phrase in phrases:
+            shares[phrase] += share
+    return shares
+
+
+class Vocabulary:
+    """The phrases of one context. `readings` has the chosen reading of each sentence, whatever their order."""
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        self._given = readings
+        self.readings = [self._choose(one, _shares(one)) if one.rivals else one for one in readings]
+
+    @cached_property
+    def _mentions(self) -> dict[str, float]:
+        mentions: defaultdict[str, float] = defaultdict(float)
+        for reading in {id(reading): reading for reading in self._given}.values():
+            for phrase, share in _shares(reading).items():
+                mentions[phrase] += share
+        return mentions
+
+    def choose(self, question: Reading) -> Reading:
+        return self._choose(question, {}) if question.rivals else question
+
+    def _choose(self, reading: Reading, own: dict[str, float]) -> Reading:
+        def score(rival: tuple[float, Reading]) -> float:
+            familiar: dict[int, float] = {}
+            for phrase, words in _phrases(rival[1]):
+                mentions = self._mentions.get(phrase, 0)
+                if mentions - own.get(phrase, 0) >= _LEAST_SHARE:
+                    familiar.update(dict.fromkeys(words, min(1.0, mentions)))
+            return math.log(rival[0]) + _NATS_A_WORD * sum(familiar.values())
+
+        return max(reading.rivals, key=score)[1]
