@@ -16,8 +16,8 @@ from deduction.theory import IS, literal
 _THEORIES = {
     "all": {"train": 2_600},
     "held_out": {"train": 2_600, "validation": 300},
-    "spliced": {"train": 6_500},
-    "spliced_held_out": {"train": 6_500, "validation": 300},
+    "spliced": {"train": 5_000},
+    "spliced_held_out": {"train": 5_000, "validation": 300},
 }
 _HOLD_OUT_EVERY = 6
 _RENAMED_SHARE = 0.6

@@ -11,14 +11,14 @@ _THEORIES = {
     "small": {"train": 2_000, "validation": 300, "test": 500},
     "large": {"train": 18_000, "validation": 400, "test": 500},
     "held_out": {"validation": 300, "test": 500},
-    "wide": {"train": 32_000, "validation": 400, "test": 500},
+    "wide": {"train": 25_000, "validation": 400, "test": 500},
     "wide_held_out": {"validation": 300, "test": 500},
 }
 _DESCRIPTIONS = {
     "small": "2,000 training theories",
     "large": "18,000 training theories",
     "held_out": "Only words, and many constructions, that `small` and `large` never have",
-    "wide": "32,000 training theories with six times the vocabulary, ready-made phrases and more constructions",
+    "wide": "25,000 training theories with six times the vocabulary, ready-made phrases and more constructions",
     "wide_held_out": "Only words, and some constructions, that `wide` never has",
 }
 
