@@ -6,38 +6,44 @@ from typing import NamedTuple
 from .claims_fc import ALTERNATIVE, CONCLUSION, CONDITION, PREVIOUS, SAME, VARIABLE, Claim, Reading, Rule
 
 
-def _referents(antecedent: Rule) -> list[str]:
-    """The subjects of the first thing that `antecedent` concludes."""
-    first = next((claim for claim in antecedent if claim.role == CONCLUSION), None)
-    return [c.subject for c in antecedent if first and (c.row, c.words) == (first.row, first.words)] or [""]
+def _said(claims: Rule) -> list[Claim]:
+    """What `claims` conclude about their first subject, in words of their own."""
+    own = [claim for claim in claims if claim.role == CONCLUSION and claim.predicate != SAME]
+    return [claim for claim in own if claim.subject == own[0].subject]
 
 
-def _echo(claim: Claim, source: Rule) -> list[Claim]:
-    """ "So does Bob" says of Bob what `source` concludes."""
-    subject = _referents(source)[0]
-    return [
-        one._replace(subject=claim.subject, subject_words=(), negated=claim.negated, role=claim.role, echoed=True)
-        for one in source
-        if one.role == CONCLUSION and one.subject == subject
-    ]
+class _Antecedents(NamedTuple):
+    """The last clauses that had a subject, and a predicate, of their own.
 
+    They are kept as they were read, since borrowing from what was itself borrowed would grow without bound.
+    """
 
-def _resolve(clause: Rule, antecedent: Rule) -> Rule:
-    claims: list[Claim] = []
-    subjects = _referents(antecedent)
-    if VARIABLE in subjects[0] and any(claim.subject[:1] == PREVIOUS for claim in clause):
-        claims += [claim for claim in antecedent if claim.role != CONCLUSION]  # "Cats are mammals. They purr."
-    for claim in clause:
-        own = [claim]
-        if claim.subject[:1] == PREVIOUS:
-            own = [claim._replace(subject=name and name + claim.subject[1:]) for name in subjects]
-        if claim.predicate == SAME:
-            source = claims if any(earlier.role == CONCLUSION for earlier in claims) else antecedent
-            if claim.role != CONCLUSION:  # "if Ann swims but Bob does not"
-                source = [earlier._replace(role=CONCLUSION) for earlier in claims[-1:]]
-            own = [echo for one in own for echo in _echo(one, source)]
-        claims += own
-    return claims if any(claim.role == CONCLUSION for claim in claims) else []
+    topic: Rule = ()
+    comment: Rule = ()
+
+    def after(self, clause: Rule) -> "_Antecedents":
+        for first in clause:
+            if first.role == CONCLUSION:
+                topic = clause if first.subject and first.subject[0] != PREVIOUS else self.topic
+                return _Antecedents(topic, self.comment if first.predicate == SAME else clause)
+        return self
+
+    def resolve(self, clause: Rule) -> Rule:
+        """`clause` with its pronouns and echoes spelled out."""
+        concluded = [claim for claim in self.topic if claim.role == CONCLUSION]
+        subjects = [claim.subject for claim in concluded if claim.words == concluded[0].words] or [""]
+        claims: list[Claim] = []
+        if VARIABLE in subjects[0] and any(claim.subject[:1] == PREVIOUS for claim in clause):
+            claims += [claim for claim in self.topic if claim.role != CONCLUSION]  # "Cats are mammals. They purr."
+        for place, claim in enumerate(clause):
+            own = [claim]
+            if claim.predicate == SAME:  # "so does Bob", or "if Ann swims but Bob does not"
+                source = _said(clause[:place]) or _said(self.comment) if claim.role == CONCLUSION else claims[-1:]
+                own = [Claim(*claim[:3], *one[3:])._replace(subject_words=(), echoed=True) for one in source]
+            if claim.subject[:1] == PREVIOUS:
+                own = [one._replace(subject=name and name + claim.subject[1:]) for one in own for name in subjects]
+            claims += own
+        return claims if any(claim.role == CONCLUSION for claim in claims) else []
 
 
 def _bind_it(rule: Rule, circumstances: set[str]) -> Rule:
@@ -56,7 +62,7 @@ class Theory(NamedTuple):
     rules: list[Rule]  # one or more for each sentence
     sentences: list[int]  # the sentence of each rule
     definitions: list[Rule]
-    last: Rule  # what a pronoun in a question refers to
+    last: _Antecedents  # for a pronoun in a question
     tested: set[str]  # the predicates of all conditions
     plurals: set[str]  # the names that end like a plural
 
@@ -66,7 +72,7 @@ class Theory(NamedTuple):
 
     def question(self, reading: Reading) -> Rule:
         """What `reading` asks. "Jonas cannot swim" is about Jonas if the theory names him, and else about a kind."""
-        claims = _resolve(reading.claims, self.last) if reading.has_pronoun else reading.claims
+        claims = self.last.resolve(reading.claims) if reading.has_pronoun else reading.claims
         if len(claims) == 2 and claims[0][:3] == (CONDITION, False, VARIABLE) and claims[0].predicate in self.plurals:
             return [claims[1]._replace(subject=claims[1].subject.replace(VARIABLE, claims[0].predicate))]
         return claims
@@ -76,14 +82,12 @@ def assemble(readings: Sequence[Reading]) -> Theory:
     rules: list[Rule] = []
     sentences: list[int] = []
     impersonal: list[int] = []  # the rules with an "it" that may be nothing
-    antecedent: Rule = ()
+    antecedents = _Antecedents()
     for number, reading in enumerate(readings):
         for clause in reading.clauses or ((),):
-            rule = _resolve(clause, antecedent) if reading.has_pronoun else clause
-            subjects = [claim.subject for claim in rule]
-            if any(subjects):
-                antecedent = rule
-            if "" in subjects:
+            rule = antecedents.resolve(clause) if reading.has_pronoun else clause
+            antecedents = antecedents.after(clause)
+            if "" in [claim.subject for claim in rule]:
                 impersonal.append(len(rules))
             rules.append(rule)
             sentences.append(number)
@@ -97,7 +101,7 @@ def assemble(readings: Sequence[Reading]) -> Theory:
         rules[index] = _bind_it(rules[index], circumstances)
     stated = [*rules, *(rule for reading in readings for rule in reading.definitions)]
     tested = {claim.predicate for rule in stated for claim in rule if claim.role != CONCLUSION}
-    theory = Theory(rules, sentences, [], antecedent, tested, {name for one in readings for name in one.plurals})
+    theory = Theory(rules, sentences, [], antecedents, tested, {name for one in readings for name in one.plurals})
     theory.definitions.extend(dict.fromkeys(rule for reading in readings for rule in theory.implied_by(reading)))
     return theory
 
