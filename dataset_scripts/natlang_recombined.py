@@ -16,8 +16,8 @@ from deduction.theory import IS, literal
 _THEORIES = {
     "all": {"train": 2_600},
     "held_out": {"train": 2_600, "validation": 300},
-    "spliced": {"train": 5_000},
-    "spliced_held_out": {"train": 5_000, "validation": 300},
+    "spliced": {"train": 9_000},
+    "spliced_held_out": {"train": 9_000, "validation": 300},
 }
 _HOLD_OUT_EVERY = 6
 _RENAMED_SHARE = 0.6
@@ -74,7 +74,7 @@ class NatlangRecombined(ProblemBuilder):
         for name, description in (
             ("all", "Every paraphrase, for training"),
             ("held_out", "One paraphrase in six is kept for the validation split"),
-            ("spliced", "Every paraphrase, most of them spliced with another or with rare words replaced"),
+            ("spliced", "Every paraphrase, most of them spliced with another, padded or with rare words replaced"),
             ("spliced_held_out", "The same, with one paraphrase in six kept, unspliced, for the validation split"),
         )
     )

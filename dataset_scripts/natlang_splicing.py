@@ -22,7 +22,7 @@ _CLASSES = ("adjective", "role", "thing", "stuff", "transitive", "intransitive")
 def _segments(paraphrase: Paraphrase) -> list[str]:
     """The text around the attributes. Empty unless each occurs once, and a rule's conclusion is the last."""
     found = [occurrences(word, paraphrase.text) for word in paraphrase.attributes]
-    if any(len(spans) != 1 for spans in found) or _NEGATION.search(paraphrase.text):
+    if any(len(spans) != 1 for spans in found):
         return []
     spans = sorted(span for (span,) in found)
     if not paraphrase.name and (spans[-1] != found[-1][0] or len(split_sentences(paraphrase.text)) > 1):
@@ -38,14 +38,16 @@ def _has_subject(paraphrase: Paraphrase, segments: list[str]) -> bool:
 
 
 class Splicer:
-    """Joins the start of a paraphrase to the end of another at an attribute, and replaces some rare words."""
+    """Joins the start of a paraphrase to the end of another at an attribute, replaces rare words, and adds chatter."""
 
     def __init__(self, paraphrases: Sequence[Paraphrase]) -> None:
-        self._segments = {one: segments for one in paraphrases if (segments := _segments(one))}
+        usable = [one for one in paraphrases if not _NEGATION.search(one.text)]
+        self._segments = {one: segments for one in usable if (segments := _segments(one))}
         self._partners = [[one for one in self._segments if bool(one.name) == is_fact] for is_fact in (False, True)]
         self._attributes = sorted({word for one in paraphrases for word in one.attributes})
         counts = Counter(word for one in paraphrases for word in set(_WORD.findall(one.text)))
         self._kept = {word for word in counts if counts[word] > _RARE} | {*self._attributes}
+        self._chatter = [run for one in usable for run in self._runs(one)]
         self._words = {
             name: [word for word in sorted(words_of(name) - {*PLAIN_ADJECTIVES}) if not is_held_out(word, True)]
             for name in _CLASSES
@@ -59,7 +61,29 @@ class Splicer:
         def replaced(word: re.Match[str]) -> str:
             return word[0] if word[0] in self._kept or rng.random() >= share else self._like(rng, word[0])
 
+        if self._chatter and rng.random() < 0.55:
+            paraphrase = self._padded(rng, paraphrase)
         return paraphrase._replace(text=_WORD.sub(replaced, paraphrase.text))
+
+    def _runs(self, paraphrase: Paraphrase) -> list[list[str]]:
+        """Its stretches of two or more small words with no attribute."""
+        runs = re.split(rf"[^a-z' ]\w*|\b(?:{'|'.join(self._attributes)})\b", paraphrase.text)
+        return [words for run in runs if len(words := run.split()) > 1 and not words[0].startswith("'")]
+
+    def _padded(self, rng: Random, paraphrase: Paraphrase) -> Paraphrase:
+        """With words from other paraphrases put in, since nothing around the attributes changes the mapping."""
+        words = paraphrase.text.split()
+        for _ in range(rng.choice((1, 1, 2, 3))):
+            run = rng.choice(self._chatter)
+            start = rng.choice((0, rng.randrange(len(run) - 1)))
+            run = run[start : start + rng.randint(2, 8)]
+            place = rng.randint(1, len(words)) if rng.random() < 0.75 else len(words)
+            if words[place - 1].endswith((".", "!")):
+                words[place - 1], run = words[place - 1][:-1], [*run[:-1], run[-1] + words[place - 1][-1]]
+            words[place:place] = run
+        padded = paraphrase._replace(text=" ".join(words))
+        same_sentences = len(split_sentences(padded.text)) == len(split_sentences(paraphrase.text))
+        return padded if same_sentences and _segments(padded) else paraphrase
 
     def _crossed(self, rng: Random, first: Paraphrase, second: Paraphrase) -> Paraphrase:
         start, end = self._segments[first], self._segments[second]

@@ -92,8 +92,16 @@ def _padded_work(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.arange(1, len(counts) + 1) * widths * lengths
 
 
-def inference_plan(table: QuestionTable, batch_size: int, max_pairs: int = 16_384) -> list[np.ndarray]:
-    """Every row once. A batch has about `batch_size` rows at most, and about `max_pairs` of question and sentence."""
+def _cut_by_sentences(table: QuestionTable, rows: np.ndarray, sizes: np.ndarray, most: int) -> list[np.ndarray]:
+    contexts = table.context_index[rows]
+    so_far = (sizes[contexts] * (np.diff(contexts, prepend=-1) != 0)).cumsum()
+    return np.split(rows, np.flatnonzero(np.diff(so_far // most)) + 1)
+
+
+def inference_plan(
+    table: QuestionTable, batch_size: int, max_pairs: int = 16_384, max_sentences: int | None = None
+) -> list[np.ndarray]:
+    """Every row once, in batches of at most about so many rows, pairs of question and sentence, and sentences."""
     sizes = context_sizes(table)
     # Grouped by size first, so that one long context does not pad a batch of short ones.
     size_class = np.log2(sizes.clip(32)).astype(int)[table.context_index]
@@ -101,4 +109,6 @@ def inference_plan(table: QuestionTable, batch_size: int, max_pairs: int = 16_38
     for size in np.unique(size_class):
         rows = _sorted_rows(table, np.flatnonzero(size_class == size), sizes, sizes)
         batches += _theory_batches(table, rows, min(batch_size, max(16, max_pairs >> size)))
+    if max_sentences:
+        batches = [part for rows in batches for part in _cut_by_sentences(table, rows, sizes, max_sentences)]
     return [np.sort(rows) for rows in batches]

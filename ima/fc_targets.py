@@ -42,7 +42,7 @@ def _sentence_targets(text: str, sentence: Located, form: Any, targets: np.ndarr
         return places[-1]
 
     for span in form.get("breaks", ()):
-        mark = next(place for place, (start, _) in enumerate(sentence.words) if start - origin >= span[0])
+        mark = min(place for place, (start, _) in enumerate(sentence.words) if start - origin >= span[0])
         targets[mark, _PART] = PARTS.index("break")
     for claim in form["claims"]:
         anchor = phrase(claim["predicate"])

@@ -50,7 +50,7 @@ FAMILIES = {
 HUB_NAMES = {"roberta-large": "FacebookAI/roberta-large"}
 
 # The fields of a trained model that leave its weights' meaning alone.
-_FREE_AFTER_TRAINING = ("num_iterations", "proof_weight")
+_FREE_AFTER_TRAINING = ("num_iterations", "rival_readings", "proof_weight")
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,9 @@ def predict(
 
 def plan_for(encoder: Encoder, device: torch.device, batch_size: int | None = None) -> list[np.ndarray]:
     scale = 1 if device.type == "cpu" else 16  # a CPU wants batches that fit its cache, a GPU few launches
+    sentences = scale * 24_576  # they are read together, so they set the memory
     scale = max(scale, encoder.least_scale)
-    return inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * 16_384)
+    return inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * 16_384, sentences)
 
 
 def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, accelerator: Any = None) -> np.ndarray:

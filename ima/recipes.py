@@ -82,7 +82,7 @@ FORWARD_CHAINING = {
         _TAGGING,
         datasets=("rich_english:wide",),
         batch_size=64,
-        max_steps=2_800,
+        max_steps=3_000,
         learning_rate=9e-3,
         validations=1,
         decay_share=0.7,

@@ -40,10 +40,15 @@ class Vocabulary:
 
     @cached_property
     def _mentions(self) -> dict[str, float]:
+        """For each phrase, about how many sentences have it. Those with all the same phrases count as one."""
+        distinct: dict[tuple[frozenset[str], str], float] = {}
+        for shares in map(_shares, self._given):
+            phrases = frozenset(shares)
+            for phrase, share in shares.items():
+                distinct[phrases, phrase] = max(share, distinct.get((phrases, phrase), 0))
         mentions: defaultdict[str, float] = defaultdict(float)
-        for reading in {id(reading): reading for reading in self._given}.values():
-            for phrase, share in _shares(reading).items():
-                mentions[phrase] += share
+        for (_, phrase), share in distinct.items():
+            mentions[phrase] += share
         return mentions
 
     def choose(self, question: Reading) -> Reading:

@@ -9,13 +9,14 @@ from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from .reader_fc import KINDS, PARTS, ROLES
-from .words_fc import LOOKS, Word
+from .words_fc import LOOKS, Word, is_one_character
 
 VARIABLE, PREVIOUS, ABOUT, DOES, SPACE, EVERY, SAME = "\0", "\1", "\2", "\3", "\4", "\5", "\6"
 _UNNAMED = (VARIABLE, PREVIOUS, "")  # in the order of UNNAMED_SUBJECTS
 NONE, CONDITION, ALTERNATIVE, CONCLUSION = range(len(ROLES))
-OUTSIDE, _, VERB, _NAME, _JOINED, _QUALITY, _COMPOUND, _VARIABLE = range(8)
-_PREVIOUS, _EVERY, _SAME, BREAK, _AGENT = range(8, len(PARTS))
+OUTSIDE, VERB, BREAK, _NAME, _JOINED = map(PARTS.index, ("outside", "verb", "break", "name", "joined"))
+_QUALITY, _COMPOUND, _VARIABLE, _PREVIOUS = map(PARTS.index, ("quality", "compound", "variable", "previous"))
+_EVERY, _SAME, _AGENT = map(PARTS.index, ("every", "same", "agent"))
 _MARKERS = {_VARIABLE: VARIABLE, _PREVIOUS: PREVIOUS, _EVERY: EVERY}
 _PLURAL = LOOKS.index("s")
 
@@ -154,9 +155,10 @@ class Tagged(NamedTuple):
 
     def kinds(self, name: str, places: tuple[int, ...]) -> Iterator[Claim]:
         last = self.words[places[-1]]
-        if not last.capital or last.look == _PLURAL:  # "Clouds" may be a name in one sentence and a kind in the next
+        # "Clouds" may be a name in one sentence and a kind in the next.
+        if not last.capital or (last.look == _PLURAL and len(places) == 1):
             yield from (Claim(CONCLUSION, False, name, self.predicate(places[at:])) for at in range(len(places)))
-        if len(places) > 1 and (last.capital or self.words[places[-2]].capital):  # "Sample K", "Room 12"
+        if len(places) > 1 and is_one_character(last):  # "Sample K", "Room 4"
             yield Claim(CONCLUSION, False, name, self.predicate(places[:-1]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from .claims_fc import ABOUT, CONCLUSION, SPACE, VARIABLE, Claim, Reading, Rule
+from .claims_fc import ABOUT, CONCLUSION, PREVIOUS, SPACE, VARIABLE, Claim, Reading, Rule
 from .memory_fc import DENIED, STRANGER, Match, Memory, Reasoner
 from .offsets_fc import Located
 from .theory_fc import alternatives, assemble
@@ -72,15 +72,23 @@ class Answer:
         return "\n".join(lines)
 
 
+class _Names(dict[str, str]):
+    def __missing__(self, entity: str) -> str:
+        """An entity with no words of its own: Ann's dog, read as "her dog", or an owner named only in "Ann's dog"."""
+        owners = (re.split("['’]", text)[0] for name, text in self.items() if name.startswith(entity + SPACE))
+        belongings = (
+            text for name, text in self.items() if name.startswith(PREVIOUS + SPACE) and entity.endswith(name[1:])
+        )
+        return next(belongings, "") or next(filter(None, owners), "?")
+
+
 class Wording:
     """The user's words for what was read. Row r of the readings is `sentences[r]`, which lies in `texts[r]`."""
 
     def __init__(self, texts: Sequence[str], sentences: Sequence[Located], readings: Sequence[Reading]) -> None:
         self.texts, self.sentences, self.readings = texts, sentences, readings
-        self.names = {VARIABLE: "X", STRANGER: "X", "": ""}
-        self.learn_names([claim for reading in readings for claim in reading.claims])
-
-    def learn_names(self, claims: Sequence[Claim]) -> None:
+        self.names = _Names({VARIABLE: "X", STRANGER: "X", "": ""})
+        claims = [claim for reading in readings for claim in reading.claims]
         for claim in claims:
             if claim.subject_words:
                 self.names.setdefault(claim.subject, self.phrase(claim.row, claim.subject_words))
@@ -122,7 +130,7 @@ class Wording:
     def _subject(self, claim: Claim, entity: str) -> str:
         if claim.subject.startswith(VARIABLE + SPACE) and claim.subject_words:
             return f"{self.names[entity]}'s {self.phrase(claim.row, claim.subject_words[1:])}"
-        return self.names.get(entity if claim.subject == VARIABLE else claim.subject, "?")
+        return self.names[entity if claim.subject == VARIABLE else claim.subject]
 
     def group(self, claims: Sequence[Claim], entity: str = VARIABLE) -> str:
         text = " or ".join(self.claim(claim, entity) for claim in claims)
@@ -157,7 +165,6 @@ class Explainer:
         self.wording, self.size = wording, size
         self.reasoner = Reasoner(assemble(wording.readings[:size]))
         self.rules, self.sentences = self.reasoner.theory.rules, self.reasoner.theory.sentences
-        wording.learn_names([claim for rule in self.rules for claim in rule])  # "her badge" is Ann's by now
         by_sentence = groupby(zip(self.sentences, self.rules, strict=True), key=lambda pair: pair[0])
         self.readings = [wording.reading(row, [rule for _, rule in own]) for row, own in by_sentence]
         self._concluding: dict[str, list[tuple[int, Claim]]] = {}
@@ -191,10 +198,10 @@ class Explainer:
         warnings = [f'the question "{reading.text}" {reading.warning}'] if reading.warning else []
         text = self.wording.texts[row]
         if not goals:
-            warnings = warnings or [f'the question "{reading.text}" has "or" in its conditions; ask about each case']
+            warnings = warnings or [f'the question "{reading.text}" has "or" or several rules; ask about each case']
             return Answer(text, None, "unread", (), reading, (*theory_warnings, *warnings))
         for subject in dict.fromkeys(goal.subject for goal in goals):
-            if subject in self.wording.names and not self._is_mentioned(memory, subject):
+            if not self._is_mentioned(memory, subject):
                 warnings.append(f'the theory never mentions "{self.wording.names[subject]}"')
 
         failing = [goal for goal in goals if not memory.holds(goal)]
@@ -258,7 +265,7 @@ class Explainer:
             else:
                 entities = [""]
             for entity in entities:
-                if claim.atom.replace(VARIABLE, entity) != atom or entity not in self.wording.names:
+                if claim.atom.replace(VARIABLE, entity) != atom:
                     continue
                 if failed := [group for group in groups if not any(memory.holds(one, entity) for one in group)]:
                     yield Match(index, atom, (), (), entity), failed

@@ -208,7 +208,7 @@ class Reasoner:
         if len(goals) < len(claims) or any(VARIABLE in goal.atom for goal in goals):
             # The second claim only names the stranger, for "Is everyone mortal?".
             extra.append((*suppositions(claims), Claim(CONCLUSION, False, STRANGER, "")))
-            if any(len(group) > 1 for group in alternatives(claims)):
+            if len(question.clauses) > 1 or any(len(group) > 1 for group in alternatives(claims)):
                 goals = []
         return goals, self.memory(*extra)
 

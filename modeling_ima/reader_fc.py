@@ -5,13 +5,13 @@ of a phrase points to the word before it in that phrase, or to itself, so phrase
 may share words: in "can swim and fly" both verbs point to "can".
 """
 
+import warnings
 from dataclasses import dataclass, fields
 
 import torch
 from torch import Tensor, nn
 
 from .configuration_fc import IMAFCConfig
-from .errors import ModelInputError
 from .theory_batch import UNKNOWN, fill_rows, leading_mask
 from .words_fc import FIRST_STEM, LOOKS, Word
 
@@ -23,6 +23,10 @@ PARTS = (
     *("previous", "every", "same", "break", "agent"),
 )
 _PARTS_IN_FORMAT_1 = 8
+_FORMAT_1_WARNING = (
+    "this checkpoint has format 1, which lacks tags for some of the logical forms; those forms are left out. "
+    "Start from a newer checkpoint to learn them"
+)
 UNNAMED_SUBJECTS = ("variable", "previous", "nobody")  # the first columns of `subject`; the words follow
 KINDS = ("supported", "two variables", "or", "quantifier", "open question")
 IGNORED = -100
@@ -45,11 +49,9 @@ class Tags:
     def loss(self, targets: Tensor) -> Tensor:
         """The negative log-likelihood of `targets` [sentences, words, 6], summed."""
         total = self.role.new_zeros(())
-        if self.part.shape[-1] < len(PARTS) and (part := int(targets[..., 2].max())) >= self.part.shape[-1]:
-            raise ModelInputError(
-                f'the logical forms use the part "{PARTS[part]}", which a checkpoint of format 1 has no tag for; '
-                "start from a newer checkpoint, or drop the forms"
-            )
+        if self.part.shape[-1] < len(PARTS) and (beyond := (targets[..., 2] >= self.part.shape[-1]).any(1)).any():
+            warnings.warn(_FORMAT_1_WARNING, stacklevel=1)
+            targets = targets.masked_fill(beyond[:, None, None], IGNORED)
         for column, field in enumerate(fields(self)):
             scores = getattr(self, field.name)
             wanted = targets[:, : scores.shape[1], column].flatten()

@@ -94,7 +94,7 @@ class _Search:
 
 
 def _meaning(reading: Reading) -> tuple[object, ...]:
-    return (*(tuple(claim[:4] for claim in clause) for clause in reading.clauses), reading.definitions)
+    return (*(tuple((c.role, c.negated, c.atom) for c in clause) for clause in reading.clauses), reading.definitions)
 
 
 def with_rivals(likeliest: Tagged, odds: Odds, confidence: float, most: int) -> Reading:
@@ -109,7 +109,7 @@ def with_rivals(likeliest: Tagged, odds: Odds, confidence: float, most: int) -> 
             return
         seen.add(key)
         score, anchors, used = search.weigh(tagged)
-        if score == -math.inf:
+        if not score > -math.inf:
             return
         reading = read_tags(tagged, confidence if len(seen) == 1 else min(confidence, math.exp(score)))
         score -= _INCOHERENCE * (not is_coherent(reading.claims))
@@ -122,6 +122,8 @@ def with_rivals(likeliest: Tagged, odds: Odds, confidence: float, most: int) -> 
         if waiting:
             for changed in search.changes(*heapq.heappop(waiting)[2:5]):
                 consider(changed)
+    if not best:  # the weights have diverged
+        return read_tags(likeliest, confidence)
     ranked = heapq.nlargest(most, best.values(), key=lambda pair: pair[0])
     total = sum(math.exp(score - ranked[0][0]) for score, _ in ranked)
     shares = [(math.exp(score - ranked[0][0]) / total, reading) for score, reading in ranked]

@@ -3,13 +3,21 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .claims_fc import ALTERNATIVE, CONCLUSION, CONDITION, PREVIOUS, SAME, VARIABLE, Claim, Reading, Rule
+from .claims_fc import ALTERNATIVE, CONCLUSION, CONDITION, PREVIOUS, SAME, SPACE, VARIABLE, Claim, Reading, Rule
 
 
 def _said(claims: Rule) -> list[Claim]:
     """What `claims` conclude about their first subject, in words of their own."""
     own = [claim for claim in claims if claim.role == CONCLUSION and claim.predicate != SAME]
     return [claim for claim in own if claim.subject == own[0].subject]
+
+
+def _echo(claim: Claim, source: Rule) -> list[Claim]:
+    """Of a source that both affirms and denies, "so does Bob" takes only what is affirmed."""
+    return [
+        one._replace(role=claim.role, negated=claim.negated, subject=claim.subject, subject_words=(), echoed=True)
+        for one in [one for one in source if one.negated == claim.negated] or source
+    ]
 
 
 class _Antecedents(NamedTuple):
@@ -32,18 +40,34 @@ class _Antecedents(NamedTuple):
         """`clause` with its pronouns and echoes spelled out."""
         concluded = [claim for claim in self.topic if claim.role == CONCLUSION]
         subjects = [claim.subject for claim in concluded if claim.words == concluded[0].words] or [""]
+        if (first := next((claim for claim in clause if claim.role == CONCLUSION), None)) and first.predicate == SAME:
+            clause = [*self._provisos(first.subject), *clause]
         claims: list[Claim] = []
-        if VARIABLE in subjects[0] and any(claim.subject[:1] == PREVIOUS for claim in clause):
-            claims += [claim for claim in self.topic if claim.role != CONCLUSION]  # "Cats are mammals. They purr."
+        named, borrows = "", False  # the clause's own last subject, and whether it needs the topic's
         for place, claim in enumerate(clause):
             own = [claim]
             if claim.predicate == SAME:  # "so does Bob", or "if Ann swims but Bob does not"
-                source = _said(clause[:place]) or _said(self.comment) if claim.role == CONCLUSION else claims[-1:]
-                own = [Claim(*claim[:3], *one[3:])._replace(subject_words=(), echoed=True) for one in source]
-            if claim.subject[:1] == PREVIOUS:
-                own = [one._replace(subject=name and name + claim.subject[1:]) for one in own for name in subjects]
+                said = _said(clause[:place]) or _said(self.comment)
+                own = _echo(claim, said if claim.role == CONCLUSION else claims[-1:])
+            if claim.subject[:1] != PREVIOUS:
+                named = claim.subject or named
+            else:
+                is_near = bool(named) and claim.subject != PREVIOUS  # "Ann is a pilot, and her badge is valid"
+                owners, borrows = [named] if is_near else subjects, borrows or not is_near
+                own = [one._replace(subject=name and name + claim.subject[1:]) for one in own for name in owners]
             claims += own
+        if borrows and VARIABLE in subjects[0]:  # "Cats are mammals. They purr."
+            claims[:0] = [claim for claim in self.topic if claim.role != CONCLUSION]
         return claims if any(claim.role == CONCLUSION for claim in claims) else []
+
+    def _provisos(self, subject: str) -> list[Claim]:
+        """The conditions that hold for an echo too: all but the kind that its own subject replaces."""
+        start = next((place for place, claim in enumerate(self.comment) if claim.role == CONCLUSION), 0)
+        return [
+            claim._replace(subject=subject) if claim.subject == VARIABLE else claim
+            for place, claim in enumerate(self.comment)
+            if claim.role != CONCLUSION and (place > start or VARIABLE not in claim.atom)
+        ]
 
 
 def _bind_it(rule: Rule, circumstances: set[str]) -> Rule:
@@ -109,6 +133,8 @@ def assemble(readings: Sequence[Reading]) -> Theory:
 def entities(rules: Iterable[Rule]) -> list[str]:
     """Everything that `rules` name: what a variable ranges over."""
     named = {name: None for rule in rules for claim in rule for name in (claim.subject, claim.target)}
+    for belonging in [name[1:] for name in named if name.startswith(VARIABLE + SPACE)]:  # "Ann's password" names Ann
+        named.update({name.removesuffix(belonging): None for name in named if name.endswith(belonging)})
     return [name for name in named if name and VARIABLE not in name]
 
 

@@ -62,6 +62,10 @@ def begins_word(token: int) -> bool:
     return token >= FIRST_STEM
 
 
+def is_one_character(word: Word) -> bool:
+    return len(word.identity) == 1 and FIRST_STEM <= word.stem < FIRST_STEM + 256
+
+
 def _text(ids: str) -> str:
     return "".join(chr(int(token)) for token in ids.split())
 
