@@ -84,6 +84,7 @@ class Draft:
     claims: list[Claim] = field(default_factory=list)
     unsupported: str | None = None
     wide: bool = False
+    lost_article: set[Word] = field(default_factory=set)  # to "no", as "fixed" in "has no fixed address"
 
     def chance(self, probability: float) -> bool:
         """Whether to depart from the plainest wording."""
@@ -143,7 +144,7 @@ class Draft:
         for claim in self.claims:
             if len(words := claim.predicate) > 2 and words[0].text in _HAVE and is_participle(words[1].text):
                 before = written[: spans[words[1]][0]].split()[-1]
-                if before not in _DETERMINERS:
+                if before not in _DETERMINERS and words[1] not in self.lost_article:
                     del words[0]
                     words[0].part = "verb"
 

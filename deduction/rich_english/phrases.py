@@ -47,7 +47,10 @@ def complement(draft: Draft, predicate: Predicate, speaker: Speaker, bare: bool 
     elif predicate.target:
         pieces += predicate.target.pieces
     pieces += predicate.after
-    return write_pieces(pieces[1:] if bare and not pieces[0][1] else pieces)
+    loses_article = bare and not pieces[0][1]
+    text, words = write_pieces(pieces[loses_article:])
+    draft.lost_article.update(words[:loses_article])
+    return text, words
 
 
 def _joints(draft: Draft, groups: Sequence[Group], flipped: bool) -> list[str]:
