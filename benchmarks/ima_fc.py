@@ -31,6 +31,7 @@ from ima.report import shortcut_scores
 from ima.table import QuestionTable
 
 EVERYDAY_RULES = Path(__file__).with_name("everyday_rules.jsonl")
+BLIND_RULES = Path(__file__).with_name("everyday_rules_blind.jsonl")  # for reporting only: never read its errors
 
 
 def report(*cells: str) -> None:
@@ -146,9 +147,10 @@ def score_generated(model: Any, tokenizer: Any) -> None:
     for depth in (10, 20, 50):
         twins = (twin for index in range(200) for twin in generate_pair(depth, 0, "test", index, made_up_words=True))
         score(model, tokenizer, f"Twins of depth {depth}, made-up words (generated)", list(twins))
-    for spec in ("rich_english:large", "rich_english:held_out"):
+    for spec in ("rich_english:wide", "rich_english:wide_held_out"):
         score(model, tokenizer, f"{spec} test (generated)", read(spec, "test"))
     score(model, tokenizer, "Twenty everyday rule sets (model-labelled)", read(EVERYDAY_RULES))
+    score(model, tokenizer, "Twenty blind rule sets (model-labelled)", read(BLIND_RULES))
 
 
 def main() -> None:

@@ -95,7 +95,7 @@ def _padded_work(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def _cut_by_sentences(table: QuestionTable, rows: np.ndarray, sizes: np.ndarray, most: int) -> list[np.ndarray]:
     contexts = table.context_index[rows]
     so_far = (sizes[contexts] * (np.diff(contexts, prepend=-1) != 0)).cumsum()
-    return np.split(rows, np.flatnonzero(np.diff(so_far // most)) + 1)
+    return np.split(rows, np.flatnonzero(np.diff((so_far - 1) // most)) + 1)
 
 
 def inference_plan(

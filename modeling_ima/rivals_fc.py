@@ -13,8 +13,8 @@ from .claims_fc import BREAK, CONCLUSION, NONE, OUTSIDE, VARIABLE, Reading, Rule
 from .reader_fc import Tags
 
 _FARTHEST = 7.0  # a tag that is less likely than the best by more nats than this is not tried
-_CHANGES = 5  # tried from each tagging
-_STEPS = 4
+_CHANGES = 8  # tried from each tagging
+_STEPS = 6
 _INCOHERENCE = 6.0  # in nats
 _FIELDS = ("roles", "negated", "subjects", "parts", "links")
 

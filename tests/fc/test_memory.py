@@ -9,12 +9,15 @@ import ima
 from deduction import theory as logic
 from deduction.prover import Prover
 from deduction.rich_english import generate_problem
+from deduction.sentences import split_sentences
 from ima.fc_targets import fc_targets
 from modeling_ima import ModelInputError, memory_fc
-from modeling_ima.claims_fc import CONCLUSION, CONDITION, SPACE, VARIABLE, Claim
+from modeling_ima.claims_fc import CONCLUSION, CONDITION, PREVIOUS, SAME, SPACE, VARIABLE, Claim, Reading
 from modeling_ima.memory_fc import Memory
 from modeling_ima.offsets_fc import locate
-from modeling_ima.reader_fc import Tags
+from modeling_ima.reader_fc import PARTS, Tags
+from modeling_ima.theory_fc import assemble
+from tests.samples import new_model
 
 TERMS = st.sampled_from(["a", "b", logic.VARIABLE, logic.VARIABLE])
 LITERALS = st.one_of(
@@ -61,6 +64,40 @@ def test_work_follows_the_matches_and_is_bounded(monkeypatch):
         memory_of(facts + rules)
 
 
+def test_pronouns_and_echoes_do_not_multiply_from_sentence_to_sentence():
+    def reading(*claims):
+        claims = [Claim(CONCLUSION, False, *claim, words=(0,)) for claim in claims]
+        return Reading(claims, "supported", 1, has_pronoun=True, clauses=(claims,))
+
+    echo = reading(("Bob", SAME), (PREVIOUS, SAME), (PREVIOUS + SPACE + "cat", SAME), (PREVIOUS, "calm"))
+    sizes = [len(rule) for rule in assemble([reading(("Ann", "tall")), *[echo] * 7]).rules]
+    assert max(sizes) == sizes[2]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_tagging_is_explained_and_agrees_with_the_logits(seed, monkeypatch):
+    model, tokenizer = new_model("ima-fc")
+    problem = generate_problem(seed, "test", 0, wide=True)
+
+    def tag(tokens):
+        """Sure but senseless tags, the same for the same sentence."""
+        for row, ids in enumerate(tokens.tolist()):
+            size = len(words := model.cut_words(ids))
+            generator = torch.Generator().manual_seed(sum(ids))
+            scores = [4 * torch.randn(1, size, n, generator=generator) for n in (4, 2, len(PARTS), size, 3 + size)]
+            scores[0][..., 0] += 5
+            scores[3] = scores[3].masked_fill(torch.ones(size, size).triu(1).bool(), -1e4)
+            scores[4][..., :3] += 3
+            yield [row], [words], Tags(*(one.log_softmax(-1) for one in (*scores, 9 * torch.eye(5)[None, :1])))
+
+    monkeypatch.setattr(model, "_tag", tag)
+    questions, context = split_sentences(problem.context), f"{problem.context} {problem.context}"
+    answers, logits = model.explain(tokenizer, context, questions), ima.predict(model, tokenizer, context, questions)
+    decided = [(answer.answer, p > 0.5) for answer, p in zip(answers, logits, strict=True) if answer.answer is not None]
+    assert decided
+    assert all(explained == predicted for explained, predicted in decided)
+
+
 @pytest.fixture
 def perfect_reader(ready, monkeypatch):
     """Makes the model tag the given problems exactly as their logical forms say."""
@@ -78,7 +115,7 @@ def perfect_reader(ready, monkeypatch):
                 words = model.cut_words(ids)
                 wanted = by_tokens[tuple(filter(None, ids))][: len(words)].clone()
                 wanted[:, 3] = wanted[:, 3].where(wanted[:, 3] >= 0, torch.arange(len(words)))
-                sizes = (4, 2, 8, len(words), 3 + len(words), 5)
+                sizes = (4, 2, len(PARTS), len(words), 3 + len(words), 5)
                 scores = [30.0 * torch.eye(n)[wanted[None, :, i].clamp(min=0)] - 30 for i, n in enumerate(sizes)]
                 yield [row], [words], Tags(*scores[:5], scores[5][:, :1])
 
@@ -88,15 +125,17 @@ def perfect_reader(ready, monkeypatch):
     model.eval()
 
 
-@pytest.mark.parametrize("held_out", [False, True])
-def test_a_perfect_reading_of_generated_english_gives_its_labels(ready, perfect_reader, held_out):
+@pytest.mark.parametrize(("held_out", "wide"), [(False, False), (True, False), (False, True), (True, True)])
+def test_a_perfect_reading_of_generated_english_gives_its_labels(ready, perfect_reader, held_out, wide):
     """So the forms, the targets, word identity and the memory all agree with the prover's view of the meaning."""
     model, tokenizer = ready
     soft_right = total = 0
     for index in range(50):
-        perfect_reader(problem := generate_problem(1, "test", index, held_out))
+        perfect_reader(problem := generate_problem(1, "test", index, held_out, wide))
         questions, labels = [q.text for q in problem.questions], [q.label for q in problem.questions]
         assert (ima.predict(model, tokenizer, problem.context, questions) > 0.5).tolist() == labels, problem
+        explained = model.explain(tokenizer, problem.context, questions)
+        assert all(one.answer in (label, None) for one, label in zip(explained, labels, strict=True))
         if index < 20:
             inputs = tokenizer([problem.context] * len(labels), questions, padding=True, return_tensors="pt")
             soft_right += (model.train()(**inputs).logits.argmax(-1) == torch.tensor(labels)).sum()

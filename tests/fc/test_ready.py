@@ -50,6 +50,71 @@ def accuracy(ready, problems):
         ),
         ("The bell rings when the door is open. The door is open.", "The bell is ringing.", "The door rings."),
         ("Whoever passes the exam gets a prize. Ann has passed the exam.", "Ann gets a prize.", "Ann is an exam."),
+        (
+            "The cake contains milk and eggs. The pie contains milk.",
+            "The cake contains eggs.",
+            "The pie contains eggs.",
+        ),
+        (
+            "Things made of glass or steel sink. The cup is made of steel.",
+            "The cup sinks.",
+            "The cup is made of glass.",
+        ),
+        (
+            "Ann and Joe have passed calculus. Those who passed calculus can teach.",
+            "Joe can teach.",
+            "Joe has calculus.",
+        ),
+        ("Ann swims, and so does Joe. Eve runs, but Tim does not.", "Joe swims.", "Tim runs."),
+        ("Cats are pets, and so are dogs. Rex is a dog.", "Rex is a pet.", "Rex is a cat."),
+        ("Acids are sour, while bases are bitter. Sample K is a base.", "Sample K is bitter.", "Sample K is sour."),
+        (
+            "All birds except penguins can fly. Pip and Sam are birds. Pip is a penguin.",
+            "Sam can fly.",
+            "Pip can fly.",
+        ),
+        (
+            "The coach praises every player who scores. Ann and Joe are players. Ann scores.",
+            "The coach praises Ann.",
+            "The coach praises Joe.",
+        ),
+        ("Marco teaches all beginners. Ann is a beginner. Joe is a diver.", "Marco teaches Ann.", "Marco teaches Joe."),
+        (
+            "Any file that Dana has reviewed is merged. The parser and the lexer are files. Dana reviewed the lexer.",
+            "The lexer is merged.",
+            "The parser is merged.",
+        ),
+        (
+            "Anyone whose password has expired is locked out. Ann and Joe are users. Ann's password has expired.",
+            "Ann is locked out.",
+            "Joe is locked out.",
+        ),
+        ("Ann is a guest. Her badge is valid. She is happy.", "Ann is happy.", "Ann is valid."),
+        (
+            "A member may vote if they have paid and are present, or if they are a founder. "
+            "Ann is a member and a founder. Joe is a founder.",
+            "Ann may vote.",
+            "Joe may vote.",
+        ),
+        (
+            "If a tenant is late, the landlord sends them a reminder. Ann and Joe are tenants. Ann is late.",
+            "The landlord sends Ann a reminder.",
+            "The landlord sends Joe a reminder.",
+        ),
+        ("Dr. Shah examines Rosa. Joe is a nurse.", "Rosa is examined by Dr. Shah.", "Dr. Shah is examined by Rosa."),
+        ("Ann is able to swim. Joe is unable to swim.", "Ann can swim.", "Joe can swim."),
+        ("Samples that are heated melt. Sample K is heated. Room K is heated.", "Sample K melts.", "Room K melts."),
+        ("Rich Miller is a clerk. Rich people are happy.", "Rich Miller is a clerk.", "Rich Miller is happy."),
+        ("Bill Gates is a clerk. Gates are closed.", "Bill Gates is a clerk.", "Bill Gates is closed."),
+        ("Ann swims but does not sing. So does Bob.", "Bob swims.", "Bob sings."),
+        ("If Carl is late then Ann is angry. So is Bob.", "Bob is not angry.", "Bob is angry."),
+        (
+            "Birds fly unless they are injured. So do bats. Rex and Max are bats. Max is injured.",
+            "Rex flies.",
+            "Max flies.",
+        ),
+        ("Anyone whose badge has expired is barred. Ann's badge has expired.", "Ann is barred.", "Ann has expired."),
+        ("Bob is tall. Ann is a pilot, and her badge is valid.", "Ann's badge is valid.", "Bob's badge is valid."),
     ],
 )
 def test_it_reads_general_english(explain, context, true, false):
@@ -66,15 +131,28 @@ def test_a_proof_and_a_failing_condition(explain):
     assert (flies.warnings, unknown.warnings) == ((), ('the theory never mentions "Rex"',))
 
 
+def test_evidence_cites_the_sentence_when_one_holds_several_rules(explain):
+    theory = "Cats purr; dogs bark. Rex is a dog. A dog is tired if its owner is busy. Ann feeds everyone who barks."
+    fed, tired = explain(theory, "Ann feeds Rex.", "Rex is tired.")
+    assert [(step.sentence, step.concludes) for step in fed.proof] == [
+        (1, "dog(Rex)"),
+        (0, "bark(Rex)"),
+        (3, "feeds Rex(Ann)"),
+    ]
+    assert [(step.sentence, step.failed) for step in tired.proof] == [(2, "busy(Rex's owner)")]
+
+
 @pytest.mark.parametrize(
     ("context", "question", "answer", "warning"),
     [
         ("Bob is big. Big things are red. Bob is not red.", "Bob is red.", None, "contradictory"),
         ("Bob is big. If someone likes someone then they trust them.", "Bob is big.", True, "two unnamed things"),
         ("Bob is tall or short.", "Bob is tall.", False, '"or"'),
+        ("Bob is big. If Bob is red, he is calm; otherwise he is shy.", "Bob is shy.", False, '"otherwise"'),
         ("Some cats are black. Tom is a cat.", "Tom is black.", False, '"some"'),
         ("Ann is 30. Anyone who is over 18 can vote.", "Ann can vote.", False, "compares numbers"),
         ("He is tall. Bob is big.", "Bob is tall.", False, "no earlier subject"),
+        ("Acids are sour, while bases are bitter.", "Acids are bitter, while bases are sour.", None, "several rules"),
         ("Bob is big.", "Who is big?", None, "yes-or-no"),
         ("Bob is big. of when the and not who if is", "Bob is big.", True, "sentence 2"),
     ],
@@ -122,6 +200,7 @@ def test_official_development_files(ready, public_data):
     assert accuracy(ready, first("ruletaker/depth-5/dev.jsonl", 100)) >= 0.998
     pararule = first("pararule-plus/Depth4/PARARULE_Plus_Depth4_shuffled_dev.jsonl", 60)
     assert accuracy(ready, [relabelled(problem) for problem in pararule]) >= 0.99
+    assert accuracy(ready, first("ruletaker/NatLang/dev.jsonl", 60)) >= 0.95
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,6 @@ def test_the_theory_settles_a_doubtful_reading_but_not_a_sure_one():
 
 def test_a_sentence_does_not_vouch_for_itself_and_order_is_irrelevant():
     doubtful, other = hall_light_on(0.3), fact("hall", "light", attribute="on")
-    assert said(Vocabulary([doubtful, doubtful]).readings[0]) == [("hall", "light on")]
+    assert said(Vocabulary([doubtful, hall_light_on(0.3)]).readings[0]) == [("hall", "light on")]
     assert said(Vocabulary([doubtful, other]).readings[0]) == [("hall light", "on")]
     assert said(Vocabulary([other, doubtful]).readings[1]) == [("hall light", "on")]

@@ -88,7 +88,13 @@ def test_train_py_learns_to_read_and_the_result_can_become_the_ready_checkpoint(
 
 
 @pytest.mark.parametrize(
-    "forms", ["[]", "not json", '[{"claims": [{"role": "conclusion", "predicate": [[90, 99, "word"]]}]}]']
+    "forms",
+    [
+        "[]",
+        "not json",
+        '[{"claims": [{"role": "conclusion", "predicate": [[90, 99, "word"]]}]}]',
+        '[{"claims": [], "breaks": [[50, 52]]}]',
+    ],
 )
 def test_forms_that_do_not_fit_are_refused(ready, forms):
     problem = generate_problem(0, "train", 0)._replace(id="row-7", context="Bob is big.", context_forms=forms)
@@ -96,7 +102,7 @@ def test_forms_that_do_not_fit_are_refused(ready, forms):
         fc_targets(ready[1], [problem])
 
 
-def test_a_first_format_checkpoint_learns_from_its_own_forms_and_refuses_newer_ones():
+def test_a_first_format_checkpoint_learns_from_its_own_forms_and_warns_of_newer_ones():
     model, tokenizer = ima.load(ROOT / "tests" / "fixtures" / "checkpoints" / "fc-format-1")
 
     def loss(wide):
@@ -105,8 +111,8 @@ def test_a_first_format_checkpoint_learns_from_its_own_forms_and_refuses_newer_o
         return model.train()(**inputs, labels=torch.from_numpy(table.labels)).loss
 
     assert loss(wide=False).isfinite()
-    with pytest.raises(ValueError, match="format 1 has no tag for"):
-        loss(wide=True)
+    with pytest.warns(UserWarning, match="those forms are left out"):
+        assert loss(wide=True).isfinite()
 
 
 def test_a_pretrained_reader_keeps_its_weights_and_needs_nothing_outside_the_checkpoint(tmp_path):

@@ -28,12 +28,11 @@ def test_every_listed_noun_equals_its_plural():
 
 
 def test_every_listed_verb_equals_its_tenses():
-    known_limit = [("purr", "purred")] * 2 + [("purr", "purring")]  # spelled as if from "pur", like "stirred"
     verbs = [*word_lists.TRANSITIVE, *word_lists.INTRANSITIVE, *word_lists.PLAIN_VERBS, "have", "go", "blick"]
     forms = [
         (verb, form) for verb in verbs for form in (third_person(verb), past(verb), past(verb, True), gerund(verb))
     ]
-    assert [pair for pair in forms if word(pair[0]).verb_identity != word(pair[1]).verb_identity] == known_limit
+    assert [pair for pair in forms if word(pair[0]).verb_identity != word(pair[1]).verb_identity] == []
 
 
 @pytest.mark.parametrize(

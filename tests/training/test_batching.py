@@ -37,6 +37,17 @@ def test_an_epoch_and_an_evaluation_hold_every_row_once(shapes, batch_size, by_t
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
+@given(SHAPES, st.integers(1, 500))
+def test_an_evaluations_batches_hold_a_bounded_number_of_sentences(shapes, most):
+    table = table_of(shapes)
+    plan = inference_plan(table, 10_000, 10**9, most)
+    assert sorted(np.concatenate(plan)) == list(range(len(table)))
+    for rows in plan:
+        sizes = [shapes[context][0] for context in set(table.context_index[rows])]
+        assert sum(sizes) < most + max(sizes)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
 @given(SHAPES, st.integers(1, 9))
 def test_shares_hold_every_row_once_and_in_order(shapes, count):
     table = table_of(shapes)
