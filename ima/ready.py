@@ -29,16 +29,19 @@ def _importing(entry: Any) -> Any:
     return entry and f"{_IMPORTING_MODULE}.{entry.rpartition('.')[2]}"
 
 
+def halved_weights(run: Path) -> bytes:
+    from safetensors.torch import load_file, save
+
+    return save({name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}, {"format": "pt"})
+
+
 def install(run: Path, folder: Path = READY_FOLDER) -> None:
     """Copy a checkpoint without its modelling code, for which `ready_fc.py` stands in. The card is left alone.
 
     The weights are stored in half precision, to keep the wheel small, and load as the config's float32.
     """
-    from safetensors.torch import load_file, save
-
-    halved = {name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}
     with replacing(folder / "model.safetensors") as temporary:
-        temporary.write_bytes(save(halved, {"format": "pt"}))
+        temporary.write_bytes(halved_weights(run))
     with replacing(folder / "tokenizer.json") as temporary:
         temporary.write_bytes((run / "tokenizer.json").read_bytes())
     for name in ("tokenizer_config.json", "config.json"):

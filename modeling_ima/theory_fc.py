@@ -41,6 +41,8 @@ class _Antecedents(NamedTuple):
         concluded = [claim for claim in self.topic if claim.role == CONCLUSION]
         subjects = [claim.subject for claim in concluded if claim.words == concluded[0].words] or [""]
         if (first := next((claim for claim in clause if claim.role == CONCLUSION), None)) and first.predicate == SAME:
+            if first.subject == VARIABLE and len(clause) == 1:  # an echo has to say of whom
+                return []
             clause = [*self._provisos(first.subject), *clause]
         claims: list[Claim] = []
         named, borrows = "", False  # the clause's own last subject, and whether it needs the topic's
