@@ -32,7 +32,9 @@ def _importing(entry: Any) -> Any:
 def halved_weights(run: Path) -> bytes:
     from safetensors.torch import load_file, save
 
-    return save({name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}, {"format": "pt"})
+    return save(
+        {name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}, {"format": "pt"}
+    )
 
 
 def install(run: Path, folder: Path = READY_FOLDER) -> None:

@@ -24,6 +24,7 @@ from ima.experiments.sources import Sources
 from ima.files import replacing, write_json
 from ima.markdown import bullets, code, code_block, table
 from ima.model_card import citations, training_section, without_local_path
+from ima.ready import halved_weights
 from ima.report import best_baseline
 
 FOLDER = Path("model_cards")
@@ -209,7 +210,11 @@ def adopt(file: Path, folder: Path) -> None:
         write_json(folder / f"table4-{report['scale']}.json", {**report, "command": _public(report["command"])})
         return
     is_run = "arguments" in report
-    if _weights_digest(file.parent if is_run else Path(report.get("model", file))) != weights:
+    source = file.parent if is_run else Path(report.get("model", file))
+    digest = _weights_digest(source)
+    if is_run and digest and digest != weights:  # the ready copy is in half precision
+        digest = hashlib.sha256(halved_weights(source)).hexdigest()
+    if digest != weights:
         raise InputError(f"{file} is neither a table4 report nor about the weights in {folder / READY}; leave it out")
     if is_run:
         for holder, name in (("arguments", "dataset"), ("arguments", "validation"), ("recipe", "datasets")):
