@@ -11,6 +11,10 @@ install: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
+# The last version that runs loading scripts, for the test that ours do.
+.venv/datasets-3.6/datasets: | .venv/installed
+	$(BIN)/python -m pip install --quiet --no-deps --target $(@D) datasets==3.6.0
+
 # With no GPU, two processes are faster than one.
 LAUNCHER := import torch; print('' if torch.accelerator.is_available() else '--config_file configs/cpu.yaml')
 
@@ -20,8 +24,8 @@ train: install
 	$(BIN)/accelerate launch $$($(BIN)/python -c "$(LAUNCHER)") train.py --output-dir $(RUN) $(ARGS)
 	$(BIN)/python evaluate_depths.py --model $(RUN) --dataset deep_rules:ruletaker_style
 
-test: install
-	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+test: install .venv/datasets-3.6/datasets
+	IMA_TEST_DATASETS_36=.venv/datasets-3.6 $(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 quick-test: install
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"

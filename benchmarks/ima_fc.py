@@ -24,11 +24,10 @@ from deduction.problem import Problem
 from deduction.prover import Prover, prove
 from deduction.theory import Literal
 from deduction.twins import generate_pair
+from ima.audit.baselines import Baselines
 from ima.data import open_data
-from ima.encoding import shuffle_sentences
-from ima.ready import READY_FOLDER
-from ima.report import shortcut_scores
-from ima.table import QuestionTable
+from ima.data.table import QuestionTable
+from ima.inference.encoding import shuffle_sentences
 
 EVERYDAY_RULES = Path(__file__).with_name("everyday_rules.jsonl")
 BLIND_RULES = Path(__file__).with_name("everyday_rules_blind.jsonl")  # for reporting only: never read its errors
@@ -113,8 +112,8 @@ def checked_proofs(model: Any, tokenizer: Any, problem: Problem) -> Iterator[tup
 def score(model: Any, tokenizer: Any, name: str, problems: list[Problem]) -> np.ndarray:
     table = QuestionTable.from_problems(problems, keep_problems=True)
     answers = ima.predict(model, tokenizer, *pairs(problems)) > 0.5
-    baselines = {baseline: float(right.mean()) for baseline, right in shortcut_scores(table).items()}
-    best = max((baseline for baseline in baselines if not np.isnan(baselines[baseline])), key=baselines.__getitem__)
+    baselines = {baseline: own for baseline, own in Baselines(problems).accuracies().items() if own is not None}
+    best = max(baselines, key=baselines.__getitem__)
     report(name, f"{len(table):,}", f"{(answers == table.labels).mean():.4f}", f"{baselines[best]:.3f} `{best}`")
     return answers
 
@@ -144,7 +143,7 @@ def score_official(model: Any, tokenizer: Any, data: Path) -> None:
 
 
 def score_generated(model: Any, tokenizer: Any) -> None:
-    for depth in (10, 20, 50):
+    for depth in (10, 20, 50, 100):
         twins = (twin for index in range(200) for twin in generate_pair(depth, 0, "test", index, made_up_words=True))
         score(model, tokenizer, f"Twins of depth {depth}, made-up words (generated)", list(twins))
     for spec in ("rich_english:wide", "rich_english:wide_held_out"):
@@ -155,7 +154,7 @@ def score_generated(model: Any, tokenizer: Any) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default=READY_FOLDER)
+    parser.add_argument("--model", default="ima-fc")
     parser.add_argument("--data", type=Path, default=os.environ.get("IMA_TEST_DATA"))
     parser.add_argument("--accuracy", action="store_true")
     args = parser.parse_args()

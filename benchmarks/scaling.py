@@ -17,13 +17,14 @@ import torch
 import ima
 from deduction.problem import Problem
 from deduction.ruletaker_style import ANIMALS, PEOPLE, generate_problem
-from ima.batching import training_plan
-from ima.devices import start_accelerator
-from ima.encoding import make_encoder
-from ima.learner import Learner
-from ima.models import choose_model
-from ima.table import QuestionTable
-from ima.terminal import print_table
+from ima.commands.process import keep_freed_memory
+from ima.data.table import QuestionTable
+from ima.families.registry import choose_model
+from ima.inference.batching import training_plan
+from ima.inference.devices import start_accelerator
+from ima.inference.encoding import make_encoder
+from ima.support.terminal import print_table
+from ima.training.learner import Learner
 
 THEORIES = 400
 
@@ -45,6 +46,7 @@ def growth() -> None:
         for index, problem in enumerate(problems[:THEORIES])
     ]
     choice = choose_model("ima-glove-ga")
+    keep_freed_memory()
     recipe, accelerator = choice.recipe("quick"), start_accelerator()
     model, tokenizer = choice.build(QuestionTable.from_problems(problems), recipe, choice.settings(recipe, {}), "none")
 

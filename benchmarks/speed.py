@@ -15,9 +15,9 @@ import time
 from collections import defaultdict
 from typing import Any
 
-from ima.commands import values
-from ima.files import write_json
-from ima.terminal import print_table
+from ima.support import values
+from ima.support.files import write_json
+from ima.support.terminal import print_table
 
 PATHS = ("train", "answer", "train, model alone", "answer, model alone")
 

@@ -11,14 +11,15 @@ import torch
 
 import ima
 from benchmarks import plain_port
-from ima.batching import training_plan
+from ima.commands.process import keep_freed_memory
 from ima.data import open_data
-from ima.devices import start_accelerator
-from ima.encoding import make_encoder
-from ima.learner import Learner
-from ima.models import choose_model
-from ima.prediction import plan_for
-from ima.table import QuestionTable
+from ima.data.table import QuestionTable
+from ima.families.registry import choose_model
+from ima.inference.batching import training_plan
+from ima.inference.devices import start_accelerator
+from ima.inference.encoding import make_encoder
+from ima.inference.prediction import plan_for
+from ima.training.learner import Learner
 
 Workload = Callable[[], int]
 PLAIN_BATCHES = 12
@@ -36,6 +37,7 @@ class Subject:
     most_questions: int | None = None
 
     def __post_init__(self) -> None:
+        keep_freed_memory()
         self.accelerator = start_accelerator(self.mixed_precision)
         choice = choose_model(self.model_name)
         self.recipe = choice.recipe("quick")

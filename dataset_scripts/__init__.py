@@ -17,6 +17,10 @@ SCRIPTS = {
     "pararules": "Pararules",
     "pararule_plus_official": "PararulePlusOfficial",
     "proofwriter": "Proofwriter",
+    "proofwriter_owa": "ProofwriterOwa",
+    "prontoqa": "Prontoqa",
+    "folio": "Folio",
+    "proverqa": "Proverqa",
     "conceptrules_v1": "ConceptrulesV1",
     "conceptrules_v2": "ConceptrulesV2",
 }

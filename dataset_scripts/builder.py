@@ -10,7 +10,8 @@ import datasets
 
 from dataset_scripts.local_files import code_fingerprint, files_fingerprint
 from deduction.errors import InputError
-from deduction.problem import Problem, problem_rows
+from deduction.logics import Logic
+from deduction.problem import LABEL_NAMES, Problem, problem_rows
 
 __all__ = ["SPLITS", "ProblemBuilder", "ProblemConfig"]
 
@@ -23,6 +24,9 @@ class ProblemConfig(datasets.BuilderConfig):
     parts: tuple[str, ...] = ()
     # The optional columns that it fills: any of context_forms, question_form and proof.
     targets: tuple[str, ...] = ()
+    # What its labels mean, and how many there are: 3 with "unknown".
+    logic: Logic = "closed"
+    labels: int = 2
 
     def create_config_id(self, *args: Any, **kwargs: Any) -> str:
         # `datasets` keys its cache by name alone, and would go on serving the rows of older code or files.
@@ -30,7 +34,7 @@ class ProblemConfig(datasets.BuilderConfig):
         return f"{super().create_config_id(*args, **kwargs)}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
 
 
-def row_features(targets: Sequence[str] = ()) -> datasets.Features:
+def row_features(targets: Sequence[str] = (), labels: int = 2) -> datasets.Features:
     text = datasets.Value("string")
     return datasets.Features(
         {
@@ -38,7 +42,7 @@ def row_features(targets: Sequence[str] = ()) -> datasets.Features:
             "theory_id": text,
             "context": text,
             "question": text,
-            "label": datasets.ClassLabel(names=["false", "true"]),
+            "label": datasets.ClassLabel(names=list(LABEL_NAMES[:labels])),
             "depth": datasets.Value("int32"),
             "source": text,
         }
@@ -88,7 +92,7 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(
             description=self.DESCRIPTION,
-            features=row_features(self.config.targets),
+            features=row_features(self.config.targets, self.config.labels),
             homepage=self.HOMEPAGE,
             license=self.LICENCE,
             citation=self.CREDIT,

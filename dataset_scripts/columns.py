@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from deduction.problem import UNKNOWN
+
 # For each role, its names from the most to the least telling.
 _NAMES = {
     "context": ("context", "theory", "premise", "premises", "passage", "story", "sentence1"),
@@ -18,11 +20,16 @@ _NAMES = {
     "context_forms": ("contextforms",),
     "question_form": ("questionform",),
     "proof": ("proof",),
+    "options": ("options",),
+    "formulas": ("premisesfol",),
 }
+_FOLIO_NAMES = {"id": ("exampleid", *_NAMES["id"]), "theory_id": ("storyid", *_NAMES["theory_id"])}
 _TRUE = ("true", "1", "1.0", "yes", "y", "t", "entailment", "entailed")
-_FALSE = ("false", "0", "0.0", "no", "n", "f", "not entailment", "non entailment", "not entailed")
-_THIRD = ("unknown", "neutral", "uncertain", "undetermined", "maybe", "contradiction", "2")
-LABELS: dict[object, bool] = {True: True, False: False} | dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
+_FALSE = ("false", "0", "0.0", "no", "n", "f", "not entailment", "non entailment", "not entailed", "contradiction")
+_THIRD = ("unknown", "uncertain", "undetermined", "neutral", "2", "2.0")
+LABELS: dict[object, int] = {True: True, False: False} | dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
+LABELS |= dict.fromkeys(_THIRD, UNKNOWN)
+_OPTION = re.compile(r"\s*\(?([A-Za-z])[).:]\s*(.*?)\.?\s*", re.DOTALL)
 _NO_DEPTH = ("", "null", "none", "na", "n/a", "nan")
 _MAX_DEPTH = 2**31 - 1
 
@@ -45,6 +52,8 @@ class Columns(NamedTuple):
     context_forms: str | None
     question_form: str | None
     proof: str | None
+    options: str | None = None  # of a multiple-choice question
+    formulas: str | None = None  # which mark a file as FOLIO's
 
     def missing(self, nested_question: bool = False) -> list[str]:
         if nested_question:
@@ -58,7 +67,8 @@ def match_columns(names: Iterable[str]) -> Columns:
     spellings: dict[str, list[str]] = {}
     for name in names:
         spellings.setdefault(re.sub(r"[\W_]", "", name.lower()), []).append(name)
-    chosen = {role: next((n for n in known if n in spellings), None) for role, known in _NAMES.items()}
+    roles = _NAMES | _FOLIO_NAMES if "premisesfol" in spellings else _NAMES
+    chosen = {role: next((n for n in known if n in spellings), None) for role, known in roles.items()}
     if "text" in spellings:  # the question in RuleTaker's files, the context beside `text_pair` or `question`
         role = "context" if chosen["question"] or chosen["questions"] else "question"
         chosen[role] = chosen[role] or "text"
@@ -81,27 +91,56 @@ def shown(value: object) -> str:
     return text if len(text) <= 120 else text[:117] + "..."
 
 
-def to_label(value: Any) -> bool:
+def to_label(value: Any) -> int:
+    """False, True or `UNKNOWN`."""
     word = re.sub(r"[\s_-]+", " ", str(value).strip().lower())
-    if word in _THIRD:
+    if word in ("", "none", "nan"):
         raise CellError(
-            f"the label {shown(value)} belongs to a three-way task, and only true and false can be read; "
-            "use closed-world data, or drop or relabel such rows"
+            f"the label is {shown(value)}: empty, or hidden as in some test sets; fill it in or drop the row"
         )
+    if re.fullmatch(r"[01](([.,]0+)?e[+-]?0+|[.,]0{1,2})", str(value).strip().lower()):  # a spreadsheet's 0 or 1
+        return word[0] == "1"
     if word not in LABELS or str(value).strip().startswith("-"):
-        raise CellError(f"the label is {shown(value)}; write true/false, 1/0, yes/no or entailment/not entailment")
+        raise CellError(
+            f"the label is {shown(value)}; write true/false, 1/0, yes/no or entailment/not entailment, or unknown"
+        )
     return LABELS[word]
+
+
+def multiple_choice(question: str, options: Any, answer: Any) -> tuple[str, Any]:
+    """The statement after the question's lead-in, and the option that a letter names. Other answers are left alone."""
+    if not isinstance(answer, str) or not (letter := re.fullmatch(r"\s*\(?([A-Ea-e])\)?\s*", answer)):
+        return question, answer
+    if isinstance(options, str):  # a list, written into one cell
+        options = re.findall(r"\b[A-E]\)\s*\w+", options)
+    found = [_OPTION.fullmatch(str(option)) for option in options] if isinstance(options, list) else []
+    words = {option[1].upper(): option[2] for option in found if option}
+    if letter[1].upper() not in words or any(word.lower() not in LABELS for word in words.values()):
+        raise CellError(
+            f"the answer is {shown(answer)} and the options are {shown(options)}; "
+            'write options like ["A) True", "B) False", "C) Unknown"], and one of their letters'
+        )
+    return question.partition("?")[2].strip() or question, words[letter[1].upper()]
+
+
+def closed_sentences(premises: Any) -> Any:
+    """FOLIO has one premise a line, and some lack a full stop, so that they would pass for wrapped text."""
+    lines = premises.splitlines() if isinstance(premises, str) else premises
+    if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+        return premises
+    return [line + "." * (not re.search(r"[.!?][\"'”’)]*$", line)) for line in map(str.strip, lines) if line]
 
 
 def to_depth(value: Any) -> int | None:
     text = str(value).strip().lower()
     if text in _NO_DEPTH:
         return None
-    # Spreadsheets and pandas write whole numbers as 2.0 once a column has a gap.
-    whole = re.fullmatch(r"\+?([0-9]{1,10})(?:[.,]0{1,2})?", text)
-    if not whole or int(whole[1]) > _MAX_DEPTH:
-        raise CellError(f"the depth is {shown(value)}; write a whole number from 0, or leave it empty")
-    return int(whole[1])
+    # Spreadsheets and pandas write whole numbers as 2.0, 2,00 or 2E+00. But 1,000 and 1.000 may be a thousand.
+    if re.fullmatch(r"\+?[0-9]{1,10}(([.,][0-9]+)?e[+-]?[0-9]{1,2}|[.,]0{1,2})?", text):
+        depth = float(text.replace(",", "."))
+        if depth.is_integer() and depth <= _MAX_DEPTH:
+            return int(depth)
+    raise CellError(f"the depth is {shown(value)}; write a whole number from 0, or leave it empty")
 
 
 def to_text(value: Any, role: str) -> str:

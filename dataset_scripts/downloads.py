@@ -23,8 +23,12 @@ TIMEOUT_SECONDS = 20
 
 class Download(NamedTuple):
     url: str
-    file_name: str  # JSON lines if it ends in .jsonl, otherwise an archive
+    file_name: str  # an archive, unless it ends in .json or .jsonl
     sha256: str | None = None
+
+    @property
+    def is_json(self) -> bool:
+        return self.file_name.endswith((".json", ".jsonl"))
 
 
 class _UnusableError(Exception):
@@ -65,7 +69,7 @@ def _save(download: Download, path: Path) -> None:
     logger.info("Downloading %s", download.url)
     with urllib.request.urlopen(download.url, timeout=TIMEOUT_SECONDS) as response, path.open("wb") as file:
         expected = response.length
-        if expected is None and not response.chunked and path.suffix == ".jsonl" and not download.sha256:
+        if expected is None and not response.chunked and download.is_json and not download.sha256:
             raise _UnusableError("the server gave no length, so a cut file would pass for a whole one")
         if expected and expected > MAX_UNPACKED_BYTES:
             raise _UnusableError(f"it has {expected:,} bytes, far more than the dataset")
@@ -82,9 +86,9 @@ def _check(path: Path, download: Download) -> None:
         file.seek(0)
         if download.sha256 and (found := hashlib.file_digest(file, "sha256").hexdigest()) != download.sha256:
             raise _UnusableError(f"its SHA-256 checksum is {found}, not {download.sha256}")
-    if path.suffix == ".jsonl":
-        if not start.startswith(b"{"):
-            raise _UnusableError("it is not JSON lines")
+    if download.is_json:
+        if not start.startswith(b"{" if path.suffix == ".jsonl" else (b"[", b"{")):
+            raise _UnusableError("it is not JSON" + " lines" * (path.suffix == ".jsonl"))
     elif not is_archive(path) or not archive_members(path):
         raise _UnusableError("it is not a whole zip or tar archive")
 

@@ -17,6 +17,7 @@ from typing import IO, Any, NamedTuple
 
 from dataset_scripts.columns import CellError, match_columns, require_columns, shown, to_label
 from deduction.errors import InputError
+from deduction.problem import LABEL_NAMES
 
 logger = logging.getLogger(__name__)
 
@@ -57,15 +58,17 @@ def read_records(file: DataFile, header: Sequence[str] | None = None) -> tuple[s
 
 
 @contextmanager
-def _text(file: DataFile) -> Iterator[IO[str]]:
+def _text(file: DataFile, errors: str = "strict") -> Iterator[IO[str]]:
     try:
         with file.open() as raw:
             stream: Any = gzip.GzipFile(fileobj=raw) if file.name.lower().endswith(".gz") else raw
-            with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+            with io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors) as text:
                 yield text
     except UnicodeDecodeError as error:
+        with _text(file, "replace") as text:
+            line = next((number for number, line in enumerate(text, 1) if "\ufffd" in line), 1)
         near = error.object[max(0, error.start - 20) : error.end + 20]
-        raise InputError(f"{file.name}: not UTF-8 text, near {near!r}; save it as UTF-8") from None
+        raise InputError(f"{file.name}, line {line}: not UTF-8 text, near {near!r}; save it as UTF-8") from None
     except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
         raise InputError(f"{file.name}: damaged ({error}); copy or download it again") from None
 
@@ -214,7 +217,7 @@ def arrow_records(name: str, batches: Iterable[Any], features: dict[str, Any]) -
         if label and (classes := features.get(label, {}).get("names")):
             numbers = batch.column(label)
             try:
-                meanings = pyarrow.array([to_label(word) for word in classes])
+                meanings = pyarrow.array([LABEL_NAMES[to_label(word)] for word in classes])
             except CellError as error:
                 raise InputError(f"{name}: among the classes {shown(classes)}, {error}") from None
             # An unlabelled row (-1) becomes null, and is refused with its row number.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from random import Random
 
 from dataset_scripts.natlang_paraphrases import Paraphrase, occurrences
-from deduction.rich_english.lexicon import gerund, is_held_out, past, plural, words_of
-from deduction.rich_english.word_lists import PLAIN_ADJECTIVES
+from deduction.rich_english.editions import WIDE
+from deduction.rich_english.lexicon import PLAIN, gerund, is_held_out, past, plural, words_of
 from deduction.sentences import split_sentences
 
 _WORD = re.compile(r"\b[a-z]{3,}\b(?!')")
@@ -49,7 +49,7 @@ class Splicer:
         self._kept = {word for word in counts if counts[word] > _RARE} | {*self._attributes}
         self._chatter = [run for one in usable for run in self._runs(one)]
         self._words = {
-            name: [word for word in sorted(words_of(name) - {*PLAIN_ADJECTIVES}) if not is_held_out(word, True)]
+            name: [word for word in sorted(words_of(name) - {*PLAIN["adjective"]}) if not is_held_out(word, WIDE)]
             for name in _CLASSES
         }
 

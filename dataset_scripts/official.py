@@ -74,7 +74,7 @@ class OfficialBuilder(ProblemBuilder):
     @classmethod
     def _locate(cls, member: Member, path: str | None) -> DataFile:
         location = path or fetch(cls.NAME, member.download)
-        if path is None and member.download.file_name.endswith(".jsonl"):
+        if path is None and member.download.is_json:
             return DataFile.at(location)
         matches = _matches(list_files(location), member)
         if not matches:

@@ -30,8 +30,10 @@ class Pararules(OfficialBuilder):
     DEFAULT_CONFIG_NAME = "all"
     BUILDER_CONFIGS = (
         *(ProblemConfig(name, description=f"The authors' set {name}") for name in _SETS),
-        ProblemConfig("all", description="depth-0, 1, 2, 3 and 5 and NatLang: the paper's training data"),
-        ProblemConfig("all_with_ext", description="all, depth-3ext and depth-3ext-NatLang, overlaps kept"),
+        ProblemConfig("all", description="depth-0, 1, 2, 3 and 5 and NatLang"),
+        ProblemConfig(
+            "all_with_ext", description="all, depth-3ext and depth-3ext-NatLang, overlaps kept, as the authors train"
+        ),
         *(
             ProblemConfig(name, description=f"Questions of {describe_depths(depths)} from depth-0, 1, 2, 3 and 5")
             for name, depths in _QUESTION_DEPTHS.items()

@@ -4,7 +4,7 @@ from dataset_scripts.builder import ProblemConfig
 from dataset_scripts.downloads import Download
 from dataset_scripts.official import Member, OfficialBuilder
 
-_SETS = (
+SETS = (
     *(f"depth-{depth}" for depth in (0, 1, 2, 3, 5)),
     *("depth-3ext", "depth-3ext-NatLang", "NatLang", "birds-electricity"),
 )
@@ -15,7 +15,7 @@ class Proofwriter(OfficialBuilder):
     TITLE = "ProofWriter (closed world)"
     DESCRIPTION = (
         "RuleTaker's successor: rules and facts in English, with true-or-false questions. These are its closed-world "
-        '(CWA) files. The open-world files have a third answer, "Unknown", and are left out.'
+        '(CWA) files. The open-world files, with the third answer "Unknown", are `proofwriter_owa`.'
     )
     LICENCE = "cc"
     NOTICE = "Creative Commons Attribution (CC BY). The files were converted to one row per question."
@@ -27,7 +27,7 @@ class Proofwriter(OfficialBuilder):
     )
     HOMEPAGE = DOWNLOAD.url
     DEFAULT_CONFIG_NAME = "depth-5"
-    BUILDER_CONFIGS = tuple(ProblemConfig(name, description=f"The authors' set CWA/{name}") for name in _SETS)
+    BUILDER_CONFIGS = tuple(ProblemConfig(name, description=f"The authors' set CWA/{name}") for name in SETS)
 
     @classmethod
     def members(cls, config: str, split: str) -> list[Member]:

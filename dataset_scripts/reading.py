@@ -10,6 +10,8 @@ from dataset_scripts.columns import (
     LABELS,
     CellError,
     Columns,
+    closed_sentences,
+    multiple_choice,
     require_columns,
     shown,
     to_depth,
@@ -37,6 +39,7 @@ def records_to_problems(name: str, unit: str, records: Records) -> Iterator[Prob
     """A nested record is one problem, and so is a run of flat records with one context."""
     problem = None
     last: object = None
+    record: Any = None
     number = unasked = 0
     try:
         for number, record in records:
@@ -61,7 +64,7 @@ def records_to_problems(name: str, unit: str, records: Records) -> Iterator[Prob
                 yield problem
             problem, last = _problem(record, columns, columns.theory_id, [question]), theory
     except CellError as error:
-        raise InputError(f"{name}, {unit} {number}: {error}") from None
+        raise InputError(f"{name}, {unit} {number}: {error}{_if_no_data(record)}") from None
     if problem is None:
         raise InputError(f"{name} has no questions; add rows with a context, a question and a label")
     if unasked:
@@ -69,8 +72,16 @@ def records_to_problems(name: str, unit: str, records: Records) -> Iterator[Prob
     yield problem
 
 
+def _if_no_data(record: Any) -> str:
+    """A line of totals, of units or of Markdown looks like a row with gaps, and only its text shows the cause."""
+    filled = [cell for cell in record.values() if cell not in ("", None)] if type(record) is dict else []
+    has_gaps = filled and len(filled) < len(record) and all(len(str(cell)) < 40 for cell in filled)
+    return f" (it holds only {shown(filled)})" if has_gaps else ""
+
+
 def _problem(record: dict[Any, Any], columns: Columns, id_column: str | None, questions: list[Question]) -> Problem:
-    context = to_text(record[columns.context], "context")
+    written = record[columns.context]
+    context = to_text(closed_sentences(written) if columns.formulas else written, "context")
     theory_id = record.get(id_column)
     if theory_id is None or theory_id == "":
         # From the text, so that a context has one id wherever its rows lie.
@@ -105,6 +116,8 @@ def _question(record: dict[Any, Any], columns: Columns, default_id: object) -> Q
     if type(text) is not str or not text.isascii() or not text.strip():
         text = to_text(text, "question")
     label = record[columns.label]
+    if columns.options:
+        text, label = multiple_choice(text, record[columns.options], label)
     depth = record.get(columns.depth)
     if depth is None and type(meta := record.get(columns.meta)) is dict:
         depth = meta.get("QDep", meta.get("depth"))

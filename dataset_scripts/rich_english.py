@@ -13,6 +13,7 @@ _THEORIES = {
     "held_out": {"validation": 300, "test": 500},
     "wide": {"train": 25_000, "validation": 400, "test": 500},
     "wide_held_out": {"validation": 300, "test": 500},
+    "familiar": {"train": 12_000},
 }
 _DESCRIPTIONS = {
     "small": "2,000 training theories",
@@ -20,6 +21,7 @@ _DESCRIPTIONS = {
     "held_out": "Only words, and many constructions, that `small` and `large` never have",
     "wide": "25,000 training theories with six times the vocabulary, ready-made phrases and more constructions",
     "wide_held_out": "Only words, and some constructions, that `wide` never has",
+    "familiar": "12,000 theories like those of `wide`, with NatLang's ten attributes in many, meant literally",
 }
 
 
@@ -43,5 +45,5 @@ class RichEnglish(ProblemBuilder):
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
         for index in range(_THEORIES[config][split]):
             yield generate_problem(
-                _SEED, split, index, held_out=config.endswith("held_out"), wide=config.startswith("wide")
+                _SEED, split, index, config.endswith("held_out"), config.startswith("wide"), config == "familiar"
             )

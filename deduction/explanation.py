@@ -1,21 +1,44 @@
 """Proofs in words."""
 
 import re
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from deduction.parsing import parse_question, parse_theory
+from deduction.layout import Doubt, plain_question, read_document
+from deduction.layout.meaning import MOST_SHOWN, Doubts
+from deduction.parsing import parse_asked, parse_document
 from deduction.prover import Prover, Semantics, Step, Verdict
-from deduction.sentences import split_sentences
 from deduction.theory import Literal, atoms
 from deduction.writing import write_clause
 
 __all__ = ["Explainer", "Explanation", "Line"]
 
 
-class Line(NamedTuple):
-    sentence: int | None  # an index into `split_sentences(context)`
+class _Line(NamedTuple):
+    sentence: int | None  # an index into `read_document(context).sentences`
     text: str | None  # that sentence, as written
     finding: str
+
+
+class Line(_Line):
+    """`line` is where `text` starts in the context. It is no member of the tuple, which programs unpack in three."""
+
+    line: int | None = None
+
+    def __new__(cls, sentence: int | None, text: str | None, finding: str, line: int | None = None) -> Self:
+        self = tuple.__new__(cls, (sentence, text, finding))
+        self.line = line
+        return self
+
+    def _asdict(self) -> dict[str, Any]:  # type: ignore[misc]
+        return {**super()._asdict(), "line": self.line}
+
+    @property
+    def citation(self) -> str:
+        if self.sentence is None or self.text is None:
+            return ""
+        line = "" if self.line in (None, 1, self.sentence + 1) else f", line {self.line}"
+        return f"[{self.sentence + 1}{line}] {' '.join(self.text.split())}"
 
 
 class Explanation(NamedTuple):
@@ -24,23 +47,59 @@ class Explanation(NamedTuple):
     unknown_words: list[str]  # parts of the question that the theory never mentions, which often are typing errors
 
 
+def _are_apart(phrases: set[str]) -> bool:
+    """Of names and single words. "A manager" and "a senior manager" are not, nor "can swim" and "is able to swim"."""
+    words = [word.removesuffix("s") for phrase in phrases for word in phrase.lower().split() if word != "the"]
+    is_short = all(" " not in phrase or phrase.startswith("the ") or phrase.istitle() for phrase in phrases)
+    return is_short and len(words) == len(set(words)) and not any("'" in word or word[:1].isdigit() for word in words)
+
+
 class Explainer:
     """Explains the answers to questions about one context."""
 
     def __init__(self, context: str, semantics: Semantics = "well-founded") -> None:
-        self._sentences = split_sentences(context)
-        self._prover = Prover(parse_theory(context), semantics)
+        self._document = read_document(context)
+        if context.strip():
+            self._document.refuse_if_empty()
+        self._doubts = Doubts(self._document)
+        self._prover = Prover(parse_document(self._document), semantics)
         self._mentioned = {part for atom in atoms(self._prover.theory) for part in atom}
-        self._spellings = {word.lower(): word for word in reversed(re.findall(r"\w+", context))}
+        plain = " ".join([statement for _, statement in self._document.statements])
+        self._spellings = {word.lower(): word for word in reversed(re.findall(r"\w+", plain))}
 
     @property
     def contradictions(self) -> list[str]:
         """The statements that the theory both proves and denies."""
         return [self._clause(Literal(atom)) for atom in self._prover.contradictions]
 
+    def doubts(self, question: str) -> list[str]:
+        """Where the context may not mean what it was read to mean, each with its line."""
+        return [*self._doubts.about(plain_question(question)), *self._doubtful_names]
+
+    @cached_property
+    def _doubtful_names(self) -> list[str]:
+        """The capital of a sentence's first word hides whether it belongs to the name: "Evidently Bob"."""
+        names, found = set(self._prover.entities), dict[str, str]()
+        for (number, _), rule in zip(self._document.statements, self._prover.theory, strict=True):
+            name = rule.conclusion.atom.subject
+            first, _, rest = name.partition(" ")
+            if rest and first[0].isupper() and (rest in names or (first.endswith("ly") and len(first) > 7)):
+                text, line, _ = self._document.sentences[number]
+                found.setdefault(name, str(Doubt(line, text, f'was read with "{name}" as one name, not as "{rest}"')))
+        return list(found.values())[:MOST_SHOWN]
+
+    def is_plain(self, question: str) -> bool:
+        """Whether no two phrases share a word, so that none can imply another."""
+        asked = parse_asked(question, self._prover.theory).atom
+        return self._words_are_apart and (self._mentioned.issuperset(asked) or _are_apart(self._mentioned | {*asked}))
+
+    @cached_property
+    def _words_are_apart(self) -> bool:
+        return _are_apart(self._mentioned)
+
     def explain(self, question: str) -> Explanation:
         """A proof reads from the facts up to the question; a failure, from the question down to what is missing."""
-        asked = parse_question(question, self._prover.theory)
+        asked = parse_asked(question, self._prover.theory)
         verdict = self._prover.verdict(asked)
         goal = Literal(asked.atom)
         if verdict.status == "undetermined":
@@ -55,12 +114,8 @@ class Explainer:
     def _derivation(self, steps: list[Step]) -> list[Line]:
         # Ordered by depth, not by distance, so that a premise used twice still comes before both uses.
         depths = {True: self._prover.proved, False: self._prover.denied}
-
-        def position(step: Step) -> tuple[int, int]:
-            atom, positive = step.rule.conclusion
-            return depths[positive][atom], step.sentence
-
-        return [self._line(step) for step in sorted(steps, key=position)]
+        steps = sorted(steps, key=lambda s: (depths[s.rule.conclusion.positive][s.rule.conclusion.atom], s.sentence))
+        return [self._line(step) for step in steps]
 
     def _failure(self, goal: Literal) -> list[Line]:
         steps = self._prover.proof(goal)
@@ -86,7 +141,9 @@ class Explainer:
             condition = self._clause(Literal(step.failed.atom))
             reason = f"it cannot be shown that {condition}" if step.failed.positive else condition
             finding = f"Does not show that {conclusion}, because {reason}."
-        return Line(step.sentence, self._sentences[step.sentence], finding)
+        number = self._document.statements[step.sentence][0]
+        text, line, _ = self._document.sentences[number]
+        return Line(number, text, finding, line)
 
     def _clause(self, literal: Literal) -> str:
         """With names spelled as the context spells them, not as the parser normalises them."""

@@ -5,9 +5,16 @@ Case never matters: "the Bald eagle" is read as "the bald eagle", and "mary jane
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from deduction.errors import InputError
+from deduction.layout import Document, Doubt, plain_question, read_document
+from deduction.layout.document import check_text, is_clean
+from deduction.layout.grammar import LISTS
+from deduction.layout.page import quoted
+from deduction.plurals import misread_plural
 from deduction.sentences import split_sentences
 from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, Theory, entities
 from deduction.verbs import looks_third_person, third_person
@@ -38,12 +45,17 @@ _RESERVED = (_AUXILIARIES | _INTRODUCERS | _PRONOUNS) | _words(
     "rarely seldom hardly probably maybe perhaps was were be been being am did would could should might must shall "
     "i you we he she him her us his hers its their your my our he's she's it's that's there's they're"
 )
+_OPENERS = LISTS["connectives"] | _words("then in as of note")
+_CONNECTIVE = re.compile(
+    r"(?i:in addition|in fact|as a result|of course|note that|(?!(?:in|as|of|note)\b)\w+),? (?=[A-Z]|(?:the|if|all) )"
+)
 _NOT_IN_VERBS = _words("will may seems appears tends")
 
-_UNEXPECTED = re.compile(r"[^\w\s'.,\-\u0300-\u036f]")
+_UNEXPECTED = re.compile(r"[^\w\s'.,@\-\u0300-\u036f]")
 _RUN_ON = re.compile(r"[a-z]{3}\.[A-Z]")
 _CONTRACTION = re.compile(r"\b(?:(is|are|does|do)n't|(can)(?:'t|not))\b", re.IGNORECASE)
 _IF_THEN = re.compile(r"if (.+?),? then (.+)", re.IGNORECASE)
+_THEN_IF = re.compile(r"(some(?:one|body|thing) .+?),? if (.+)", re.IGNORECASE)
 _AND = re.compile(r",? and ", re.IGNORECASE)
 _SHAPES = 'write a fact like "Bob is big." or a rule like "If someone is big then they like the cat."'
 
@@ -67,6 +79,41 @@ class _Ambiguous(_Unreadable):
 def parse_theory(context: str) -> list[Rule]:
     """One rule for each sentence of `split_sentences(context)`."""
     sentences = split_sentences(context)
+    return _rules(sentences, lambda index: f"sentence {index + 1}, {quoted(sentences[index])}")
+
+
+def parse_document(document: Document) -> list[Rule]:
+    """One rule for each of its statements. An exact answer cannot rest on a guess, so a grave doubt is refused."""
+    for doubt in document.doubts:
+        if doubt.grave:
+            raise ParseError(f"cannot give exact answers: {doubt}")
+
+    def cite(index: int) -> str:
+        number = document.statements[index][0]
+        text, line, _ = document.sentences[number]
+        return f"line {line}, sentence {number + 1}, {quoted(text)}"
+
+    return _rules([statement for _, statement in document.statements], cite)
+
+
+def parse_context(context: str) -> list[Rule]:
+    """`parse_document(read_document(context))`, and as quick as `parse_theory` for clean text."""
+    if is_clean(check_text(context, "context")):
+        with suppress(ParseError):
+            return parse_theory(context)
+    return parse_document(read_document(context))
+
+
+def parse_asked(question: str, theory: Theory = ()) -> Literal:
+    """`parse_question`, after the layout step."""
+    doubts: list[Doubt] = []
+    plain = plain_question(question, doubts)
+    if doubts and (grave := [doubt for doubt in doubts if doubt.grave]):
+        raise ParseError(f"cannot read the question {quoted(question)}: it {grave[0].reason}")
+    return parse_question(plain, theory)
+
+
+def _rules(sentences: Sequence[str], cite: Callable[[int], str]) -> list[Rule]:
     rules: dict[int, Rule] = {}
     postponed = []
     index = 0
@@ -80,8 +127,11 @@ def parse_theory(context: str) -> list[Rule]:
         for index in postponed:
             rules[index] = _statement(sentences[index], known)
     except _Unreadable as reason:
-        raise ParseError(f"cannot read sentence {index + 1}, {_quoted(sentences[index])}: {reason}") from None
-    return [rules[index] for index in range(len(sentences))]
+        raise ParseError(f"cannot read {cite(index)}: {reason}") from None
+    theory = [rules[index] for index in range(len(sentences))]
+    if plural := misread_plural(theory):
+        raise ParseError(f'cannot read {cite(plural[0])}: "{plural[1]}" may be a kind or a name; {_SHAPES}')
+    return theory
 
 
 def parse_question(question: str, theory: Theory = ()) -> Literal:
@@ -93,15 +143,11 @@ def parse_question(question: str, theory: Theory = ()) -> Literal:
         except _Ambiguous:
             return _question(text, _names(theory))
     except _Unreadable as reason:
-        raise ParseError(f"cannot read the question {_quoted(question)}: {reason}") from None
+        raise ParseError(f"cannot read the question {quoted(question)}: {reason}") from None
 
 
 def _names(theory: Theory) -> frozenset[str]:
     return frozenset(name.lower() for name in entities(theory))
-
-
-def _quoted(sentence: str) -> str:
-    return f'"{sentence}"' if len(sentence) <= 200 else f'"{sentence[:200]}..."'
 
 
 def _tidy(sentence: str) -> str:
@@ -116,6 +162,8 @@ def _tidy(sentence: str) -> str:
         raise _Unreadable("put a space after each full stop")
     if text.isupper():
         text = text.lower()
+    if text.partition(" ")[0].rstrip(",").lower() in _OPENERS and (opening := _CONNECTIVE.match(text)):
+        text = text[opening.end() :]
     if "'" in text or "annot" in text:
         text = _CONTRACTION.sub(lambda match: f"{match[1] or match[2]} not", text)
     return text
@@ -142,12 +190,13 @@ def _statement(sentence: str, known: _Names = None) -> Rule:
     words = text.lower().split()
     if words and words[0] == "if":
         raise _Unreadable('a rule that starts with "If" needs "then" before its conclusion')
+    if words.count("if") == 1 and (match := _THEN_IF.fullmatch(text)):
+        return _if_then(match[2], match[1], known, conclusion_first=True)
     if words and words[0] not in _ARTICLES and not _NOUNS.isdisjoint(words):
         position = next(position for position, word in enumerate(words) if word in _NOUNS)
         rest = words[position + 1 :]
-        if rest and not any(word in _AUXILIARIES or looks_third_person(word) for word in words[1:position]):
-            return _short_rule(words[:position], rest)
-        if rest[:1] == ["are"]:
+        has_verb = any(word in _AUXILIARIES or looks_third_person(word) for word in words[1:position])
+        if rest and (rest[0] == "are" or not has_verb):
             return _short_rule(words[:position], rest)
     return Rule((), _ground(_clause(text, known)))
 
@@ -173,13 +222,17 @@ def _short_rule(before_noun: list[str], after_noun: list[str]) -> Rule:
     return Rule(conditions, Literal(Atom(VARIABLE, verb, object_), positive))
 
 
-def _if_then(condition_text: str, conclusion_text: str, known: _Names) -> Rule:
+def _if_then(condition_text: str, conclusion_text: str, known: _Names, conclusion_first: bool = False) -> Rule:
     literals: list[Literal] = []
     for part in _AND.split(condition_text):
         literals.append(_continuation(part, literals[-1], known) if literals else _clause(part, known))
+    if conclusion_first:  # "Someone can drive if they are trained"
+        if not any(_is_variable(term) for atom, _ in literals for term in atom):
+            raise _Unreadable('its conditions do not speak of the "someone" or "something" of its conclusion')
+        conclusion_text = f"it {conclusion_text.partition(' ')[2]}"
     literals.append(_clause(conclusion_text, known))
 
-    introduced = False
+    introduced = conclusion_first
     for position, (atom, positive) in enumerate(literals):
         if not (_is_variable(atom.subject) or _is_variable(atom.object)):
             continue
@@ -227,7 +280,7 @@ def _clause(text: str, known: _Names) -> Literal:
     start = next((position for position, word in enumerate(words) if word in _AUXILIARIES), None)
     if start is None:
         start = 1 if words and _is_variable(words[0]) else _verb_position(written, known)
-    subject, rest = _entity(words[:start]), words[start:]
+    subject, rest = _entity(words[:start], is_subject=True), words[start:]
     if not rest:
         raise _Unreadable(_SHAPES)
     if words[0] in ("a", "an") and start > 1:
@@ -294,10 +347,12 @@ def _object_position(words: list[str]) -> int:
     return max((position for position, word in enumerate(words) if word in _PREPOSITIONS), default=0) + 1
 
 
-def _entity(words: list[str]) -> str:
+def _entity(words: list[str], is_subject: bool = False) -> str:
     if len(words) == 1 and _is_variable(words[0]):
         return words[0]
     name = _phrase(words)
+    if len(words) > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS) and is_subject:
+        raise _Unreadable(f'"{words[0]}" is not understood there; {_SHAPES}')
     return name if words[0] in _ARTICLES else " ".join([word.capitalize() for word in words])
 
 

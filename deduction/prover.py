@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from deduction.errors import InputError
 from deduction.grounding import GroundAtom, GroundRule, derive, ground, well_founded
-from deduction.parsing import parse_question, parse_theory
+from deduction.layout.document import listed
+from deduction.parsing import parse_asked, parse_context
 from deduction.theory import Atom, Literal, Rule, Theory, entities
 
 __all__ = ["SEMANTICS", "Prover", "Semantics", "Step", "Verdict", "prove"]
@@ -88,12 +89,12 @@ class Prover:
         blocks = self._blocking.__contains__
         return [rule for rule in rules if not rule[4] or not any(map(blocks, rule[4]))]
 
-    @property
+    @cached_property
     def proved(self) -> dict[Atom, int]:
         """Each provable atom's least depth, shallowest first."""
         return {Atom(*atom): depth for atom, depth in self._depths.items()}
 
-    @property
+    @cached_property
     def denied(self) -> dict[Atom, int]:
         """The same for each atom whose negation is stated or concluded."""
         return {Atom(*atom): depth for atom, (depth, _) in self._denials.items()}
@@ -162,10 +163,7 @@ class Prover:
         return atom not in self._undetermined and (atom not in self._depths if positive else atom in self._blocking)
 
     def _step(self, rule: GroundRule, distance: int, failed: Literal | None = None) -> Step:
-        sentence, entity = rule[:2]
-        return Step(
-            sentence, self.theory[sentence].about(entity) if entity else self.theory[sentence], distance, failed
-        )
+        return Step(rule[0], self.theory[rule[0]].about(rule[1]), distance, failed)
 
     def _derivation(self, level: list[GroundRule], distance: int) -> list[Step]:
         steps = []
@@ -219,7 +217,7 @@ class Prover:
 
 
 def prove(context: str, questions: Sequence[str], semantics: Semantics = "well-founded") -> list[Verdict]:
-    """A verdict for each question. Raises `ParseError`, naming the sentence, for English that it cannot read."""
-    theory = parse_theory(context)
+    """A verdict for each question. Raises `ParseError`, naming the line, for English that it cannot read."""
+    theory = parse_context(context)
     prover = Prover(theory, semantics)
-    return [prover.verdict(parse_question(question, theory)) for question in questions]
+    return [prover.verdict(parse_asked(question, theory)) for question in listed(questions, "question")]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from deduction.errors import InputError
 from deduction.grounding import ground
-from deduction.parsing import ParseError, parse_question, parse_theory
+from deduction.layout import plain_question
+from deduction.parsing import ParseError, parse_asked, parse_context
 from deduction.theory import entities
 
 __all__ = ["SHORTCUTS", "shortcut_answers"]
@@ -15,6 +16,10 @@ SHORTCUTS = ("question_polarity", "stated", "mentioned")
 _NEGATION = re.compile(r"\b(?:not|cannot)\b|n['\u2019]t\b", re.IGNORECASE)
 
 
+def polarity_answers(questions: Sequence[str]) -> list[bool]:
+    return [not _NEGATION.search(plain_question(question)) for question in questions]
+
+
 def shortcut_answers(context: str, questions: Sequence[str]) -> dict[str, list[bool | None]]:
     """Each shortcut's answer to each question, or None where it needs a parse that fails.
 
@@ -22,9 +27,9 @@ def shortcut_answers(context: str, questions: Sequence[str]) -> dict[str, list[b
     is a fact, and `mentioned` if it is a fact or if some rule could conclude it and no fact denies it.
     """
     answers: dict[str, list[bool | None]] = {name: [None] * len(questions) for name in SHORTCUTS}
-    answers["question_polarity"] = [not _NEGATION.search(question) for question in questions]
+    answers["question_polarity"] = list(polarity_answers(questions))
     try:
-        theory = parse_theory(context)
+        theory = parse_context(context)
         heads = [rule for rule in ground(theory, entities(theory)) if theory[rule[0]].conclusion.positive]
     except InputError:
         return answers
@@ -33,7 +38,7 @@ def shortcut_answers(context: str, questions: Sequence[str]) -> dict[str, list[b
     mentioned = stated | ({head for _, _, head, _, _ in heads} - denied)
     for position, question in enumerate(questions):
         try:
-            atom, positive = parse_question(question, theory)
+            atom, positive = parse_asked(question, theory)
         except ParseError:
             continue
         answers["stated"][position] = (atom in stated) == positive

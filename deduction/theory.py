@@ -1,36 +1,11 @@
-"""Logical forms: atoms, literals, rules and theories, with no English attached."""
+"""The prover's theories: rules with one conclusion and at most one variable, with no English attached."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from deduction.logical_form import IS, VARIABLE, Atom, Literal
+
 __all__ = ["IS", "VARIABLE", "Atom", "Literal", "Rule", "Theory", "entities", "fact", "literal"]
-
-IS = "is"
-VARIABLE = "?"  # "someone" or "something". A rule has at most this one variable.
-
-
-class Atom(NamedTuple):
-    """`("Bob", "is", "big")` or `("the cat", "chases", "the dog")`. An intransitive verb has the object ""."""
-
-    subject: str
-    verb: str
-    object: str
-
-    def about(self, entity: str) -> "Atom":
-        """This atom with `entity` in place of the variable."""
-        subject, verb, object_ = self
-        return Atom(entity if subject == VARIABLE else subject, verb, entity if object_ == VARIABLE else object_)
-
-
-class Literal(NamedTuple):
-    atom: Atom
-    positive: bool = True
-
-    def negated(self) -> "Literal":
-        return Literal(self.atom, not self.positive)
-
-    def about(self, entity: str) -> "Literal":
-        return Literal(self.atom.about(entity), self.positive)
 
 
 class Rule(NamedTuple):
@@ -41,7 +16,7 @@ class Rule(NamedTuple):
 
     @property
     def has_variable(self) -> bool:
-        return VARIABLE in self.conclusion.atom or any(VARIABLE in atom for atom, _ in self.conditions)
+        return any(atom.has() for atom, _ in (self.conclusion, *self.conditions))
 
     def about(self, entity: str) -> "Rule":
         return Rule(tuple(condition.about(entity) for condition in self.conditions), self.conclusion.about(entity))
@@ -56,14 +31,11 @@ def literal(subject: str, verb: str, object: str, positive: bool = True) -> Lite
 
 
 def fact(subject: str, verb: str, object: str, positive: bool = True) -> Rule:
-    return Rule((), Literal(Atom(subject, verb, object), positive))
+    return Rule((), literal(subject, verb, object, positive))
 
 
 def atoms(theory: Theory) -> Iterator[Atom]:
-    for conditions, conclusion in theory:
-        for atom, _ in conditions:
-            yield atom
-        yield conclusion.atom
+    return (atom for conditions, conclusion in theory for atom, _ in (*conditions, conclusion))
 
 
 def entities(theory: Theory) -> list[str]:

@@ -1,13 +1,43 @@
-"""Training, evaluation and the `ima` command. Names are imported on first use, since torch takes seconds to load."""
+"""Multi-step deductive reasoning over English. Names are imported on first use, since torch takes seconds to load."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
-_HOMES = {"ask": "ima.asking", "InputError": "deduction.errors", "load": "ima.checkpoints", "predict": "ima.prediction"}
-__all__ = ["InputError", "ask", "load", "predict"]
+from ima.aliases import MovedModules
+from ima.support.errors import adopt_model_errors
+
+_HOMES = {
+    "Classifier": "ima.inference.classifier",
+    "CompareOptions": "ima.experiments.options",
+    "EvaluateOptions": "ima.evaluation.options",
+    "InputError": "deduction.errors",
+    "RuleBook": "ima.answering.rule_book",
+    "TrainOptions": "ima.training.options",
+    "answer_reward": "ima.prompting.reinforcement",
+    "ask": "ima.answering.asking",
+    "compare": "ima.api",
+    "evaluate": "ima.api",
+    "fresh_problems": "ima.prompting.reinforcement",
+    "load": "ima.inference.checkpoints",
+    "parse_answer": "ima.prompting.parsing",
+    "predict": "ima.inference.prediction",
+    "prove": "ima.answering.proving",
+    "read_document": "deduction.layout",
+    "train": "ima.api",
+}
+__all__ = list(_HOMES)
+
+sys.meta_path.insert(0, MovedModules())
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'ima' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    home = import_module(_HOMES[name])
+    adopt_model_errors()
+    return getattr(home, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,19 +1,20 @@
-"""The `ima` command, and the one place where a user's mistake becomes a line and exit status 2."""
+"""The `ima` command."""
 
 import argparse
-import logging
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from deduction.errors import InputError
-from ima.terminal import printable
+from ima.commands.process import as_a_command, fail
+from ima.support.terminal import printable
 
 COMMANDS = {
     "train": "train a model",
     "evaluate": "accuracy by depth, beside the shortcut baselines",
+    "compare": "several models in one table and one plot, with paired tests",
     "ask": "a model's answer and its evidence",
+    "check": "lint a rule book, and test its answers",
     "prove": "the exact answer and its proof",
     "audit": "a dataset's shortcuts, and its labels and depths against the prover",
     "generate": "balanced problems of any depth",
@@ -24,27 +25,20 @@ COMMANDS = {
 }
 
 
+class _LastWins(argparse.Action):
+    def __call__(self, parser: Any, given: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        if flag and (earlier := getattr(given, self.dest)) is not self.default and earlier != value:
+            print(printable(f"warning: {flag} is given twice; using {value}, not {earlier}"), file=sys.stderr)
+        setattr(given, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _LastWins)
+
     def error(self, message: str) -> NoReturn:
-        _fail(f"{message} (see `{self.prog} --help`)")
-
-
-class _Notices(logging.Handler):
-    """Looks up stderr for each line, so that a progress bar which redirects it stays below."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        print(printable(record.getMessage()), file=sys.stderr, flush=True)
-
-
-def _fail(message: str) -> NoReturn:
-    print("error:", printable(" ".join(message.splitlines())), file=sys.stderr)
-    raise SystemExit(2)
-
-
-def _input_errors() -> tuple[type[Exception], ...]:
-    # The modelling files travel alone inside checkpoints, so they have an error class of their own.
-    modelling = sys.modules.get("modeling_ima.errors")
-    return (InputError, modelling.ModelInputError) if modelling else (InputError,)
+        fail(f"{message} (see `{self.prog} --help`)")
 
 
 def run_command(name: str, argv: Sequence[str] | None = None, prog: str | None = None) -> None:
@@ -52,22 +46,8 @@ def run_command(name: str, argv: Sequence[str] | None = None, prog: str | None =
     parser = _Parser(prog=prog, description=command.__doc__)
     command.add_arguments(parser)
     args = parser.parse_args(argv)
-    for logger in map(logging.getLogger, ("ima", "dataset_scripts", "modeling_ima")):
-        logger.setLevel(logging.INFO)
-        if not logger.handlers:
-            logger.addHandler(_Notices())
-    try:
+    with as_a_command():
         command.run(args)
-    except _input_errors() as error:
-        _fail(str(error))
-    except BrokenPipeError:
-        raise SystemExit(141) from None
-    except OSError as error:
-        if error.filename is None:
-            raise
-        _fail(f"{error.filename}: {error.strerror}; check the path and its permissions")
-    except KeyboardInterrupt:
-        raise SystemExit(130) from None
 
 
 def main(argv: Sequence[str] | None = None) -> None:

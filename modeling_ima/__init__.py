@@ -2,14 +2,14 @@
 
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from .configuration_fc import IMAFCConfig
 from .errors import ModelInputError
+from .fc_configuration import IMAFCConfig
+from .fc_modeling import IMAFCModel
+from .fc_tokenization import IMAFCTokenizer
 from .modeling_dmn import DMNConfig, DMNModel
-from .modeling_fc import IMAFCModel
 from .modeling_ima import IMAConfig, IMAModel
 from .modeling_lstm import LSTMConfig, LSTMModel
 from .modeling_mac import MACConfig, MACModel
-from .tokenization_fc import IMAFCTokenizer
 from .tokenization_ima import GloveTokenizer
 
 __all__ = [

@@ -1,4 +1,8 @@
-"""The error that bad input to a model raises."""
+"""The error that bad input to a model raises. Every model and tokenizer imports this, so the version check is here."""
+
+from transformers.utils.versions import require_version
+
+require_version("transformers>=5.17", "To load this model, run: pip install --upgrade transformers")
 
 
 class ModelInputError(ValueError):

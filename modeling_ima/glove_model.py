@@ -1,11 +1,23 @@
-"""The word vectors and the sentence encoder that the paper's recurrent models share."""
+"""What the paper's recurrent models share: the word vectors, the sentence encoder and the outputs."""
+
+from copy import copy
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .shared_gru import prefix_tree, reverse_rows, tree_gru
-from .theory_batch import QuestionGrid, TheoryBatch
+from .equations import Trace
+from .errors import ModelInputError
+from .fused_gru import prefix_tree, tree_gru
+from .fused_parts import split_batch
+from .given_vectors import number_words
+from .theory_batch import SPECIAL_TOKENS, Embedder, QuestionGrid, TheoryBatch, question_grid, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
+
+# For G groups of Q questions: logits [G, Q, 1], each state [G, Q, H], and each iteration's scores [G, Q, R].
+Steps = tuple[Tensor, list[Tensor], list[Tensor]]
 
 
 class GloveConfig(TheoryConfig):
@@ -15,7 +27,19 @@ class GloveConfig(TheoryConfig):
 
     def check(self) -> None:
         super().check()
-        self.check_positive("embedding_size", "hidden_size")
+        sizes = ("embedding_size", "hidden_size", "attention_size", "num_iterations", "max_iterations")
+        self.check_positive(*(name for name in sizes if hasattr(type(self), name)))
+
+    def iterations(self, asked: int | None) -> int:
+        """How many iterations one call runs, if it asks for `asked`."""
+        if asked is None:
+            return getattr(self, "num_iterations", 0)
+        if not hasattr(type(self), "num_iterations"):
+            raise ModelInputError(f"num_iterations is {asked!r}, but {self.model_type} does not iterate; leave it out")
+        changed = copy(self)
+        changed.num_iterations = asked
+        changed.check()
+        return asked
 
 
 class FrozenEmbedding(nn.Module):
@@ -33,21 +57,78 @@ class FrozenEmbedding(nn.Module):
 
 def take(table: Tensor, index: Tensor) -> Tensor:
     """`table[index]` for an index on the host. The backward pass of `index_select` is the faster one."""
-    return table.index_select(0, index.flatten().to(table.device, non_blocking=True)).unflatten(0, index.shape)
+    return table.index_select(0, send(index.flatten(), table.device)).unflatten(0, index.shape)
 
 
 class GloveModel(TheoryModel):
+    """Subclasses write `trace`, and `attention` if they have one."""
+
+    _input_embed_layer = "embeddings"  # for `get_input_embeddings` and `set_input_embeddings`
+
     def __init__(self, config: GloveConfig) -> None:
         super().__init__(config)
         embedding = FrozenEmbedding if config.frozen_embeddings else nn.Embedding
         self.embeddings = embedding(config.vocab_size, config.embedding_size)
 
-    def get_input_embeddings(self) -> nn.Module:
+    def resize_token_embeddings(
+        self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
+    ) -> Any:
+        """New words get random vectors: with the old ones' mean and spread, or else standard normal.
+
+        Transformers would put them all at the mean, where frozen ones could never be told apart.
+        """
+        if pad_to_multiple_of is not None:
+            raise ModelInputError("this model keeps one vector for each token; leave out pad_to_multiple_of")
+        if new_num_tokens is None:
+            return self.embeddings
+        if new_num_tokens < len(SPECIAL_TOKENS):
+            raise ModelInputError(f"{new_num_tokens} tokens leave no room for the special ones; use len(tokenizer)")
+        old = self.embeddings.weight.detach()
+        new = torch.randn(max(0, new_num_tokens - len(old)), old.shape[1]).to(old)
+        weight = torch.cat([old[:new_num_tokens], new * old.std(0) + old.mean(0) if mean_resizing else new])
+        if isinstance(self.embeddings, nn.Embedding):
+            self.embeddings.num_embeddings = new_num_tokens
+            weight = nn.Parameter(weight, self.embeddings.weight.requires_grad)
+        self.embeddings.weight, self.config.vocab_size = weight, new_num_tokens
         return self.embeddings
+
+    def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        return number_words(self.embeddings.weight, vectors, ids, mask)
+
+    def embedder(self, batch: TheoryBatch) -> Embedder:
+        return self.embeddings if batch.vectors is None else partial(nn.functional.embedding, weight=batch.vectors)
+
+    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
+        """The forward pass. Unless it is wanted `whole`, the logit will do."""
+        raise NotImplementedError
+
+    def attention(self, scores: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def answer(
+        self,
+        batch: TheoryBatch,
+        labels: Tensor | None,
+        output_attentions: bool,
+        output_hidden_states: bool = False,
+        num_iterations: int | None = None,
+        **unused: Any,
+    ) -> SequenceClassifierOutput:
+        trace = self.trace(batch, self.config.iterations(num_iterations), output_attentions or output_hidden_states)
+        return self.output(trace, labels, output_attentions, output_hidden_states)
+
+    def output(self, trace: Trace, labels: Tensor | None, attentions: bool, states: bool) -> SequenceClassifierOutput:
+        return SequenceClassifierOutput(
+            **self.classify(trace.logit, labels),
+            hidden_states=trace.states.unbind(1) if states else None,
+            attentions=self.attention(trace.scores).unbind(1) if attentions and trace.scores is not None else None,
+        )
 
 
 class SentenceModel(GloveModel):
-    """A model that starts from one vector for each sentence."""
+    """A model that starts from one vector for each sentence. Subclasses write `iterate`."""
+
+    works_in_parts = True
 
     def __init__(self, config: GloveConfig) -> None:
         super().__init__(config)
@@ -57,14 +138,32 @@ class SentenceModel(GloveModel):
         """Equation 1, read backwards: [sentences, H], for the rows of `batch.tokens`."""
         weight = self.encoder.weight_hh
         tree = prefix_tree(reverse_rows(batch.tokens), batch.tokens.new_zeros(len(batch.tokens)), weight.device)
-        read = tree_gru(self.encoder, tree, self.embeddings(tree.vocabulary))
+        read = tree_gru(self.encoder, tree, self.embedder(batch)(tree.vocabulary))
         return read(weight.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
 
-    def encode(self, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor, Tensor]:
-        return lay_out(self.encode_sentences(batch), batch, grid)
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
+        raise NotImplementedError
+
+    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
+        return self.trace_from(self.encode_sentences(batch), batch, iterations, whole)
+
+    def trace_from(self, encoded: Tensor, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
+        parts, places = split_batch(batch) if self.works_in_parts and encoded.is_cpu else ([batch], None)
+        pieces = []
+        for part in parts:
+            grid = question_grid(part)
+            logit, states, scores = self.iterate(encoded, part, grid, iterations)
+            fields = [logit.squeeze(-1)]
+            if whole:
+                missing = (0, batch.contexts.shape[1] - part.contexts.shape[1])
+                fields += [torch.stack(states, 2), nn.functional.pad(torch.stack(scores, 2), missing, value=-torch.inf)]
+            pieces.append([take(field.flatten(0, 1), grid.places) for field in fields])
+        if places is None:
+            return Trace(*pieces[0])
+        return Trace(*(take(torch.cat(field), places) for field in zip(*pieces, strict=True)))
 
 
 def lay_out(encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor, Tensor]:
     """Questions [G, Q, H], sentences [G, R, H] and their mask [G, 1, R]."""
-    mask = batch.context_mask[grid.contexts, None].to(encoded.device, non_blocking=True)
+    mask = send(batch.context_mask[grid.contexts, None], encoded.device)
     return take(encoded, grid.questions), take(encoded, batch.contexts[grid.contexts]), mask

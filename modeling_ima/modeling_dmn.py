@@ -1,15 +1,13 @@
 """DMN-GloVe: the dynamic memory network baseline (Kumar et al. 2016)."""
 
-from typing import Any
-
 import torch
 from torch import Tensor, nn
-from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .glove_model import GloveConfig, SentenceModel, take
-from .sentence_scorer import SentenceScorer
-from .shared_gru import gru_step
-from .theory_batch import TheoryBatch, question_grid
+from .equations import SentenceScorer
+from .fused_gru import gru_step
+from .fused_scorer import fused_scorer
+from .glove_model import GloveConfig, SentenceModel, Steps, lay_out
+from .theory_batch import QuestionGrid, TheoryBatch
 
 
 class DMNConfig(GloveConfig):
@@ -17,10 +15,6 @@ class DMNConfig(GloveConfig):
 
     attention_size: int = 64
     num_iterations: int = 4
-
-    def check(self) -> None:
-        super().check()
-        self.check_positive("attention_size", "num_iterations")
 
 
 class DMNModel(SentenceModel):
@@ -30,25 +24,21 @@ class DMNModel(SentenceModel):
         super().__init__(config)
         self.scorer = SentenceScorer(config.hidden_size, config.attention_size)
         self.episode = nn.GRUCell(config.hidden_size, config.hidden_size)
-        self.classifier = nn.Linear(config.hidden_size, 1)
+        self.classifier = nn.Linear(config.hidden_size, config.num_labels - 1)
         self.post_init()
 
-    def answer(
-        self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
-    ) -> SequenceClassifierOutput:
-        grid = question_grid(batch)
-        q, r, mask = self.encode(batch, grid)
-        score, cell = self.scorer(q, r), self.episode
+    def attention(self, scores: Tensor) -> Tensor:
+        return scores.sigmoid()
+
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
+        q, r, mask = lay_out(encoded, batch, grid)
+        score, cell = fused_scorer(self.scorer, q, r), self.episode
         sentences = nn.functional.linear(r, cell.weight_ih, cell.bias_ih).split(1, dim=1)  # each [G, 1, 3H]
 
-        state, attentions = q, []
-        for _ in range(self.config.num_iterations):
-            gates = score(state).sigmoid() * mask  # [G, Q, R]
-            for sentence, gate in zip(sentences, gates.split(1, dim=-1), strict=True):
+        state, states, scores = q, [q], []
+        for _ in range(iterations):
+            scores.append(score(state).where(mask, -torch.inf))  # [G, Q, R]
+            for sentence, gate in zip(sentences, self.attention(scores[-1]).split(1, dim=-1), strict=True):
                 state = torch.addcmul(state, gate, gru_step(cell, sentence, state) - state)
-            attentions.append(gates.flatten(0, 1))
-
-        logit = take(self.classifier(state).flatten(), grid.places)
-        return self.classify(
-            logit, labels, tuple(take(a, grid.places) for a in attentions) if output_attentions else None
-        )
+            states.append(state)
+        return self.classifier(state), states, scores

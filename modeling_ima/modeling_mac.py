@@ -4,12 +4,11 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers.modeling_outputs import SequenceClassifierOutput
 
 from .errors import ModelInputError
-from .glove_model import GloveConfig, SentenceModel, take
-from .shared_gru import gru_step, reverse_rows
-from .theory_batch import PAD, QuestionGrid, TheoryBatch, question_grid
+from .fused_gru import gru_step
+from .glove_model import GloveConfig, SentenceModel, Steps, lay_out, take
+from .theory_batch import PAD, QuestionGrid, TheoryBatch, reverse_rows
 
 
 class MACConfig(GloveConfig):
@@ -26,7 +25,6 @@ class MACConfig(GloveConfig):
 
     def check(self) -> None:
         super().check()
-        self.check_positive("num_iterations", "max_iterations")
         if self.max_iterations and self.num_iterations > self.max_iterations:
             raise ModelInputError(
                 f"num_iterations is {self.num_iterations}, but this MAC has weights for {self.max_iterations}; "
@@ -36,6 +34,7 @@ class MACConfig(GloveConfig):
 
 class MACModel(SentenceModel):
     config_class = MACConfig
+    works_in_parts = False  # it does too little for each sentence to gain from them
 
     def __init__(self, config: MACConfig) -> None:
         super().__init__(config)
@@ -51,40 +50,37 @@ class MACModel(SentenceModel):
         self.past_score = nn.Linear(hidden, 1, bias=False)
         self.past_merge = nn.Linear(2 * hidden, hidden)
         self.write_gate = nn.Linear(hidden, 1)
-        self.classifier = nn.Sequential(nn.Linear(2 * hidden, hidden), nn.ELU(), nn.Linear(hidden, 1))
+        self.classifier = nn.Sequential(
+            nn.Linear(2 * hidden, hidden), nn.ELU(), nn.Linear(hidden, config.num_labels - 1)
+        )
         self.post_init()
 
-    def answer(
-        self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
-    ) -> SequenceClassifierOutput:
-        grid = question_grid(batch)
-        q, r, mask = self.encode(batch, grid)
+    def attention(self, scores: Tensor) -> Tensor:
+        return scores.softmax(-1)
+
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
+        q, r, mask = lay_out(encoded, batch, grid)
         words, word_mask = self._question_words(batch, grid)
         keys = torch.cat([self.read_sentence(r), r], -1).mT  # [G, 2H, R]
         steps = self.question_steps(q).split(self.config.hidden_size, dim=-1)
 
-        controls, memories, attentions = [q], [q], []
-        for step in steps[: self.config.num_iterations]:
+        controls, memories, scores = [q], [q], []
+        for step in steps[:iterations]:
             memory = memories[-1]
             query = self.control_query(torch.cat([controls[-1], step], -1)) * self.control_score.weight
             control = _attend(query, words, words, word_mask)
 
             # The score w·(c ⊙ W[m ⊙ k; r]) is linear in [k; r], so W is applied to the control instead.
             for_keys, for_sentences = ((control * self.read_score.weight) @ self.read_merge.weight).chunk(2, -1)
-            scores = torch.cat([for_keys * self.read_memory(memory), for_sentences], -1) @ keys
-            attention = scores.where(mask, -torch.inf).softmax(-1)  # [G, Q, R]
+            score = torch.cat([for_keys * self.read_memory(memory), for_sentences], -1) @ keys
+            scores.append(score.where(mask, -torch.inf))  # [G, Q, R]
 
-            written = self.write_merge(torch.cat([attention @ r, memory], -1))
+            written = self.write_merge(torch.cat([self.attention(scores[-1]) @ r, memory], -1))
             past = _attend(control * self.past_score.weight, torch.stack(controls, 2), torch.stack(memories, 2))
             written = self.past_merge(torch.cat([past, written], -1))
             memories.append(written + self.write_gate(control).sigmoid() * (memory - written))
             controls.append(control)
-            attentions.append(attention.flatten(0, 1))
-
-        logit = take(self.classifier(torch.cat([q, memories[-1]], -1)).flatten(), grid.places)
-        return self.classify(
-            logit, labels, tuple(take(a, grid.places) for a in attentions) if output_attentions else None
-        )
+        return self.classifier(torch.cat([q, memories[-1]], -1)), memories, scores
 
     def _question_words(self, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor]:
         """The encoder's state after each word of each question [G, Q, words, H], and their mask."""
@@ -93,7 +89,7 @@ class MACModel(SentenceModel):
         tokens = reverse_rows(batch.tokens[rows])
         tokens = tokens[:, (tokens != PAD).any(0)].to(self.device)
         cell = self.encoder
-        inputs = nn.functional.linear(self.embeddings(tokens), cell.weight_ih, cell.bias_ih)
+        inputs = nn.functional.linear(self.embedder(batch)(tokens), cell.weight_ih, cell.bias_ih)
         states = [inputs.new_zeros(len(tokens), cell.hidden_size)]
         for word in inputs.unbind(1):
             states.append(gru_step(cell, word, states[-1]))

@@ -3,6 +3,7 @@
 This is index work with data-dependent sizes, so it runs on the host whatever the model's device.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -14,6 +15,9 @@ PAD, UNKNOWN, SENTENCE_END, PAIR_SEPARATOR = range(4)
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "\n", "[SEP]")
 MAX_SENTENCES = 20_000
 MAX_SENTENCE_TOKENS = 1_000
+MAX_WORD_CHARACTERS = 5_000
+
+Embedder = Callable[[Tensor], Tensor]  # from token ids to word vectors
 
 
 @dataclass
@@ -23,6 +27,12 @@ class TheoryBatch:
     context_mask: Tensor  # [contexts, most sentences]: False for padding
     questions: Tensor  # [questions]: rows of `tokens`
     context_index: Tensor  # [questions]: rows of `contexts`
+    vectors: Tensor | None = None  # from `inputs_embeds`: what `tokens` point to, in place of the model's embeddings
+
+    def by_question(self) -> tuple[Tensor, Tensor]:
+        """Token ids with nothing shared: contexts [questions, most sentences, longest], and [questions, longest]."""
+        contexts = self.tokens[self.contexts] * self.context_mask[..., None]
+        return contexts[self.context_index], self.tokens[self.questions]
 
 
 def random_multipliers(count: int, seed: int) -> Tensor:
@@ -54,6 +64,13 @@ def fill_rows(values: Tensor, lengths: Tensor) -> Tensor:
     return values.new_zeros(mask.shape).masked_scatter_(mask, values)
 
 
+def reverse_rows(sequences: Tensor) -> Tensor:
+    """Each row's tokens backwards, with the padding still at the end."""
+    present = sequences != PAD
+    positions = present.sum(-1, keepdim=True) - present.cumsum(-1)
+    return sequences.gather(-1, positions) * present
+
+
 def split_pairs(input_ids: Tensor, attention_mask: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
     """`context [SEP] question` rows as distinct contexts, questions, and the context of each question."""
     ids = (input_ids if attention_mask is None else input_ids.masked_fill(attention_mask == 0, PAD)).cpu().long()
@@ -78,6 +95,19 @@ def check_sizes(sentences: int, tokens: int) -> None:
             f"a sentence has {tokens:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
             "end each sentence with a full stop or a line break"
         )
+
+
+def check_words(texts: object) -> None:
+    """Refuse a word so long that the tokenizers' patterns would give up on it. `texts` may be nested lists."""
+    if isinstance(texts, list | tuple):
+        for text in texts:
+            check_words(text)
+    elif isinstance(texts, str) and len(texts) > MAX_WORD_CHARACTERS:
+        longest = max(map(len, texts.split()), default=0)
+        if longest > MAX_WORD_CHARACTERS:
+            raise ModelInputError(
+                f"a word has {longest:,} characters, over the limit of {MAX_WORD_CHARACTERS:,}; remove it"
+            )
 
 
 def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:
@@ -131,3 +161,8 @@ def question_grid(batch: TheoryBatch) -> QuestionGrid:
     places = torch.empty_like(order).scatter_(0, order, torch.arange(total) + (spare.cumsum(0) - spare)[contexts])
     questions = order.new_zeros(int(groups.sum()) * width).scatter_(0, places, batch.questions)
     return QuestionGrid(torch.repeat_interleave(groups), questions.view(-1, width), places)
+
+
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """Without waiting for the copy, where that is safe: on MPS the source may be freed before it is read."""
+    return tensor.to(device, non_blocking=device.type == "cuda")

@@ -1,16 +1,23 @@
 """What all our models share: the classifier interface, the config's format version, and strict loading."""
 
+import inspect
+import warnings
+from pathlib import Path
 from typing import Any, ClassVar
 
+from .errors import ModelInputError  # first, as it checks the version of transformers
+
+# isort: split
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedConfig, PreTrainedModel, initialization
+from transformers.dynamic_module_utils import get_relative_import_files, get_relative_imports
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .errors import ModelInputError
-from .theory_batch import TheoryBatch, read_theories, split_pairs
+from .theory_batch import TheoryBatch, read_theories, send, split_pairs
 
 LABELS = ("false", "true")
+THREE_LABELS = (*LABELS, "unknown")
 
 
 class TheoryConfig(PreTrainedConfig):
@@ -21,8 +28,11 @@ class TheoryConfig(PreTrainedConfig):
     embedding_source: str = "learned"  # for people: reports and cards repeat it
 
     def __post_init__(self, **kwargs: Any) -> None:
-        self.id2label = dict(enumerate(LABELS))
-        self.label2id = {label: index for index, label in enumerate(LABELS)}
+        count = kwargs.pop("num_labels", None) or len(getattr(self, "id2label", None) or LABELS)
+        if count not in (2, 3):
+            raise ModelInputError(f"num_labels is {count!r}; use 2, or 3 for false, true and unknown")
+        self.id2label = dict(enumerate(THREE_LABELS[:count]))
+        self.label2id = {label: index for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
 
     def check(self) -> None:
@@ -62,6 +72,10 @@ class TheoryModel(PreTrainedModel):
     ) -> SequenceClassifierOutput:
         raise NotImplementedError
 
+    def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        """`inputs_embeds` as ids, and the `TheoryBatch.vectors` that they point to."""
+        raise ModelInputError(f"{type(self).__name__} does not read inputs_embeds; give input_ids alone")
+
     def forward(
         self,
         input_ids: Tensor | None = None,
@@ -73,39 +87,62 @@ class TheoryModel(PreTrainedModel):
         context_index: Tensor | None = None,
         output_attentions: bool | None = None,
         return_dict: bool | None = None,
+        output_hidden_states: bool | None = None,
+        inputs_embeds: Tensor | None = None,
+        num_iterations: int | None = None,
         **targets: Any,
     ) -> SequenceClassifierOutput | tuple[Any, ...]:
-        """Logits [questions, 2], where 1 is "true".
+        """Logits [questions, 2], where 1 is "true". A model with three labels has a third, for "unknown".
 
         Give either `input_ids` from `tokenizer(contexts, questions)`, or contexts and questions tokenised apart,
         with the row of `context_ids` that each question asks about in `context_index`.
         Those three may be NumPy arrays.
+
+        `inputs_embeds` stands in for `input_ids`; if its vectors are not the model's own, give both.
+        `num_iterations` holds for this call only.
         """
         self.config.check()
+        vectors = None
+        if inputs_embeds is not None:
+            input_ids, vectors = self.read_vectors(inputs_embeds, input_ids, attention_mask)
         if input_ids is not None:
             context_ids, question_ids, context_index = split_pairs(input_ids, attention_mask)
         if context_ids is None or question_ids is None or context_index is None:
             raise ModelInputError("give input_ids, or all of context_ids, question_ids and context_index")
         batch = read_theories(context_ids, question_ids, context_index)
-        if (largest := int(batch.tokens.max())) >= self.config.vocab_size:
+        batch.vectors = vectors
+        if vectors is None and (largest := int(batch.tokens.max())) >= self.config.vocab_size:
             raise ModelInputError(
                 f"token id {largest} is outside the model's {self.config.vocab_size} tokens; "
                 "use the tokenizer that was saved with the model"
             )
         if labels is not None:
-            labels = labels.to(self.device, non_blocking=True)
+            labels = send(labels, self.device)
         attentions = self.config.output_attentions if output_attentions is None else output_attentions
+        if self.config.output_hidden_states if output_hidden_states is None else output_hidden_states:
+            targets["output_hidden_states"] = True
+        if num_iterations is not None:
+            targets["num_iterations"] = num_iterations
         output = self.answer(batch, labels, attentions, **targets)
+        self._warn_of_unused(targets)
         return output if (self.config.return_dict if return_dict is None else return_dict) else output.to_tuple()
+
+    def _warn_of_unused(self, keywords: dict[str, Any]) -> None:
+        """Not an error, because a batch often carries columns that are not for the model."""
+        known = {*self.extra_columns, *inspect.signature(self.answer).parameters} if keywords else set()
+        if unused := [name for name, value in keywords.items() if value is not None and name not in known]:
+            warnings.warn(
+                f"{type(self).__name__} has no use for {', '.join(unused)}; check the spelling, or leave it out",
+                stacklevel=2,
+            )
 
     @staticmethod
     def classify(
         logit: Tensor, labels: Tensor | None, attentions: tuple[Tensor, ...] | None = None
     ) -> SequenceClassifierOutput:
-        """Logits [0, z]: their cross-entropy is the binary cross-entropy of the single logit z."""
-        logits = torch.stack([torch.zeros_like(logit), logit], dim=-1).to(
-            torch.promote_types(logit.dtype, torch.float32)
-        )
+        """Logits [0, z]: their cross-entropy is the binary cross-entropy of z. With three labels, z is a pair."""
+        logits = nn.functional.pad(logit.reshape(len(logit), -1), (1, 0))
+        logits = logits.to(torch.promote_types(logit.dtype, torch.float32))
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels.long())
         return SequenceClassifierOutput(loss=loss, logits=logits, attentions=attentions)
 
@@ -124,7 +161,7 @@ class TheoryModel(PreTrainedModel):
         else:
             super()._init_weights(module)
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
+    def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
         # Saving records one auto class only.
         def entry(cls: type) -> str:
             return f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
@@ -134,7 +171,9 @@ class TheoryModel(PreTrainedModel):
             "AutoModel": entry(type(self)),
             "AutoModelForSequenceClassification": entry(type(self)),
         }
-        super().save_pretrained(*args, **kwargs)
+        super().save_pretrained(save_directory, *args, **kwargs)
+        for file in Path(save_directory).glob(f"{entry(type(self.config)).partition('.')[0]}.py"):
+            _name_indirect_imports(file)
 
     @classmethod
     def from_pretrained(cls, path: Any, *args: Any, output_loading_info: bool = False, **kwargs: Any) -> Any:
@@ -151,3 +190,12 @@ class TheoryModel(PreTrainedModel):
                 "restore config.json and model.safetensors from the same checkpoint"
             )
         return (model, info) if output_loading_info else model
+
+
+def _name_indirect_imports(file: Path) -> None:
+    """From a folder, an old transformers copies only a file's direct imports, and fails before the version check."""
+    needed = {Path(path).stem for path in get_relative_import_files(file)}
+    if indirect := sorted(needed.difference(get_relative_imports(file))):
+        imports = "".join(f"    from .{name} import *\n" for name in indirect)
+        with file.open("a", encoding="utf-8") as copy:
+            copy.write(f"\n\nif False:  # so that any version of transformers finds these files\n{imports}")

@@ -13,6 +13,7 @@ os.environ["HF_HOME"] = _home
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 ROOT = Path(__file__).parent.parent
+pytest_plugins = ["tests.shared_fixtures"]
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,8 @@ import torch
 from deduction.problem import Problem, Question
 from deduction.ruletaker_style import generate_problem
 from ima.cli import main
-from ima.models import choose_model
-from ima.table import QuestionTable
+from ima.data.table import QuestionTable
+from ima.families.registry import choose_model
 
 ROOT = Path(__file__).parent.parent
 

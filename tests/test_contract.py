@@ -1,6 +1,7 @@
-"""What every model of ours promises. A new model joins by being in `ima.models.FAMILIES`."""
+"""What every model of ours promises. A new model joins by being in `ima.families.registry.FAMILIES`."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,13 +10,14 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoModelForSequenceClassification, Trainer, TrainingArguments, pipeline
+from transformers.dynamic_module_utils import get_relative_import_files, get_relative_imports
 
 import ima
 from deduction.sentences import split_sentences
-from ima.checkpoints import save_checkpoint
-from ima.models import FAMILIES
+from ima.families.registry import FAMILIES
+from ima.inference.checkpoints import save_checkpoint
 from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, PAIR_SEPARATOR, read_theories, split_pairs
-from tests.samples import CONTEXTS, LABELS, PAIRS, QUESTIONS, encode, new_model, python
+from tests.samples import CONTEXTS, LABELS, PAIRS, QUESTIONS, ROOT, encode, new_model, python
 
 FIXTURES = Path(__file__).parent / "fixtures" / "checkpoints"
 
@@ -172,3 +174,39 @@ def test_checkpoints_run_where_this_package_cannot_be_imported(checkpoints, tmp_
         assert remote["answer"]["score"] == pytest.approx(float(expected[0].softmax(-1).max()), abs=1e-5)
     embeddings = ima.load(tmp_path / "frozen")[0].embeddings.weight.numel()
     assert found[str(checkpoints / "ima-glove-ga")]["trainable"] - found[str(paths[0])]["trainable"] == embeddings
+
+
+def entry_modules(path):
+    """The files that `AutoConfig` and `AutoTokenizer` import, one of which is the first to run."""
+    config, tokenizer = (json.loads((path / f"{name}.json").read_text()) for name in ("config", "tokenizer_config"))
+    entries = [config["auto_map"]["AutoConfig"], *filter(None, tokenizer["auto_map"]["AutoTokenizer"])]
+    return [entry.partition(".")[0] for entry in entries]
+
+
+def test_the_first_file_to_run_names_every_file_that_it_needs(path):
+    """From a folder, transformers 4 copies no others."""
+    for module in entry_modules(path):
+        file = path / f"{module}.py"
+        assert {Path(needed).stem for needed in get_relative_import_files(file)} == set(get_relative_imports(file))
+
+
+UNDER_OLD_TRANSFORMERS = """
+import importlib, sys
+import transformers
+sys.modules["transformers.initialization"] = None  # version 4 has no such module
+importlib.metadata.version = lambda name: "4.57.1"
+for module in sys.argv[1:]:
+    try:
+        importlib.import_module(module)
+    except ImportError as error:
+        print(str(error).splitlines()[0])
+"""
+
+
+@pytest.mark.slow
+def test_under_an_old_transformers_a_checkpoint_says_which_version_it_needs(checkpoints):
+    (floor,) = re.findall(r'"(transformers>=[\d.]+)', (ROOT / "pyproject.toml").read_text())
+    modules = [f"{name}.{module}" for name in FAMILIES for module in entry_modules(checkpoints / name)]
+    lines = python("-c", UNDER_OLD_TRANSFORMERS, *modules, cwd=checkpoints).stdout.splitlines()
+    assert len(lines) == len(modules)
+    assert all(line.startswith(f"{floor} is required") and "4.57.1" in line for line in lines)

@@ -15,7 +15,8 @@ ENTRY_POINTS = {"accelerate launch train.py": "ima train", "python evaluate_dept
 @pytest.mark.slow
 def test_the_readmes_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "pararule_plus").symlink_to(ROOT / "pararule_plus")
+    for folder in ("pararule_plus", "model_cards"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     rows = write_rows(tmp_path / "rows.jsonl", 50)
     shortened = {"train": ["--max-steps", 1, "--glove", "none", "--dataset", rows, "--validation", rows]}
 
@@ -32,7 +33,7 @@ def test_the_readmes_examples_run(tmp_path, monkeypatch, capsys):
     code = "\n".join(block for kind, block in BLOCKS if kind == "python")
     output = python("-c", code, cwd=tmp_path, PYTHONPATH=str(ROOT), HF_HUB_OFFLINE="1").stdout
     (promised,) = (block for kind, block in BLOCKS if kind == "text")
-    assert promised in output
+    assert promised in output and output.startswith("tensor([1, 0])")
     assert re.search(r"tensor\(\[([01], ){7}[01]\]\)", output)
 
 

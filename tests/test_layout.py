@@ -1,5 +1,6 @@
 import ast
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -22,11 +23,58 @@ def imports_of(package):
 
 
 def test_imports_run_one_way():
-    assert imports_of("deduction") == {"deduction"}
+    assert imports_of("deduction") == {"deduction", "lemminflect", "markdown_it", "z3"}
     assert imports_of("modeling_ima") == {"torch", "transformers", "tokenizers"}
     assert imports_of("dataset_scripts") & OURS == {"dataset_scripts", "deduction"}
     assert not imports_of("dataset_scripts") & {"torch", "transformers"}
     assert imports_of("ima") & OURS == {"ima", "deduction", "modeling_ima", "dataset_scripts"}
+
+
+LAYERS = [
+    "support",
+    "aliases",
+    "data",
+    "audit",
+    "inference",
+    "prompting",
+    "answering",
+    "evaluation",
+    "families",
+    "cards",
+    "training",
+]
+LAYERS += ["publishing", "experiments", "api", "demo", "commands", "cli"]
+
+
+def modules_imported_by(file):
+    """The modules of `ima` that a file names, but for those of its `if __name__ == "__main__"` block."""
+    tree = ast.parse(file.read_text(encoding="utf-8").partition('\nif __name__ == "__main__"')[0])
+    names = {alias.name for node in ast.walk(tree) if isinstance(node, ast.Import) for alias in node.names}
+    for node in (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)):
+        whole = {f"{node.module}.{alias.name}" for alias in node.names}
+        names |= {name if name in MODULES else node.module for name in whole}
+    return names & MODULES.keys()
+
+
+MODULES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in (ROOT / "ima").rglob("*.py")
+}
+
+
+def test_a_layer_imports_only_those_before_it_and_no_imports_make_a_circle():
+    imports = {name: modules_imported_by(file) for name, file in MODULES.items()}
+    TopologicalSorter(imports).prepare()
+
+    def rank(name):
+        return len(LAYERS) if name in ("ima", "ima.__main__") else LAYERS.index(name.split(".")[1])
+
+    assert [(name, other) for name in imports for other in imports[name] if rank(other) > rank(name)] == []
+
+
+def test_only_the_commands_know_of_argparse():
+    users = {name for name, file in MODULES.items() if "argparse" in file.read_text(encoding="utf-8")}
+    assert {name.split(".")[1] for name in users} == {"commands", "cli"}
 
 
 HELP = """

@@ -6,63 +6,19 @@ from deduction.rich_english.meanings import SOMEONE, Statement
 from deduction.rich_english.phrases import verb_phrases, write_name
 from deduction.rich_english.topics import Topic
 
-_OPENINGS = (
-    """
-in general,|as a rule,|of course,|note that|remember that|we know that|it is known that|it is true that|also,|however,
-as you know,|according to the policy,|by law,|by default,|by definition,|in this case,|for example,|in addition,|also
-I think|I believe that|everyone knows that|it turns out that|as it happens,|luckily,|sadly,|unfortunately,|finally,
-today,|right now,|at the moment,|these days,|in fact,|clearly,|naturally,|apparently|the rules say that|rule 1:|fact:
-suppose that|assume that|please note that|keep in mind that|for safety reasons,|under the new rules,|meanwhile,|but|and
-as far as we know,|believe it or not,|to be honest,|experience shows that|we have found that|-|*|-|note:|normally,|so
-""".strip()
-    .replace("\n", "|")
-    .split("|")
-)
-_CLOSINGS = (
-    """
-too|, too|as well|as well|, of course|, I think|, as you know|in general|these days|right now|at the moment|today|now
-by definition|by default|, as a rule|, no matter what|, without exception|, believe it or not|, it seems|for sure
-, which is no surprise|, as far as we know|, according to the rules|(see above)|at all times|anyway|, though|again
-""".strip()
-    .replace("\n", "|")
-    .split("|")
-)
-_REMARKS = (
-    """
-Here are the rules|Here are the facts|Rules:|Facts:|Read this carefully|That is all|Consider the following
-The following rules apply|Keep this in mind|Thank you|Let us begin|This is what we know|Now for the details
-""".strip()
-    .replace("\n", "|")
-    .split("|")
-)
-
-
-_WIDE_OPENINGS = (
-    *("well,", "okay, so", "oh, and", "alas,", "now,", "by the way,", "moreover,", "furthermore,", "similarly,"),
-    *("likewise,", "in contrast,", "on the other hand,", "first,", "second,", "next,", "lastly,", "currently,", "yet"),
-    *("here,", "in short,", "as usual,", "in our club,", "under this policy,", "at this company,", "in this game,"),
-    *("given:", "premise 2:", "rule 12:", "R3:", "(a)", "(2)", "3)", "b)", "•", "-", "-", "-", "reminder:", "still,"),
-    *("we are told that", "records show that", "the manual says that", "it is a fact that", "recall that", "then"),
-)
-_WIDE_CLOSINGS = (
-    *("too", "too", "as well", "also", ", by the way", ", you know", ", sadly", ", as ever", ", as usual", ", however"),
-    *(", naturally", ", in that case", "instead", "automatically", "as a result", ", in turn", "at present", "already"),
-)
-_WIDE_REMARKS = ("Hi all", "Hello", "Dear reader", "Good luck", "Best wishes", "Notes", "Background", "Any questions")
-
 
 def with_fillers(draft: Draft, text: Text) -> Text:
     return [
-        draft.pick(*_OPENINGS, wide=_WIDE_OPENINGS) if draft.chance(0.07) else "",
+        draft.pick(*draft.edition.openings) if draft.chance(0.07) else "",
         *text,
-        draft.pick(*_CLOSINGS, wide=_WIDE_CLOSINGS) if draft.chance(0.06) else "",
+        draft.pick(*draft.edition.closings) if draft.chance(0.06) else "",
     ]
 
 
 def write_remark(draft: Draft) -> Text:
     if draft.widely(0.5):
         return [str(draft.rng.randint(1, 30))]  # the number of a list's item ends like a sentence
-    return [draft.pick(*_REMARKS, wide=_WIDE_REMARKS)]
+    return [draft.pick(*draft.edition.remarks)]
 
 
 def write_unsupported(draft: Draft, topic: Topic) -> Text:

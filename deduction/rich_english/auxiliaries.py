@@ -1,20 +1,12 @@
 """What opens a verb phrase: the copula, or the verb with its tense, modal and negation."""
 
 from deduction.rich_english.forms import GLUE, Draft, Speaker, Text, Word
-from deduction.rich_english.lexicon import gerund, is_participle, past, third_person, words_of
+from deduction.rich_english.lexicon import SMALL, gerund, is_participle, past, third_person, words_of
 from deduction.rich_english.meanings import Predicate
-from deduction.rich_english.word_lists import listed
-
-_ADVERBS = ["also", "always"] * 6 + listed("""
-    usually often generally normally typically certainly definitely surely clearly obviously naturally really actually
-    currently still already now automatically necessarily therefore then indeed just
-""")
-_WIDE_ADVERBS = listed("likewise thereby additionally probably simply apparently definitely invariably")
-_COUNTED_AS = listed("called called deemed termed classified/as regarded/as known/as treated/as said/to/be known/to/be")
 
 
 def _adverb(draft: Draft, speaker: Speaker) -> str:
-    return draft.pick(*_ADVERBS, wide=_WIDE_ADVERBS + ["all"] * 2 * speaker.plural)
+    return draft.pick(*draft.edition.adverbs, wide=["all"] * 2 * speaker.plural)
 
 
 def negation(draft: Draft, auxiliary: str) -> str:
@@ -111,7 +103,7 @@ def _wide_copula(draft: Draft, predicate: Predicate, negated: bool, speaker: Spe
     if concluding:
         options += [["shall", no, "be"], ["'ll" if speaker.contracts else "will", no, "be"], [be, no, "going to be"]]
     if predicate.shape == "noun" or (concluding and predicate.shape == "adjective"):
-        options += [[be, no, draft.pick(*_COUNTED_AS).replace("/", " ")]] * 2
+        options += [[be, no, draft.pick(*SMALL["counted_as"])]] * 2
         options.append(
             [negation(draft, do), "count as"] if negated else ["qualify as" if speaker.plural else "counts as"]
         )

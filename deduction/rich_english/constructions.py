@@ -9,13 +9,13 @@ from deduction.rich_english.generics import modifier, relative_clause
 from deduction.rich_english.lexicon import gerund, plural
 from deduction.rich_english.meanings import SOMEONE, WORLD, Entity, Meaning, Statement
 from deduction.rich_english.objects import every_object, object_gap, possession, quantified_object
-from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates
+from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates, worded
 from deduction.rich_english.phrases import complement, noun_pieces, verb_phrases, write_name, write_pieces
 from deduction.rich_english.rules import Mentions
-from deduction.rich_english.wide_topics import WideTopic
+from deduction.rich_english.topics import Topic
 
 
-def _exception(topic: WideTopic) -> Passage:
+def _exception(topic: Topic) -> Passage:
     """ "Birds fly, except penguins" and "All members except those on probation may vote"."""
     kind = topic.kind()
     conclusion, excepted = some_predicates(topic, 2, [kind])
@@ -44,11 +44,10 @@ def _exception(topic: WideTopic) -> Passage:
         comma = draft.pick(",", "", "")
         return [*text, comma, *exception(draft), comma, *conclude(draft, meaning, speaker)]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _definition(topic: WideTopic) -> Passage:
+def _definition(topic: Topic) -> Passage:
     """ "A cheetah is a fast carnivore that has spots"."""
     kind, wider = topic.kind(), topic.kind()
     said = some_predicates(topic, topic.rng.choice((1, 1, 2)), [kind, wider]) + [wider] * (wider != kind)
@@ -60,11 +59,10 @@ def _definition(topic: WideTopic) -> Passage:
         text += ["is", *description, "that" if rest else ""] if description else []
         return text + (verb_phrases(draft, [[one] for one in rest], "conclusion", speaker) if rest else [])
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _bare_condition(topic: WideTopic) -> Passage:
+def _bare_condition(topic: Topic) -> Passage:
     """ "Should the fuse blow, ..." and "Having a badge means that you can enter"."""
     rng = topic.rng
     condition, conclusion = some_predicates(topic, 2)
@@ -89,11 +87,10 @@ def _bare_condition(topic: WideTopic) -> Passage:
             text = [verb, *text, draft.pick("means", "means that", "implies that", "guarantees that")]
         return text + mentions.clauses([meaning.conclusions], "conclusion")
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _existence(topic: WideTopic) -> Passage:
+def _existence(topic: Topic) -> Passage:
     """ "If there is someone who is late, the bell rings"."""
     condition, conclusion = some_predicates(topic, 2)
     meaning = rule(of_anyone(condition), conclusion, topic.rng.choice(topic.entities))
@@ -108,11 +105,10 @@ def _existence(topic: WideTopic) -> Passage:
         name, speaker = write_name(meaning.conclusions[0].subject)
         return [*text, draft.pick(",", ", then"), *name, *conclude(draft, meaning, speaker)]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _introduction(topic: WideTopic) -> Passage:
+def _introduction(topic: Topic) -> Passage:
     """ "Let R be a ring" and "There is a miller named Hob"."""
     kind, entity = topic.kind(), topic.rng.choice(topic.entities)
     meaning = rule([], kind, entity)
@@ -124,11 +120,10 @@ def _introduction(topic: WideTopic) -> Passage:
             return ["let", *name, "be", *text]
         return [draft.pick("there is", "there was", "we have", "meet"), *text, draft.pick("named", "called"), *name]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _circumstance(topic: WideTopic) -> Passage:
+def _circumstance(topic: Topic) -> Passage:
     """ "If clouds form, it rains": a bare plural is a name when no pronoun takes it up."""
     rng = topic.rng
     condition, conclusion = some_predicates(topic, 2)
@@ -144,11 +139,10 @@ def _circumstance(topic: WideTopic) -> Passage:
         text = [draft.pick("if", "when"), *mentions.clauses(meaning.conditions, "condition"), draft.pick(",", "then")]
         return text + mentions.clauses([[result]], "conclusion")
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _described_together(topic: WideTopic) -> Passage:
+def _described_together(topic: Topic) -> Passage:
     """ "Irra and Sello are volcanoes that are swelling"."""
     kind, subjects = topic.kind(), topic.rng.sample(topic.entities, 2)
     (more,) = some_predicates(topic, 1, [kind])
@@ -162,11 +156,10 @@ def _described_together(topic: WideTopic) -> Passage:
         text += ["who" if topic.animate else "that", *verb_phrases(draft, of_anyone(more), "conclusion", speaker)]
         return [*one, "and", *other, "are", *text]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _weather(topic: WideTopic) -> Passage:
+def _weather(topic: Topic) -> Passage:
     """ "The match is off if it rains or it snows"."""
     cases = [Statement(WORLD, topic.circumstance(True)) for _ in range(2)]
     result = Statement(topic.rng.choice(topic.entities), some_predicates(topic, 1)[0])
@@ -174,7 +167,7 @@ def _weather(topic: WideTopic) -> Passage:
     return [Meaning([cases] if topic.rng.random() < 0.6 else [[case] for case in cases], [result]), fact]
 
 
-def _terse_rule(topic: WideTopic) -> Passage:
+def _terse_rule(topic: Topic) -> Passage:
     """ "Evergreen trees shelter owls" and "Birds that do not fly nest on the ground": no word marks the verb."""
     rng, kind = topic.rng, topic.kind()
     verbs = [one for one in topic.predicates if one.verb and not one.modal] or [topic.event()]
@@ -193,11 +186,10 @@ def _terse_rule(topic: WideTopic) -> Passage:
         text, speaker = noun_phrase(draft, conditions, topic.animate, "", "", "", "every", "a")
         return text + conclude(draft, meaning, speaker)
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def _mechanism(topic: WideTopic) -> Passage:
+def _mechanism(topic: Topic) -> Passage:
     """ "When the siren sounds, the camera records and the porch light flashes"."""
     rng = topic.rng
     events = [topic.event(), topic.event(), *some_predicates(topic, 2)]
@@ -209,14 +201,14 @@ def _mechanism(topic: WideTopic) -> Passage:
     return [Meaning([said[:cut]] if either else [[one] for one in said[:cut]], said[cut:])]
 
 
-def _addressed(topic: WideTopic) -> Passage:
+def _addressed(topic: Topic) -> Passage:
     """ "If a tenant is late, the landlord sends that tenant a reminder"."""
     kind, relation = topic.kind(), topic.relation()
     conditions = of_anyone(kind, *some_predicates(topic, topic.rng.choice((1, 1, 2)), [kind]))
     return [rule(conditions, relation._replace(target=SOMEONE), topic.rng.choice(topic.entities))]
 
 
-_PASSAGES: dict[Callable[[WideTopic], Passage], int] = {
+_PASSAGES: dict[Callable[[Topic], Passage], int] = {
     _terse_rule: 22,
     _mechanism: 14,
     _addressed: 5,
@@ -239,7 +231,7 @@ _PASSAGES: dict[Callable[[WideTopic], Passage], int] = {
 }
 
 
-def _add_objects(topic: WideTopic, meaning: Meaning) -> None:
+def _add_objects(topic: Topic, meaning: Meaning) -> None:
     """Here and there, the same predicate with a further object, or a second thing denied."""
     rng = topic.rng
 
@@ -262,7 +254,7 @@ def _add_objects(topic: WideTopic, meaning: Meaning) -> None:
     meaning.conditions = groups
 
 
-def widen(topic: WideTopic, meanings: list[Meaning]) -> list[Meaning]:
+def widen(topic: Topic, meanings: list[Meaning]) -> list[Meaning]:
     rng = topic.rng
     for meaning in meanings:
         _add_objects(topic, meaning)

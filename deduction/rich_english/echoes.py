@@ -3,10 +3,10 @@
 from deduction.rich_english.facts import write_facts
 from deduction.rich_english.forms import Claim, Draft, Speaker, Subject, Text, Word
 from deduction.rich_english.meanings import SOMEONE, Group, Meaning, Predicate, Statement
-from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates
+from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates, worded
 from deduction.rich_english.phrases import verb_phrases, write_name
 from deduction.rich_english.rules import Mentions, if_word
-from deduction.rich_english.wide_topics import WideTopic
+from deduction.rich_english.topics import Topic
 
 
 def _auxiliary(draft: Draft, predicate: Predicate, many: bool) -> str:
@@ -35,7 +35,7 @@ def _echo(
     return [draft.pick(",", ",", ""), Word(joint, "break"), *said] if joined else said
 
 
-def so_does(topic: WideTopic) -> Passage:
+def so_does(topic: Topic) -> Passage:
     """ "Ann swims, and so does Bob" and "Cats purr. So do lions." """
     rng, about_kinds = topic.rng, topic.rng.random() < 0.45
     kind, joined, negated = topic.kind(), rng.random() < 0.65, rng.random() < 0.15
@@ -70,7 +70,7 @@ def so_does(topic: WideTopic) -> Passage:
     return [first] if joined else [first, second]
 
 
-def two_subjects(topic: WideTopic) -> Passage:
+def two_subjects(topic: Topic) -> Passage:
     """ "If both the hatch and the door are sealed, ..." and "if the hatch is sealed but the door is not"."""
     rng = topic.rng
     shared, conclusion = some_predicates(topic, 2)
@@ -97,11 +97,10 @@ def two_subjects(topic: WideTopic) -> Passage:
             return [*name, *conclude(draft, meaning, speaker), if_word(draft), *both(draft)]
         return [if_word(draft), *both(draft), draft.pick(",", ",", "then"), *name, *conclude(draft, meaning, speaker)]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def they(topic: WideTopic) -> Passage:
+def they(topic: Topic) -> Passage:
     """ "Ann and Bob are pilots. Both of them can swim" and "Cats are mammals. They purr." """
     rng, kind = topic.rng, topic.kind()
     said, more = some_predicates(topic, 2, [kind])
@@ -129,7 +128,7 @@ def they(topic: WideTopic) -> Passage:
     return [first, second]
 
 
-def or_if(topic: WideTopic) -> Passage:
+def or_if(topic: Topic) -> Passage:
     """ "A member may vote if they have paid and are present, or if they are a founder"."""
     rng, kind, animate = topic.rng, topic.kind(), topic.animate
     conclusion, *others = some_predicates(topic, rng.choice((3, 4, 4, 5)), [kind])
@@ -154,5 +153,4 @@ def or_if(topic: WideTopic) -> Passage:
             mentions.introduce("they" if speaker.plural or animate else "it")
         return text + conclude(draft, meaning, speaker) + cases()
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)

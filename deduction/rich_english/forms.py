@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from deduction.rich_english.editions import FIRST, WIDE, Edition
 from deduction.rich_english.lexicon import is_participle
 
 PARTS = (
@@ -85,6 +86,10 @@ class Draft:
     unsupported: str | None = None
     wide: bool = False
     lost_article: set[Word] = field(default_factory=set)  # to "no", as "fixed" in "has no fixed address"
+
+    @property
+    def edition(self) -> Edition:
+        return WIDE if self.wide else FIRST
 
     def chance(self, probability: float) -> bool:
         """Whether to depart from the plainest wording."""

@@ -1,4 +1,4 @@
-"""Drawing and inflecting words. One listed word in 12 is kept for the held-out data; in the wide edition, one in 36."""
+"""Drawing and inflecting words."""
 
 import re
 import zlib
@@ -6,41 +6,24 @@ from collections.abc import Sequence
 from functools import cache
 from random import Random
 
-from deduction.rich_english import wide_words, word_lists
-from deduction.rich_english.word_lists import listed
+from deduction.rich_english.editions import FIRST, WIDE, Edition
+from deduction.word_lists import read_lists
 
-_LISTS = {
-    "role": word_lists.ROLES,
-    "creature": word_lists.CREATURES + word_lists.PLAIN_ANIMALS,
-    "thing": word_lists.THINGS,
-    "stuff": word_lists.STUFF,
-    "adjective": word_lists.ADJECTIVES + word_lists.PLAIN_ADJECTIVES + word_lists.TRICKY_ADJECTIVES * 2,
-    "transitive": word_lists.TRANSITIVE + word_lists.PLAIN_VERBS * 2 + word_lists.TRICKY_VERBS,
-    "intransitive": word_lists.INTRANSITIVE,
-    "name": word_lists.NAMES + word_lists.PLAIN_NAMES,
-}
-_WIDE_LISTS = {
-    "role": wide_words.ROLES,
-    "creature": wide_words.CREATURES,
-    "thing": wide_words.THINGS,
-    "stuff": wide_words.STUFF,
-    "adjective": wide_words.ADJECTIVES,
-    "transitive": wide_words.TRANSITIVE,
-    "intransitive": wide_words.INTRANSITIVE,
-    "name": wide_words.NAMES + wide_words.PLACES,
+_WORDS = read_lists("rich_english")
+COMMON, PLAIN, _TRICKY, SMALL = (_WORDS[table] for table in ("common", "plain", "tricky", "small"))
+_LISTS = COMMON | {
+    "creature": COMMON["creature"] + PLAIN["creature"],
+    "adjective": COMMON["adjective"] + PLAIN["adjective"] + _TRICKY["adjective"] * 2,
+    "transitive": COMMON["transitive"] + PLAIN["transitive"] * 2 + _TRICKY["transitive"],
+    "name": COMMON["name"] + PLAIN["name"],
 }
 _CAPITALISED = ("role", "thing", "adjective")  # now and then: "a Subscriber", "a French citizen"
-_WIDE_SHARE = 0.7  # the first edition's words are the commoner ones, and get the rest to themselves
-IRREGULAR_PLURALS = word_lists.IRREGULAR_PLURALS | dict(pair.split("/") for pair in wide_words.PLURAL_FORMS)
-IRREGULAR_VERBS = word_lists.IRREGULAR_VERBS | {
-    base: (past, participle) for base, past, participle in (forms.split("/") for forms in wide_words.VERB_FORMS)
-}
+_ADDED_SHARE = 0.7  # where an edition adds words; the common ones get the rest to themselves
+IRREGULAR_PLURALS = dict(pair.split("/") for pair in _WORDS["irregular_plurals"] + WIDE.added["irregular_plurals"])
+_VERB_FORMS = [forms.split("/") for forms in _WORDS["irregular_verbs"] + WIDE.added["irregular_verbs"]]
+IRREGULAR_VERBS = {base: (past, participle) for base, past, participle in _VERB_FORMS}
 _PARTICIPLES = {participle for base, (_, participle) in IRREGULAR_VERBS.items() if participle != base}
-_PLAIN = {*word_lists.PLAIN_NAMES, *word_lists.PLAIN_ADJECTIVES, *word_lists.PLAIN_ANIMALS, *word_lists.PLAIN_VERBS}
-_TRICKY = {*word_lists.TRICKY_ADJECTIVES, *word_lists.TRICKY_VERBS}
-_ONSETS = listed("b bl br ch d dr f fl g gl gr j k kr l m n p pl r s sh sn st t tr v w y z")
-_VOWELS = ["a", "e", "i", "o", "u", "a", "o", "oo"]
-_CODAS = listed("b ck d f g k l ld m mp n nd nk p r rk rt sh t th x z")
+_NEVER_HELD_OUT = {word for words in (*PLAIN.values(), *_TRICKY.values()) for word in words}
 _INVENTED_ENDINGS = {
     "adjective": ("", "", "", "y", "ous", "al", "ic", "ful", "ive", "ish", "e", "less", "ly"),
     "name": ("", "", "a", "o", "y", "e", "us", "s", "ie", "i"),
@@ -50,18 +33,18 @@ _INVENTED_ENDINGS = {
 _INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
 
 
-def is_held_out(word: str, wide: bool = False) -> bool:
-    return word not in _PLAIN and word not in _TRICKY and zlib.crc32(word.encode()) % (36 if wide else 12) == 0
+def is_held_out(word: str, edition: Edition = FIRST) -> bool:
+    return word not in _NEVER_HELD_OUT and zlib.crc32(word.encode()) % edition.hold_out_every == 0
 
 
 @cache
-def _available(word_class: str, held_out: bool, wide: bool, added: bool) -> list[str]:
-    return [word for word in (_WIDE_LISTS if added else _LISTS)[word_class] if is_held_out(word, wide) == held_out]
+def _available(word_class: str, held_out: bool, edition: Edition, added: bool) -> list[str]:
+    return [word for word in (edition.added if added else _LISTS)[word_class] if is_held_out(word, edition) == held_out]
 
 
 @cache
 def words_of(*word_classes: str) -> frozenset[str]:
-    return frozenset(word for lists in (_LISTS, _WIDE_LISTS) for name in word_classes for word in lists[name])
+    return frozenset(word for lists in (_LISTS, WIDE.added) for name in word_classes for word in lists[name])
 
 
 def _root(word: str) -> str:
@@ -71,37 +54,37 @@ def _root(word: str) -> str:
 class Lexicon:
     """The words of one theory. No two share a root, so two phrases mean the same only when they are the same."""
 
-    def __init__(self, rng: Random, held_out: bool, invented_share: float, wide: bool = False) -> None:
+    def __init__(self, rng: Random, held_out: bool, edition: Edition) -> None:
         self.rng = rng
         self.held_out = held_out
-        self.invented_share = invented_share
-        self.wide = wide
+        self.invented_share = rng.choice(edition.invented_shares)
+        self.edition = edition
         self._roots: set[str] = set()
 
     def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
-        added = self.wide and (self.held_out or self.rng.random() < _WIDE_SHARE)
-        choices = among or _available(word_class, self.held_out, self.wide, added)
+        added = bool(self.edition.added) and (self.held_out or self.rng.random() < _ADDED_SHARE)
+        choices = among or _available(word_class, self.held_out, self.edition, added)
         tries = 0 if not among and self.rng.random() < self.invented_share else 8
         while True:
             word = self.rng.choice(choices) if tries > 0 else self._invent(word_class)
             tries -= 1
             if (root := _root(word)) not in self._roots:
                 self._roots.add(root)
-                capital = self.wide and word_class in _CAPITALISED and not among and self.rng.random() < 0.015
+                capital = self.edition.wide and word_class in _CAPITALISED and not among and self.rng.random() < 0.015
                 return word.capitalize() if capital and word not in IRREGULAR_PLURALS else word
 
     def reserve(self, words: Sequence[str]) -> bool:
         """Take the words of a ready-made phrase, if none is taken or held out."""
         roots = set(map(_root, words))
         singulars = {form for word in words for form in (word, word.removesuffix("s"), word.removesuffix("es"))}
-        if roots & self._roots or any(is_held_out(word, True) for word in singulars & words_of(*_LISTS)):
+        if roots & self._roots or any(is_held_out(word, self.edition) for word in singulars & words_of(*_LISTS)):
             return False
         self._roots |= roots
         return True
 
     def _invent(self, word_class: str) -> str:
         pick = self.rng.choice
-        word = "".join(pick(_ONSETS) + pick(_VOWELS) for _ in range(2)) + pick(_CODAS)
+        word = "".join(pick(SMALL["onsets"]) + pick(SMALL["vowels"]) for _ in range(2)) + pick(SMALL["codas"])
         word += pick(_INVENTED_ENDINGS.get(word_class, _INVENTED_NOUN_ENDINGS))
         return word.capitalize() if word_class == "name" else word
 

@@ -5,10 +5,10 @@ from deduction.rich_english.forms import Draft, Speaker, Text, Word
 from deduction.rich_english.generics import generic, modifier, relative_clause
 from deduction.rich_english.lexicon import plural
 from deduction.rich_english.meanings import SOMEONE, Entity, Group, Meaning, Piece, Predicate, Statement
-from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates
+from deduction.rich_english.passages import Passage, conclude, noun_phrase, of_anyone, rule, some_predicates, worded
 from deduction.rich_english.phrases import verb_phrases, write_name, write_pieces
 from deduction.rich_english.rules import if_word
-from deduction.rich_english.wide_topics import WideTopic
+from deduction.rich_english.topics import Topic
 
 
 def _clause(draft: Draft, statement: Statement, role: str, variable: str) -> tuple[Text, Word]:
@@ -18,13 +18,13 @@ def _clause(draft: Draft, statement: Statement, role: str, variable: str) -> tup
     return text, next(word for word in draft.claims[-1].predicate if word.part == "variable")
 
 
-def _plain_relation(topic: WideTopic) -> Predicate:
+def _plain_relation(topic: Topic) -> Predicate:
     while (relation := topic.relation()).after or relation.verb == "have":
         pass
     return relation._replace(target=SOMEONE)
 
 
-def quantified_object(topic: WideTopic) -> Passage:
+def quantified_object(topic: Topic) -> Passage:
     """ "The coach praises every player who scores"."""
     rng, animate = topic.rng, topic.animate
     kinds = of_anyone(topic.kind()) if rng.random() < 0.55 else []
@@ -46,11 +46,10 @@ def quantified_object(topic: WideTopic) -> Passage:
         text += modifier(draft, rest)
         return text + relative_clause(draft, rest, many, animate)
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def every_object(topic: WideTopic) -> Passage:
+def every_object(topic: Topic) -> Passage:
     """ "Ann teaches all beginners"."""
     kind, relation, subject = topic.kind(), _plain_relation(topic), topic.rng.choice(topic.entities)
     meaning = rule(of_anyone(kind), relation, subject)
@@ -62,11 +61,10 @@ def every_object(topic: WideTopic) -> Passage:
         target = Entity((*marker, *before, (plural(noun) if word.startswith("all") else noun, part)))
         return write_facts(draft, [Statement(subject, relation._replace(target=target))])
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
-def object_gap(topic: WideTopic) -> Passage:
+def object_gap(topic: Topic) -> Passage:
     """ "Every module that Dana has reviewed is merged" and "anyone to whom Ann writes"."""
     rng, animate = topic.rng, topic.animate
     kinds = of_anyone(topic.kind()) if rng.random() < 0.6 else []
@@ -90,8 +88,7 @@ def object_gap(topic: WideTopic) -> Passage:
         text = [item for item in text if item not in moved]
         return [*head, *(one for one in moved if one not in head), *text, *conclude(draft, meaning, speaker)]
 
-    meaning.wording = write
-    return [meaning]
+    return worded(meaning, write)
 
 
 def _owned(draft: Draft, owner: Word, noun: tuple[Piece, ...], said: Group, role: str, flipped: bool = False) -> Text:
@@ -99,7 +96,7 @@ def _owned(draft: Draft, owner: Word, noun: tuple[Piece, ...], said: Group, role
     return [owner, *text, *verb_phrases(draft, [said], role, Speaker([[owner, *words]]), flipped)]
 
 
-def possession(topic: WideTopic) -> Passage:
+def possession(topic: Topic) -> Passage:
     """ "A pump overheats if its filter is blocked. The north pump's filter is blocked." """
     rng, animate, kind, noun = topic.rng, topic.animate, topic.kind(), topic.belonging()
     state, other = some_predicates(topic, 2, [kind])

@@ -1,17 +1,22 @@
 """What the wide edition's constructions share. A passage is one or more sentences that stay together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from deduction.rich_english.forms import Draft, Speaker, Text
 from deduction.rich_english.generics import generic, modifier, relative_clause
 from deduction.rich_english.meanings import SOMEONE, Entity, Group, Meaning, Predicate, Statement
 from deduction.rich_english.phrases import verb_phrases
-from deduction.rich_english.wide_topics import WideTopic
+from deduction.rich_english.topics import Topic
 
 Passage = list[Meaning]
 
 
-def some_predicates(topic: WideTopic, count: int, without: Sequence[Predicate] = ()) -> list[Predicate]:
+def worded(meaning: Meaning, write: Callable[[Draft], Text]) -> Passage:
+    meaning.wording = write
+    return [meaning]
+
+
+def some_predicates(topic: Topic, count: int, without: Sequence[Predicate] = ()) -> list[Predicate]:
     while len(usable := [one for one in dict.fromkeys(topic.predicates) if one not in without]) < count:
         topic.relation()
     return topic.rng.sample(usable, count)

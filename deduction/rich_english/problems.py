@@ -8,16 +8,14 @@ from deduction.problem import Problem, Question
 from deduction.prover import Prover
 from deduction.rich_english.asides import with_fillers, write_remark, write_unsupported
 from deduction.rich_english.constructions import widen
+from deduction.rich_english.editions import FAMILIAR, FIRST, WIDE
 from deduction.rich_english.facts import write_facts, write_question
 from deduction.rich_english.forms import Draft, Sentence, Text, Word
 from deduction.rich_english.meanings import SOMEONE, WORLD, Entity, Group, Meaning, Predicate, Statement
 from deduction.rich_english.rules import write_rule
 from deduction.rich_english.topics import Topic
-from deduction.rich_english.wide_topics import WideTopic
 
 MAX_DEPTH = 3
-_PLAIN_SHARE = 0.2
-_WIDE_PLAIN_SHARE = 0.12
 _JOINTS = (";", ";", "and", "and", "and", "but", "while", "whereas")
 _QUESTIONS = 4
 _STRANGER = Entity((("a stranger", "name"),))
@@ -103,7 +101,7 @@ def _put_variable_in_object(rng: Random, topic: Topic, conditions: list[Group], 
 def _meanings(rng: Random, topic: Topic, plain: bool) -> list[Meaning]:
     meanings = _facts(rng, topic, plain)
     known = [statement for meaning in meanings for statement in meaning.conclusions]
-    for _ in range(rng.randint(5, 8) if topic.wide and not plain else rng.randint(6, 10)):
+    for _ in range(rng.randint(*(FIRST if plain else topic.edition).rule_counts)):
         meanings.append(rule := _rule(rng, topic, plain, known))
         known += [
             statement._replace(subject=known[-1].subject) if statement.subject == SOMEONE else statement
@@ -164,7 +162,7 @@ def _write(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool, held
     last_subject = None
     waiting = list(reversed(meanings))
     while waiting:
-        meaning, draft = waiting.pop(), Draft(rng, plain, held_out, wide=topic.wide)
+        meaning, draft = waiting.pop(), Draft(rng, plain, held_out, wide=topic.edition.wide)
         subjects = {statement.subject for statement in meaning.conclusions}
         if meaning.wording:
             text, last_subject = meaning.wording(draft), None
@@ -174,7 +172,7 @@ def _write(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool, held
             text = write_facts(draft, meaning.conclusions, subjects == {last_subject} and draft.chance(0.6))
             last_subject = subjects.pop() if len(subjects) == 1 else None
         if not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.widely(0.06):
-            second = Draft(rng, plain, held_out, wide=True)
+            second = Draft(rng, plain, held_out, wide=draft.wide)
             word = draft.pick(*_JOINTS)
             joint: Text = [
                 "" if word == ";" or (not meaning.conditions and draft.chance(0.4)) else ",",
@@ -183,25 +181,30 @@ def _write(rng: Random, topic: Topic, meanings: list[Meaning], plain: bool, held
             text, last_subject = [*text, *joint, *write_rule(second, waiting.pop(), topic.animate)], None
             draft.claims += second.claims
         sentences.append(draft.finish(with_fillers(draft, text), "!" if draft.chance(0.01) else "."))
-    draft = Draft(rng, plain, held_out, wide=topic.wide)
+    draft = Draft(rng, plain, held_out, wide=topic.edition.wide)
     if draft.chance(0.55):
-        text = write_unsupported(draft, topic) if draft.chance(0.8 if topic.wide else 0.9) else write_remark(draft)
+        text = write_unsupported(draft, topic) if draft.chance(topic.edition.unsupported_share) else write_remark(draft)
         sentences.append(draft.finish(text, "?" if draft.unsupported == "open question" else "."))
     return sentences
 
 
-def generate_problem(seed: int, split: str, index: int, held_out: bool = False, wide: bool = False) -> Problem:
+def generate_problem(
+    seed: int, split: str, index: int, held_out: bool = False, wide: bool = False, familiar: bool = False
+) -> Problem:
     """One theory with its questions. `held_out` uses only words, and favours constructions, that others never have.
 
-    `wide` is the edition with a larger vocabulary, ready-made phrases and many more constructions.
+    `wide` is the edition with a larger vocabulary, ready-made phrases and many more constructions. `familiar` is the
+    same with many more phrases such as "has red cheeks", in which one of NatLang's attributes describes an object.
     """
-    rng = Random(f"rich_english/{seed}/{split}/{index}/{held_out}" + "/wide" * wide)
-    name = f"rich-{'wide-' * wide}{'held-out-' * held_out}{split}-{index}"
+    wide = wide or familiar
+    rng = Random(f"rich_english/{seed}/{split}/{index}/{held_out}" + "/wide" * wide + "/familiar" * familiar)
+    name = f"rich-{'familiar-' if familiar else 'wide-' * wide}{'held-out-' * held_out}{split}-{index}"
+    edition = FAMILIAR if familiar else WIDE if wide else FIRST
     while True:
-        plain = not held_out and rng.random() < (_WIDE_PLAIN_SHARE if wide else _PLAIN_SHARE)
-        topic = (WideTopic if wide else Topic)(rng, plain, held_out)
+        plain = not held_out and rng.random() < edition.plain_share
+        topic = Topic(rng, plain, held_out, edition)
         meanings = _meanings(rng, topic, plain)
-        if isinstance(topic, WideTopic) and not plain:
+        if edition.wide and not plain:
             meanings = widen(topic, meanings)
         if asked := _ask(rng, topic, meanings, plain):
             break

@@ -8,14 +8,6 @@ from deduction.rich_english.lexicon import article
 from deduction.rich_english.meanings import SOMEONE, WORLD, Entity, Group, Meaning
 from deduction.rich_english.phrases import circumstances, complement, verb_phrases, write_name
 
-_IF = ("if",) * 12 + ("when",) * 4 + ("whenever", "whenever", "once", "as long as", "provided that", "provided")
-_HELD_OUT_IF = ("assuming that", "in the event that", "on condition that", "every time")
-_WIDE_IF = (
-    *("if",) * 14,
-    *("while", "so long as", "as soon as", "after", "in case", "where", "assuming", "assuming that", "every time"),
-    *("any time", "providing", "in cases where", "if ever", "IF"),
-)
-_WIDE_HELD_OUT_IF = ("in the event that", "on condition that", "supposing", "granted that")
 _THEN = ("then",) * 5 + (",",) * 6 + (", then",) * 3 + ("", ", it follows that", ", that means")
 
 
@@ -148,9 +140,7 @@ def _conclusions(meaning: Meaning) -> list[Group]:
 
 
 def if_word(draft: Draft) -> str:
-    if draft.held_out:
-        return draft.pick(*(_WIDE_HELD_OUT_IF if draft.wide else _HELD_OUT_IF))
-    return draft.pick(*_IF, wide=_WIDE_IF)
+    return draft.pick(*(draft.edition.held_out_if_words if draft.held_out else draft.edition.if_words))
 
 
 def _exceptions(draft: Draft, groups: list[Group], keep: int) -> list[Group]:

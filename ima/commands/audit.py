@@ -3,9 +3,10 @@
 import argparse
 from typing import Any
 
+from deduction.logics import LOGICS
 from deduction.prover import SEMANTICS
-from ima.files import check_writable, write_json
-from ima.terminal import print_table, printable
+from ima.support.files import check_outputs, write_json
+from ima.support.terminal import print_table, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,15 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=SEMANTICS[0],
         help="check a negated condition against all that can be proved (the default), or against the stated facts",
     )
+    parser.add_argument("--logic", choices=LOGICS, help="what the labels mean (default: the dataset's own)")
     parser.add_argument("--json", metavar="FILE", help="also write the report here")
 
 
 def run(args: argparse.Namespace) -> None:
     from ima.audit import audit_dataset
+    from ima.data.resolving import data_files
 
-    if args.json:
-        check_writable(args.json)
-    report = audit_dataset(args.data, args.split, args.semantics)
+    check_outputs([args.json], data_files(args.data))
+    report = audit_dataset(args.data, args.split, args.semantics, args.logic)
     if args.json:
         write_json(args.json, report)
     _print_baselines(report)
@@ -35,18 +37,24 @@ def run(args: argparse.Namespace) -> None:
 
 def _print_baselines(report: dict[str, Any]) -> None:
     split = f", {report['split']} split" if report["split"] else ""
+    shares = [label for label in report["labels"] if label != "false"]
     rows = (
         [
             depth,
             f"{part['n']:,}",
-            f"{part['labels']['true'] / part['n']:.3f}",
+            *(f"{part['labels'][label] / part['n']:.3f}" for label in shares),
             *("n/a" if score is None else f"{score:.3f}" for score in part["baselines"].values()),
         ]
         for depth, part in (*report["by_depth"].items(), ("all", report))
     )
     print_table(
         f"{report['dataset']}{split} (source: {report['source']}; {report['theories']:,} theories)",
-        ["depth", "questions", "share true", *(name.replace("_", " ") for name in report["baselines"])],
+        [
+            "depth",
+            "questions",
+            *(f"share {label}" for label in shares),
+            *(name.replace("_", " ") for name in report["baselines"]),
+        ],
         rows,
     )
     classifiers = report["classifiers"]
@@ -61,7 +69,8 @@ def _print_prover(report: dict[str, Any]) -> None:
     rows = [["labels", *(f"{count:,}" for count in report["prover"].values())]]
     for kind, counts in report["prover_depths"].items():
         rows.append([f"depths of {kind} atoms", *(f"{count:,}" for count in counts.values()), "", ""])
-    print_table(f"Against the prover ({report['semantics']} semantics)", ["", *report["prover"]], rows)
+    meaning = f"{report['logic']} logic" if "logic" in report else f"{report['semantics']} semantics"
+    print_table(f"Against the prover ({meaning})", ["", *report["prover"]], rows)
     for examples in report["examples"].values():
         print(printable("For example, question {id}, {question!r}: {reason}".format_map(examples[0])))
 

@@ -1,11 +1,12 @@
-"""Serve a page on 127.0.0.1 that shows the models' answers, proofs and attention beside the prover's verdict."""
+"""Serve a page on 127.0.0.1 on which to write a rule book, see how it is read, and ask it questions."""
 
 import os
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
 from deduction.errors import InputError
-from ima.commands import values
+from ima.commands.flags import add_logic_flag
+from ima.support import values
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,9 +15,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        metavar="PATH|HUB_ID",
-        help="checkpoints to show beside the ready IMA-FC (default: runs/ima-glove-ga, if it exists)",
+        metavar="NAME|PATH|HUB_ID",
+        help="checkpoints to show beside each answer, such as ima-glove-ga (default: runs/ima-glove-ga, if it exists)",
     )
+    parser.add_argument("--trust-remote-code", action="store_true", help="run the code that --model carries")
+    add_logic_flag(parser)
     parser.add_argument("--port", type=values.positive, metavar="N", help="default: the first free one from 7860")
 
 
@@ -29,6 +32,6 @@ def run(args: Namespace) -> None:
 
     from ima.demo.page import build_page, load_models, start
 
-    page = build_page(load_models(args.model))
+    page = build_page(load_models(args.model, args.trust_remote_code), args.logic)
     print(start(page, args.port), flush=True)
     page.block_thread()

@@ -1,50 +1,81 @@
 """The demo's form, and its server on this computer's own address."""
 
-import logging
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from deduction.errors import InputError
-from ima.checkpoints import load
-from ima.demo.examples import EXAMPLES
-from ima.demo.panels import STYLE, answers_html
-from ima.ready import ready_checkpoint
-
-log = logging.getLogger(__name__)
+from deduction.logics import LOGICS, Logic
+from ima.answering.asking import reads_rule_books, ready_checkpoint
+from ima.demo.examples import EXAMPLES, Example
+from ima.demo.panels import answers_html
+from ima.demo.readings import readings_html
+from ima.demo.style import CSS, THEME
+from ima.inference.checkpoints import load
 
 HOST = "127.0.0.1"
 DEFAULT_RUN = Path("runs", "ima-glove-ga")  # where `train.py` with no flags leaves its model
+_LOGICS = 'Closed: what cannot be derived is false. Open: it is unknown. Classical adds "or" and contraposition.'
+_TABLE = "Optional: CSV, JSON, or cells from a spreadsheet, with a header"
+_FONTS = {"font": ["system-ui", "sans-serif"], "font_mono": ["ui-monospace", "monospace"]}
+_QUIETLY = {"show_progress": "hidden", "api_visibility": "private"}
 
 
-def load_models(paths: Sequence[str]) -> dict[str, tuple[Any, Any]]:
-    """The ready IMA-FC, then each checkpoint, under the titles of their panels."""
+def load_models(paths: Sequence[str], trust_remote_code: bool = False) -> dict[str, tuple[Any, Any]]:
+    """Each checkpoint, under the title of its panel. The ready IMA-FC answers in any case, and gets no second one."""
     if not paths and (DEFAULT_RUN / "config.json").is_file():
         paths = [str(DEFAULT_RUN)]
     names = [Path(path).name or path for path in paths]
-    titles = names if len(set(names)) == len(names) else paths
-    return {"IMA-FC": ready_checkpoint(), **{title: load(path) for title, path in zip(titles, paths, strict=True)}}
+    models = {}
+    for title, path in zip(names if len(set(names)) == len(names) else paths, paths, strict=True):
+        try:
+            models[title] = load(path, trust_remote_code=trust_remote_code)
+        except InputError as error:
+            raise InputError(f"--model {error}") from None
+    ready_checkpoint()  # so that no keystroke waits for it
+    return {title: pair for title, pair in models.items() if not reads_rule_books(pair[0])}
 
 
-def build_page(models: Mapping[str, tuple[Any, Any]]) -> Any:
-    first = next(iter(EXAMPLES))
+def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -> Any:
+    first = next(name for name, one in EXAMPLES.items() if (one.logic == "closed") == (logic == "closed"))
+    opening = EXAMPLES[first]._replace(logic=logic)
     with gr.Blocks(title="Reasoning over English", analytics_enabled=False, fill_width=True) as page:
-        gr.Markdown("## Does it follow?\nWhatever cannot be derived from the facts and rules counts as false.")
+        gr.Markdown("## Write a rule book, and ask it")
         with gr.Row():
-            theory = gr.Textbox(EXAMPLES[first][0], label="Facts and rules", lines=8)
             with gr.Column():
                 example = gr.Dropdown(list(EXAMPLES), value=first, label="Example", filterable=False)
-                questions = gr.Textbox(EXAMPLES[first][1], label="Questions, one a line", lines=2)
-                button = gr.Button("Ask", variant="primary")
+                theory = gr.Textbox(opening.theory, label="Facts and rules", lines=8, max_lines=20)
+                table = gr.Textbox(opening.table, label="Table of facts", placeholder=_TABLE, lines=2, max_lines=8)
+            with gr.Column():
+                gr.Markdown("### How each sentence was read")
+                readings = gr.HTML(
+                    readings_html(opening.theory, opening.table, logic), elem_id="readings", padding=False
+                )
+        with gr.Row():
+            questions = gr.Textbox(opening.questions, label="Questions, one a line", lines=3)
+            chosen = gr.Radio(list(LOGICS), value=logic, label="Logic", info=_LOGICS)
+        button = gr.Button("Ask", variant="primary")
         answers = gr.HTML(elem_id="answers", padding=False)
-        if len(models) == 1:
-            gr.Markdown("For an attention map, run `ima train` and then `ima demo --model runs/ima-glove-ga`.")
-        example.input(lambda name: (*EXAMPLES[name], ""), example, [theory, questions, answers])
-        # One request at a time, since the models and their tokenizers are shared.
-        button.click(partial(answers_html, models), [theory, questions], answers, api_name="ask", concurrency_limit=1)
+        if not models:
+            gr.Markdown("For the paper's model and its attention, start with `ima demo --model ima-glove-ga`.")
+
+        form, asked = [theory, questions, chosen, table], gr.State()  # `asked` is the form that the answers are for
+
+        def answer(*fields: Any) -> tuple[str, Any]:
+            return answers_html(models, *fields), fields
+
+        def follow(last: Any, *fields: Any) -> tuple[str, Any]:
+            now = Example(*fields)
+            return readings_html(now.theory, now.table, now.logic), gr.skip() if last == fields else ""
+
+        # One request at a time and in order, since the models are shared, and an edit must clear an answer under way.
+        in_turn = {"concurrency_limit": 1, "concurrency_id": "models"}
+        example.select(lambda name: tuple(EXAMPLES[name]), example, form)
+        button.click(answer, form, [answers, asked], api_name="ask", **in_turn)
+        edits = [field.change for field in form]
+        gr.on(edits, follow, [asked, *form], [readings, answers], trigger_mode="always_last", **_QUIETLY, **in_turn)
     return page
 
 
@@ -60,8 +91,8 @@ def start(page: Any, port: int | None) -> str:
             quiet=True,
             prevent_thread_lock=True,
             footer_links=[],
-            theme=gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
-            css=STYLE,
+            theme=gr.themes.Default(primary_hue="blue", **_FONTS).set(**THEME),
+            css=CSS,
         )
     except OSError:
         raise InputError(f"cannot listen on {HOST}, port {port or '7860 or the next'}; choose another --port") from None

@@ -1,137 +1,175 @@
-"""The demo's answers as HTML: for each question, a panel from each model and one from the prover.
+"""The demo's answers as HTML: for each question, a panel from the rule book, from each model and from the prover."""
 
-Every text passes through `_text` on its way in, since any of it can hold the user's words.
-"""
-
-import html
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from difflib import SequenceMatcher
 from functools import partial
 from logging.handlers import BufferingHandler
 from typing import Any
 
+from deduction.books import Answer, SentenceReading
 from deduction.errors import InputError
-from deduction.explanation import Explainer
-from ima.ask_attention import AttentionAnswer
-from ima.asking import ask
-from ima.terminal import printable
-from modeling_ima import ModelInputError
-from modeling_ima.evidence_fc import Answer
+from deduction.layout import read_document
+from deduction.logics import Logic
+from ima.answering.asking import ask
+from ima.answering.attention import AttentionAnswer
+from ima.answering.proving import prove
+from ima.answering.rule_book import RuleBook
+from ima.demo.markup import Warnings, notice, sentence_case, text
+from ima.demo.readings import MAX_CHARACTERS, read_book, readings_list
+from modeling_ima.fc_evidence import Step as NetworkStep
 
-MAX_CHARACTERS = 20_000
 MAX_QUESTIONS = 20
+_MOST_STEPS = 100
+_MOST_NEAR_MISSES = 3
+_ALIKE = 0.7
+_PROVER = "It never guesses, so it takes only plain English, such as “If someone is big then they are strong.”"
+_STATUSES = {
+    "denied": "The text rules it out.",
+    "unprovable": "The text does not show it, so it counts as false.",
+    "unknown": "The text neither shows it nor rules it out.",
+    "contradictory": "The text both shows it and rules it out.",
+    "undetermined": "It cannot be decided.",
+    "unread": "The question could not be read.",
+}
+_CLAIM = re.compile(r"(?:^\(?|(?<= or ))(.+?)\(([^()]+)\)(?:\)$)?")  # the network's "not big(Bob)"
+_Panel = Callable[[str], str]  # of a question
 
-STYLE = """
-.panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(19em, 1fr)); gap: 0.8em; }
-.panel { border: 1px solid var(--border-color-primary); border-radius: 8px; padding: 0.8em; }
-.panel, .question { overflow-wrap: anywhere; }
-.prose .panel h4 { margin: 0; }
-.prose .panel .verdict { margin: 0.2em 0; font-size: 1.3em; font-weight: bold; }
-.prose .panel .true { color: #16883f; }
-.prose .panel .false { color: #d03030; }
-.prose .panel small { display: block; margin-bottom: 0.4em; }
-.prose .panel :is(table, tr, th, td) { margin: 0; border: none; padding: 0.1em 0.4em; font-size: 0.85rem; }
-.prose .panel .weight { white-space: nowrap; }
-.notice { border-left: 3px solid #d97706; padding-left: 0.6em; }
-"""
 
-
-def answers_html(models: Mapping[str, tuple[Any, Any]], theory: str, question_lines: str) -> str:
+def answers_html(
+    models: Mapping[str, tuple[Any, Any]], theory: str, question_lines: str, logic: Logic = "closed", table: str = ""
+) -> str:
     """`models` has a model and its tokenizer under each panel's title."""
-    if (size := len(theory) + len(question_lines)) > MAX_CHARACTERS:
-        return _notices([f"That is {size:,} characters, over the demo's limit of {MAX_CHARACTERS:,}; use `ima ask`."])
     questions = [line.strip() for line in question_lines.splitlines() if line.strip()]
     if not theory.strip() or not questions:
-        return _notices(["Write some facts and rules, and at least one question."])
-    if len(questions) > MAX_QUESTIONS:
-        return _notices([f"That is {len(questions)} questions, over the demo's limit of {MAX_QUESTIONS}; ask fewer."])
+        return notice("write some facts and rules, and at least one question")
+    if len(questions) > MAX_QUESTIONS or len(question_lines) > MAX_CHARACTERS:
+        return notice(f"the demo takes {MAX_QUESTIONS} questions, of {MAX_CHARACTERS:,} characters in all; ask fewer")
+    try:
+        book, check = read_book(theory, table, logic)
+    except InputError as error:
+        return notice(str(error))
+    readings_list(check, warnings := Warnings())  # these warnings are on the page already
 
-    sources: list[tuple[str, Callable[[str, list[str]], list[str]]]]
-    sources = [*((title, partial(_model_panels, *pair)) for title, pair in models.items()), ("Prover", _prover_panels)]
-    columns = []
-    for title, panels in sources:
+    sources: list[tuple[str, _Panel]] = [("Answer", partial(_book_panel, book, check.readings, warnings))]
+    others = [(title, partial(_model_panel, *pair, book, warnings)) for title, pair in models.items()]
+    notes = []
+    for title, panel in [*others, ("The exact prover", partial(_prover_panel, book, warnings))]:
+        if table.strip():
+            notes.append(f"{title} gives no second opinion, as it takes no table.")
+        elif reason := _refusal_of_text(book, models.get(title)):
+            notes.append(f"{title} gives no second opinion. {_PROVER * (title not in models)} {sentence_case(reason)}")
+        else:
+            sources.append((title, panel))
+
+    def section(title: str, panel: _Panel, question: str) -> str:
         try:
-            bodies = panels(theory, questions)
-        except (InputError, ModelInputError) as error:  # the others may still be able to read it
-            bodies = [_refusal(error)] * len(questions)
-        columns.append([f'<section class="panel"><h4>{_text(title)}</h4>{body}</section>' for body in bodies])
-    return "".join(
-        f'<h3 class="question">{_text(question)}</h3><div class="panels">{"".join(row)}</div>'
-        for question, *row in zip(questions, *columns, strict=True)
+            body = panel(question)
+        except InputError as error:  # the other questions, and the other panels, may still be answered
+            body = _verdict(None, "unread", "") + notice(str(error))
+        return f'<section class="panel"><h4>{text(title)}</h4>{body}</section>'
+
+    rows = (
+        f'<h3 class="question">{text(question)}</h3>'
+        f'<div class="panels">{"".join(section(*source, question) for source in sources)}</div>'
+        for question in questions
     )
+    return "".join(rows) + "".join(f'<p class="refusal">{text(note)}</p>' for note in notes)
 
 
-def _model_panels(model: Any, tokenizer: Any, theory: str, questions: list[str]) -> list[str]:
-    with _logged("ima.encoding") as records:  # unknown words and truncation, which belong on the page
-        answers: Sequence[Answer | AttentionAnswer] = ask(theory, questions, model, tokenizer)
-    losses = _notices(record.getMessage().removeprefix("predict: ") for record in records)
-    return [(_proof(one) if isinstance(one, Answer) else _attention(one)) + losses for one in answers]
+def _refusal_of_text(book: RuleBook, model: tuple[Any, Any] | None) -> str:
+    """Why a model, or with None the prover, can answer no question about the book."""
+    try:
+        ask(book.text, [], *model, logic=book.logic) if model else prove(book.text, [], logic=book.logic)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
-def _proof(answer: Answer) -> str:
-    steps = [
-        _step(step.sentence, step.text, f"fails on {step.failed}" if step.failed else f"gives {step.concludes}")
-        for step in answer.proof
+def _book_panel(book: RuleBook, readings: Sequence[SentenceReading], warnings: Warnings, question: str) -> str:
+    [answer] = book.ask(question)
+    head = _verdict(answer.answer, answer.status, f"Read as: {answer.reading.form}." * bool(answer.reading.form))
+    if answer.matches:
+        head += f'<p class="matches">{text(", ".join(answer.matches))}</p>'
+    steps = list(dict.fromkeys((step.citation, step.finding) for step in answer.proof))
+    if answer.status == "unprovable":
+        steps += [("", "No sentence states or concludes it.")] * (not steps) + _near_misses(answer, readings)
+    return head + "".join(map(warnings.show, answer.warnings)) + _steps(steps)
+
+
+def _near_misses(answer: Answer, readings: Sequence[SentenceReading]) -> list[tuple[str, str]]:
+    """The stated facts that look most like something that is missing, and are about the same or a like name."""
+
+    def likeness(first: str, second: str) -> float:
+        return SequenceMatcher(None, first.lower(), second.lower()).ratio()
+
+    cited = {step.sentence for step in answer.proof}
+    wanted = [one for step in answer.proof for one in step.missing] or [answer.reading.form]
+    found = [
+        (score, f"[{number + 1}] {one.text}", f"A near miss: it says that {fact}, and not that {missing}.")
+        for number, one in enumerate(readings)
+        if number not in cited and not one.form.startswith("if ")
+        for fact in re.split("; | and ", one.form)
+        for missing in wanted[:_MOST_STEPS]
+        if fact != missing and likeness(fact.partition(" ")[0], missing.partition(" ")[0]) >= _ALIKE
+        if (score := likeness(fact.partition(" ")[2], missing.partition(" ")[2])) >= _ALIKE
     ]
-    if answer.status == "unprovable" and not steps:
-        steps = [_step(None, None, "No sentence states or concludes it.")]
-    detail = answer.status if answer.answer is None else "from its reading of the sentences"
-    return _verdict(answer.answer, detail) + "".join(steps) + _notices(answer.warnings)
+    return [(citation, finding) for _, citation, finding in sorted(set(found), reverse=True)[:_MOST_NEAR_MISSES]]
 
 
-def _attention(answer: AttentionAnswer) -> str:
-    verdict = _verdict(answer.answer, f"P(true) = {answer.probability:.2f}")
+def _model_panel(model: Any, tokenizer: Any, book: RuleBook, warnings: Warnings, question: str) -> str:
+    with _logged("ima.inference.encoding") as records:  # unknown words and truncation, which belong on the page
+        [answer] = ask(book.text, question, model, tokenizer, logic=book.logic)
+    # Without its count, which the question changes, it is one warning for the whole page.
+    losses = (re.sub(r"^predict: [\d,]+ ", "some ", record.getMessage()) for record in records)
+    shown = "".join(map(warnings.show, [*answer.warnings, *losses]))
+    if isinstance(answer, AttentionAnswer):
+        status = "unknown" if answer.answer is None else ""
+        return _verdict(answer.answer, status, f"P(true) = {answer.probability:.2f}") + shown + _attention(answer, book)
+    steps = [(one.citation, _in_english(one) if isinstance(one, NetworkStep) else one.finding) for one in answer.proof]
+    return _verdict(answer.answer, answer.status, "") + shown + _steps(steps)
+
+
+def _in_english(step: NetworkStep) -> str:
+    claims = _CLAIM.sub(r"“\1” holds of \2", step.failed or step.concludes)
+    return f"Missing: {claims}." if step.failed else f"So {claims}."
+
+
+def _attention(answer: AttentionAnswer, book: RuleBook) -> str:
     if not answer.attention:
-        return verdict
+        return ""
+    numbers = [number + 1 for number, _ in read_document(book.text).statements]
     header = "".join(f"<th>{number}</th>" for number in range(1, len(answer.attention) + 1))
     rows = "".join(
-        f"<tr><td>{_text(sentence)}</td>{''.join(map(_weight, weights))}</tr>"
-        for sentence, *weights in zip(answer.sentences, *answer.attention, strict=True)
+        f"<tr><td>[{number}] {text(sentence)}</td>{''.join(map(_weight, weights))}</tr>"
+        for number, sentence, *weights in zip(numbers, answer.sentences, *answer.attention, strict=True)
     )
-    return f"{verdict}<table><tr><th>Attention by iteration</th>{header}</tr>{rows}</table>"
+    return f"<table><tr><th>Attention by iteration</th>{header}</tr>{rows}</table>"
 
 
 def _weight(weight: float) -> str:
-    return f'<td class="weight" style="background: rgb(59 130 246 / {0.8 * weight:.2f})">{weight:.2f}</td>'
+    return f'<td class="weight" style="background: rgb(59 130 246 / {0.6 * weight:.2f})">{weight:.2f}</td>'
 
 
-def _prover_panels(theory: str, questions: list[str]) -> list[str]:
-    explainer = Explainer(theory)
-    clashes = [f"The theory both proves and denies that {clause}." for clause in explainer.contradictions[:5]]
-
-    def panel(question: str) -> str:
-        try:
-            (answer, depth, status), lines, unknown = explainer.explain(question)
-        except InputError as error:
-            return _refusal(error)
-        notices = _notices([*clashes, *(f'The theory never mentions "{word}".' for word in unknown)])
-        detail = status if answer is None else f"exact, at depth {depth}"
-        return _verdict(answer, detail) + "".join(_step(*line) for line in lines) + notices
-
-    return [panel(question) for question in questions]
+def _prover_panel(book: RuleBook, warnings: Warnings, question: str) -> str:
+    [answer] = prove(book.text, question, logic=book.logic, exceptions=book.logic == "closed")
+    detail = "" if answer.answer is None or answer.depth is None else f"Depth {answer.depth}."
+    steps = _steps([(line.citation, line.finding) for line in answer.proof])
+    return _verdict(answer.answer, answer.status, detail) + "".join(map(warnings.show, answer.warnings)) + steps
 
 
-def _verdict(answer: bool | None, detail: str) -> str:
-    word = "no answer" if answer is None else str(answer).lower()
-    return f'<p class="verdict {word}">{word}</p><small>{_text(detail)}</small>'
+def _verdict(answer: bool | None, status: str, detail: str) -> str:
+    word = str(answer).lower() if answer is not None else "unknown" if status == "unknown" else "no answer"
+    meaning = _STATUSES.get(status, "") if not answer else ""  # "unprovable" is what makes a denial true
+    return f'<p class="verdict {word}">{word}</p><p class="detail">{text(f"{meaning} {detail}".strip())}</p>'
 
 
-def _step(sentence: int | None, text: str | None, finding: str) -> str:
-    quoted = "" if sentence is None else f"[{sentence + 1}] {text}"
-    return f"<p>{_text(quoted)}<small><i>{_text(finding)}</i></small></p>"
-
-
-def _refusal(error: Exception) -> str:
-    return _verdict(None, "cannot read this") + _notices([str(error)])
-
-
-def _notices(messages: Iterable[str]) -> str:
-    return "".join(f'<p class="notice">{_text(message)}</p>' for message in messages)
-
-
-def _text(text: str) -> str:
-    return html.escape(printable(text))
+def _steps(steps: Sequence[tuple[str, str]]) -> str:
+    if len(steps) > _MOST_STEPS:
+        steps = [("", f"The last {_MOST_STEPS} of {len(steps):,} steps; ima ask prints all."), *steps[-_MOST_STEPS:]]
+    return "".join(f'<p class="step">{text(cited)} <span>{text(finding)}</span></p>' for cited, finding in steps)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""The experiments of the paper, as `ima reproduce` runs them. `reproduction` tells the story from the top."""
+"""Studies of several models. `comparison` tells one from the top, and `presets` plans those of the paper."""

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -14,6 +15,8 @@ from deduction.errors import InputError
 from ima.data import data_splits, open_data
 from tests.conftest import ROOT
 from tests.data.samples import json_lines, rows, theory, theory_ids, write_files
+
+pytestmark = pytest.mark.usefixtures("offline")
 
 ZOE = 'Zoë is "big". If someone is big, then they are red.'
 ROWS = [(ZOE, "Zoë is red.", True, 1), (ZOE, "Zoë is not red.", False, 1), ("Bob is kind.", "Bob is big.", False, None)]
@@ -73,8 +76,8 @@ def test_class_labels_are_read_by_name_not_by_number(tmp_path):
     assert [row[2] for row in rows(path)] == [True, False, False]
     with pytest.raises(InputError, match="row 2: the label"):
         rows(class_label_file(tmp_path / "hidden.parquet", ["false", "true"], [0, -1]))
-    with pytest.raises(InputError, match="'neutral' belongs to a three-way task"):
-        rows(class_label_file(tmp_path / "nli.parquet", ["entailment", "neutral", "contradiction"], [0, 1]))
+    path = class_label_file(tmp_path / "nli.parquet", ["entailment", "neutral", "contradiction"], [0, 1, 2])
+    assert [row[2] for row in rows(path)] == [True, 2, False]
 
 
 def test_ids_and_training_targets_are_carried(tmp_path):
@@ -109,8 +112,10 @@ def second_row(**changes):
         ("a.jsonl", second_row(question=None), "line 2: the question is empty"),
         ("a.jsonl", second_row(question=4), "line 2: the question is 4"),
         ("a.jsonl", second_row(question="\ud800"), "line 2: the question '\\ud800' holds half"),
-        ("a.jsonl", second_row(label="Unknown"), "line 2: the label 'Unknown' belongs to a three-way task"),
-        ("a.jsonl", second_row(label=2), "line 2: the label 2 belongs to a three-way task"),
+        ("a.jsonl", second_row(label="maybe"), "line 2: the label is 'maybe'"),
+        ("a.jsonl", second_row(label=3), "line 2: the label is 3"),
+        ("a.jsonl", second_row(label="C", options=["A) True", "B) False"]), "line 2: the answer is 'C'"),
+        ("a.jsonl", second_row(label="A", options=["A) Paris", "B) Rome"]), "line 2: the answer is 'A'"),
         ("a.jsonl", second_row(label=-1), "line 2: the label is -1"),
         ("a.jsonl", second_row(label=0.7), "line 2: the label is 0.7"),
         ("a.jsonl", second_row(label=[1]), "line 2: the label is [1]"),
@@ -206,3 +211,23 @@ def test_reading_a_file_imports_neither_torch_nor_datasets(tmp_path):
         "assert not {'torch', 'datasets'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.parquet"], check=True, cwd=ROOT)
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        (b"A.,B.,1.00E+00,1E+00", (True, 1)),
+        (b'A.,B.,"0,00","1,2E+01"', (False, 12)),
+        (b"A.,B.,1,1.5E+00", "line 3: the depth is '1.5E+00'"),
+        (b"A.,B.,1,1.000", "line 3: the depth is '1.000'"),
+        (b"Total,,7,9", "or remove the row (it holds only ['Total', '7', '9'])"),
+        (b"Zo\xeb is big.,B.,1,1", "line 3: not UTF-8 text"),
+    ],
+)
+def test_a_spreadsheets_row_is_read_or_named(row, expected, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(b"context,question,label,depth\nC.,D.,1,0\n" + row)
+    if isinstance(expected, str):
+        with pytest.raises(InputError, match=re.escape(expected)):
+            list(open_data(path).problems())
+    else:
+        assert list(open_data(path).problems())[1].questions[0][2:4] == expected

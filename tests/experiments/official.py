@@ -4,7 +4,7 @@ import json
 
 from deduction.ruletaker_style import generate_problem
 
-RULETAKER_SETS = ("depth-0", "depth-1", "depth-2", "depth-3", "depth-5", "NatLang")
+RULETAKER_SETS = ("depth-0", "depth-1", "depth-2", "depth-3", "depth-5", "NatLang", "depth-3ext", "depth-3ext-NatLang")
 
 
 def write_official(path, theories=4, seed=1):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from deduction.errors import InputError
-from ima.learner import Learner
+from ima.training.learner import Learner
 from tests.experiments.official import write_official
 from tests.samples import error_of, python
 
@@ -109,5 +109,16 @@ def test_jobs_give_the_scores_of_one_process(reproduce, tmp_path):
 @pytest.mark.slow
 def test_help_does_not_import_torch():
     imports = python("-X", "importtime", "-m", "ima", "reproduce", "--help").stderr
-    assert "ima.experiments.scales" in imports
+    assert "ima.experiments.presets.scales" in imports
     assert " torch" not in imports
+
+
+def test_a_folder_from_before_tallies_keeps_its_cells_and_its_report(reproduce, steps, tmp_path):
+    arguments = ["table5", "--models", "ima-glove", "--glove", "none"]
+    report, markdown = reproduce(*arguments)
+    assert len(report["shortcut_tests"]) == 4 and "| Ordered | ima-glove | best shortcut |" in markdown
+    for file in (tmp_path / "out" / "cells").glob("*/scores/*"):
+        file.write_text(json.dumps({key: own for key, own in json.loads(file.read_text()).items() if key != "tally"}))
+    steps.clear()
+    again, _ = reproduce(*arguments)
+    assert (again["rows"], again["shortcut_tests"], steps) == (report["rows"], [], [])

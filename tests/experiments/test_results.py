@@ -4,7 +4,7 @@ import pytest
 
 from deduction.prover import prove
 from deduction.sentences import split_sentences
-from ima.experiments.generated import chain_order, in_chain_order, in_random_order
+from ima.experiments.presets.generated import chain_order, in_chain_order, in_random_order
 from ima.experiments.results import never_left_chance, rank
 
 

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from ima.experiments import paper
-from ima.experiments.grids import GRIDS
-from ima.experiments.scales import SCALES
-from ima.experiments.sources import Sources
+from ima.experiments.presets import paper
+from ima.experiments.presets.grids import GRIDS
+from ima.experiments.presets.scales import SCALES
+from ima.experiments.presets.sources import Sources
 from tests.experiments.official import write_everything, write_official
 from tests.samples import error_of, ima
 
@@ -62,6 +62,14 @@ def test_table5_changes_only_the_order_and_gives_the_spread_over_seeds(reproduce
     first, second = (result["accuracy"] for result in score["results"])
     assert (score["mean"], score["std"]) == pytest.approx(((first + second) / 2, abs(first - second) / 2**0.5))
     assert f"{score['mean']:.3f} ± {score['std']:.3f}" in markdown
+
+    folder = tmp_path / "out" / "table5-tiny"
+    compared = {
+        (own["model"], own["dataset"]): own for own in json.loads((folder / "comparison.json").read_text())["results"]
+    }
+    assert len(compared) == 4 and compared["ima-glove, Shuffled", "Ordered"]["accuracy"] == score["mean"]
+    latex = (folder / "comparison.tex").read_text(encoding="utf-8")
+    assert f"ima-glove, Shuffled & {score['mean']:.3f}" in latex and "(generated); stand-ins: quick recipe" in latex
 
 
 def test_table6_trains_and_tests_at_the_named_depths(reproduce, tmp_path):

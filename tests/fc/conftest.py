@@ -1,6 +1,6 @@
 import pytest
 
-from ima.ready import ready_checkpoint
+from ima.answering.asking import ready_checkpoint
 
 
 @pytest.fixture(scope="session")

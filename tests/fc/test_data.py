@@ -8,11 +8,12 @@ import pytest
 
 from deduction.errors import InputError
 from deduction.prover import prove
-from deduction.rich_english import generate_problem, wide_words, word_lists
-from deduction.rich_english.lexicon import is_held_out
+from deduction.rich_english import generate_problem
+from deduction.rich_english.editions import WIDE
+from deduction.rich_english.lexicon import COMMON, is_held_out
 from deduction.sentences import split_sentences
 from ima.data import open_data
-from ima.table import QuestionTable
+from ima.data.table import QuestionTable
 from tests.samples import ROOT
 
 HEADER = "Theory\tSID\tTID\tBinding\tNLSentence\tOrigSentences\tTriple/RuleIDs\tTriples/Rule\n"
@@ -52,7 +53,7 @@ def test_plain_theories_get_the_same_labels_when_the_prover_parses_their_text(pr
 def test_held_out_words_and_constructions_are_absent_from_training(problems):
     training = " ".join(problem.context.lower() for problem in problems)
     held_out = " ".join(generate_problem(0, "test", index, held_out=True).context.lower() for index in range(100))
-    words = [f" {word} " for word in word_lists.ROLES + word_lists.CREATURES if is_held_out(word) and word != "person"]
+    words = [f" {word} " for word in COMMON["role"] + COMMON["creature"] if is_held_out(word) and word != "person"]
     for phrase in ("assuming that", "in the event that", "every time", "those who", "not only", "each and every"):
         assert phrase in held_out
         assert phrase not in training
@@ -66,7 +67,7 @@ def test_the_wide_edition_holds_out_words_and_constructions_too():
     for phrase in ("in the event that", "on condition that", "supposing", "granted that", "not only", "each and every"):
         assert phrase in held_out
         assert phrase not in training
-    words = [f" {word} " for word in wide_words.ROLES + wide_words.CREATURES if is_held_out(word, wide=True)]
+    words = [f" {word} " for word in WIDE.added["role"] + WIDE.added["creature"] if is_held_out(word, WIDE)]
     assert sum(word in held_out for word in words) > len(words) / 2
     assert [word for word in words if word in training] == []
 

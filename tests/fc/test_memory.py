@@ -10,14 +10,18 @@ from deduction import theory as logic
 from deduction.prover import Prover
 from deduction.rich_english import generate_problem
 from deduction.sentences import split_sentences
-from ima.fc_targets import fc_targets
-from modeling_ima import ModelInputError, memory_fc
-from modeling_ima.claims_fc import CONCLUSION, CONDITION, PREVIOUS, SAME, SPACE, VARIABLE, Claim, Reading
-from modeling_ima.memory_fc import Memory
-from modeling_ima.offsets_fc import locate
-from modeling_ima.reader_fc import PARTS, Tags
-from modeling_ima.theory_fc import assemble
-from tests.samples import new_model
+from ima.data.table import QuestionTable
+from ima.families.fc_targets import fc_targets
+from ima.inference.encoding import make_encoder
+from ima.inference.prediction import predict_rows
+from modeling_ima import ModelInputError, fc_memory
+from modeling_ima.fc_claims import CONCLUSION, CONDITION, ECHO, PRONOUN, Claim, Reading
+from modeling_ima.fc_memory import Memory
+from modeling_ima.fc_offsets import locate
+from modeling_ima.fc_reader import PARTS, Tags
+from modeling_ima.fc_theory import assemble
+from modeling_ima.logical_form import Atom, Variable
+from tests.samples import ROOT, new_model
 
 TERMS = st.sampled_from(["a", "b", logic.VARIABLE, logic.VARIABLE])
 LITERALS = st.one_of(
@@ -30,17 +34,15 @@ RULES = st.builds(
 
 
 def claim(role, literal):
-    subject, verb, target = (name.replace(logic.VARIABLE, VARIABLE) for name in literal.atom)
-    if verb == logic.IS:
-        return Claim(role, not literal.positive, subject, target)
-    return Claim(role, not literal.positive, subject, verb + SPACE + target, target)
+    subject, verb, target = literal.atom
+    return Claim(role, not literal.positive, (subject,), (verb, target), () if verb == logic.IS else (target,))
 
 
 def memory_of(rules):
     return Memory([[*(claim(CONDITION, c) for c in conditions), claim(CONCLUSION, head)] for conditions, head in rules])
 
 
-@settings(max_examples=200, deadline=None)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(st.lists(RULES, min_size=1, max_size=10))
 def test_it_finds_the_provers_model_and_proofs_are_grounded(rules):
     prover, memory = Prover(rules), memory_of(rules)
@@ -52,14 +54,30 @@ def test_it_finds_the_provers_model_and_proofs_are_grounded(rules):
     assert not pending
 
 
+def test_the_prover_and_the_checkpoints_have_one_logical_form():
+    ours, theirs = (
+        (ROOT / package / "logical_form.py").read_text("utf-8") for package in ("deduction", "modeling_ima")
+    )
+    assert ours == theirs
+
+
+def test_each_variable_is_filled_on_its_own_in_names_and_in_phrases():
+    other = Variable("?2")
+    assert Atom("?", "manages", other).about("Bob", other).about("Ann") == ("Ann", "manages", "Bob")
+    atom = Atom((other, "owner"), "gives", (other, "to", logic.VARIABLE)).about(("red", "car"), other)
+    assert atom == (("red", "car", "owner"), "gives", ("red", "car", "to", "?"))
+    assert atom.has()
+    assert not atom.has(other)
+
+
 def test_work_follows_the_matches_and_is_bounded(monkeypatch):
     facts = [logic.fact(f"e{n}", logic.IS, f"p{n}") for n in range(300)]
     rules = [
         logic.Rule((logic.literal("?", logic.IS, f"p{n}"),), logic.literal("?", logic.IS, f"q{n}")) for n in range(300)
     ]
-    monkeypatch.setattr(memory_fc, "MAX_MATCHES", 300)  # of the 90,000 pairs of rule and entity
+    monkeypatch.setattr(fc_memory, "MAX_MATCHES", 300)  # of the 90,000 pairs of rule and entity
     assert len(memory_of(facts + rules).reasons) == 600
-    monkeypatch.setattr(memory_fc, "MAX_MATCHES", 299)
+    monkeypatch.setattr(fc_memory, "MAX_MATCHES", 299)
     with pytest.raises(ModelInputError, match="over 299 ways"):
         memory_of(facts + rules)
 
@@ -69,8 +87,8 @@ def test_pronouns_and_echoes_do_not_multiply_from_sentence_to_sentence():
         claims = [Claim(CONCLUSION, False, *claim, words=(0,)) for claim in claims]
         return Reading(claims, "supported", 1, has_pronoun=True, clauses=(claims,))
 
-    echo = reading(("Bob", SAME), (PREVIOUS, SAME), (PREVIOUS + SPACE + "cat", SAME), (PREVIOUS, "calm"))
-    sizes = [len(rule) for rule in assemble([reading(("Ann", "tall")), *[echo] * 7]).rules]
+    echo = reading((("Bob",), ECHO), (PRONOUN, ECHO), ((*PRONOUN, "cat"), ECHO), (PRONOUN, ("is", "calm")))
+    sizes = [len(rule) for rule in assemble([reading((("Ann",), ("is", "tall"))), *[echo] * 7]).rules]
     assert max(sizes) == sizes[2]
 
 
@@ -79,7 +97,7 @@ def test_any_tagging_is_explained_and_agrees_with_the_logits(seed, monkeypatch):
     model, tokenizer = new_model("ima-fc")
     problem = generate_problem(seed, "test", 0, wide=True)
 
-    def tag(tokens):
+    def tag(tokens, reader):
         """Sure but senseless tags, the same for the same sentence."""
         for row, ids in enumerate(tokens.tolist()):
             size = len(words := model.cut_words(ids))
@@ -110,7 +128,7 @@ def perfect_reader(ready, monkeypatch):
         gold = [*targets["context_targets"][0], *targets["question_targets"]]
         by_tokens = {tuple(sentence.tokens): wanted for sentence, wanted in zip(located, gold, strict=True)}
 
-        def tag(tokens):
+        def tag(tokens, reader):
             for row, ids in enumerate(tokens.tolist()):
                 words = model.cut_words(ids)
                 wanted = by_tokens[tuple(filter(None, ids))][: len(words)].clone()
@@ -133,7 +151,9 @@ def test_a_perfect_reading_of_generated_english_gives_its_labels(ready, perfect_
     for index in range(50):
         perfect_reader(problem := generate_problem(1, "test", index, held_out, wide))
         questions, labels = [q.text for q in problem.questions], [q.label for q in problem.questions]
-        assert (ima.predict(model, tokenizer, problem.context, questions) > 0.5).tolist() == labels, problem
+        table, _ = QuestionTable.from_pairs([problem.context] * len(questions), questions)
+        encoder = make_encoder(model, tokenizer, table, layout=False)  # the forms are those of the raw text
+        assert (predict_rows(model, encoder) > 0.5).tolist() == labels, problem
         explained = model.explain(tokenizer, problem.context, questions)
         assert all(one.answer in (label, None) for one, label in zip(explained, labels, strict=True))
         if index < 20:

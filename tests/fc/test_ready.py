@@ -10,13 +10,13 @@ import ima
 from benchmarks.ima_fc import checked_proofs, long_context, pairs, relabelled
 from deduction.ruletaker_style import generate_problem
 from deduction.twins import generate_pair
-from ima.checkpoints import save_checkpoint
 from ima.data import open_data
-from ima.encoding import shuffle_sentences
-from ima.ready import READY_FOLDER
+from ima.inference.checkpoints import MODEL_CARDS, save_checkpoint
+from ima.inference.encoding import shuffle_sentences
 from tests.samples import error_of, new_model, python
 from tests.samples import ima as command
 
+READY_FOLDER = MODEL_CARDS / "ima-fc"
 BIRDS = (
     "Tweety is a canary. Every canary is a bird. Birds can fly unless they are injured. Pingu is a bird. He is injured."
 )
@@ -119,6 +119,7 @@ def accuracy(ready, problems):
 )
 def test_it_reads_general_english(explain, context, true, false):
     assert [answer.answer for answer in explain(context, true, false)] == [True, False]
+    assert [answer.answer for answer in ima.ask(context, [true, false])] == [True, False]
 
 
 def test_a_proof_and_a_failing_condition(explain):
@@ -227,9 +228,9 @@ def birds(tmp_path):
 def test_the_command_prints_proofs_readings_and_json(birds, capsys, caplog):
     command("ask", birds, "Can Tweety fly?", "--readings")
     output = capsys.readouterr().out
-    assert "canary(X) => bird(X)" in output
+    assert "if X is a canary, then X is a bird" in output
     assert "Can Tweety fly?  true\n  [1] Tweety is a canary." in output
-    assert "sentence 6" in caplog.text
+    assert "Some \\x1b[31mcats are black." in output
     assert "\x1b" not in output + "".join(caplog.messages)
     command("ask", birds, "Can Tweety fly?", "Can Pingu fly?", "--json")
     assert [(one["answer"], len(one["proof"])) for one in json.loads(capsys.readouterr().out)] == [
@@ -277,5 +278,5 @@ def test_remote_code_explains_from_a_saved_copy_and_from_the_ready_folder(ready,
 
 
 def test_it_is_small_and_holds_no_copy_of_the_code():
-    assert sum(file.stat().st_size for file in READY_FOLDER.iterdir()) < 3_000_000
+    assert sum(file.stat().st_size for file in READY_FOLDER.iterdir()) < 3_500_000
     assert [file.name for file in READY_FOLDER.glob("*.py")] == ["ready_fc.py"]

@@ -3,11 +3,10 @@
 import pytest
 import torch
 
-from modeling_ima.agreement_fc import Vocabulary
-from modeling_ima.claims_fc import SPACE
-from modeling_ima.reader_fc import KINDS, PARTS, ROLES, UNNAMED_SUBJECTS, Tags
-from modeling_ima.rounding_fc import round_tags
-from modeling_ima.words_fc import Word
+from modeling_ima.fc_agreement import Vocabulary
+from modeling_ima.fc_reader import KINDS, PARTS, ROLES, UNNAMED_SUBJECTS, Tags
+from modeling_ima.fc_rounding import round_tags
+from modeling_ima.fc_words import Word
 
 
 def read(*tagged, rivals=8):
@@ -27,7 +26,7 @@ def read(*tagged, rivals=8):
 
 
 def said(reading):
-    return [(claim.subject.replace(SPACE, " "), claim.predicate.replace(SPACE, " ")) for claim in reading.claims]
+    return [(" ".join(claim.subject), " ".join(claim.atom.object)) for claim in reading.claims]
 
 
 def fact(*name, attribute):

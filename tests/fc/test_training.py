@@ -9,12 +9,12 @@ from transformers import BertConfig, BertModel, BertTokenizer
 
 import ima
 from deduction.rich_english import generate_problem
-from ima.checkpoints import save_checkpoint
-from ima.encoding import make_encoder
-from ima.fc_model import build_fc_model
-from ima.fc_targets import fc_targets
-from ima.ready import READY_FOLDER, install
-from ima.table import QuestionTable
+from ima.data.table import QuestionTable
+from ima.families.fc_model import build_fc_model
+from ima.families.fc_targets import fc_targets
+from ima.inference.checkpoints import save_checkpoint
+from ima.inference.encoding import make_encoder
+from ima.publishing.ready import install
 from tests.samples import CONTEXTS, QUESTIONS, ROOT, encode
 from tests.samples import ima as command
 
@@ -30,7 +30,7 @@ def fit(model, inputs, steps, learning_rate):
 
 
 def test_labels_alone_teach_it_a_new_way_to_say_not():
-    model, tokenizer = ima.load(READY_FOLDER)
+    model, tokenizer = ima.load("ima-fc")
 
     def rows(names, attributes):
         """In this dialect "certainly" negates."""

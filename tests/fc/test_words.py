@@ -5,13 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import decoders
 
-from deduction.rich_english import word_lists
-from deduction.rich_english.lexicon import gerund, past, plural, third_person
+from deduction.rich_english.lexicon import COMMON, PLAIN, gerund, past, plural, third_person
 from deduction.sentences import split_sentences
-from ima.fc_model import irregular_forms, new_fc_tokenizer
-from modeling_ima.offsets_fc import locate
+from ima.families.fc_model import irregular_forms, new_fc_tokenizer
+from modeling_ima.fc_offsets import locate
+from modeling_ima.fc_words import WordCutter
 from modeling_ima.theory_batch import UNKNOWN
-from modeling_ima.words_fc import WordCutter
 
 TOKENIZER = new_fc_tokenizer(["cat", "wolf", "chas"])
 CUTTER = WordCutter(*irregular_forms(TOKENIZER).values())
@@ -23,12 +22,12 @@ def word(text):
 
 
 def test_every_listed_noun_equals_its_plural():
-    nouns = [*word_lists.ROLES, *word_lists.CREATURES, *word_lists.THINGS, "wumpus", "zorb", "emu", "church"]
+    nouns = [*COMMON["role"], *COMMON["creature"], *COMMON["thing"], "wumpus", "zorb", "emu", "church"]
     assert [noun for noun in nouns if word(noun).identity != word(plural(noun).capitalize()).identity] == []
 
 
 def test_every_listed_verb_equals_its_tenses():
-    verbs = [*word_lists.TRANSITIVE, *word_lists.INTRANSITIVE, *word_lists.PLAIN_VERBS, "have", "go", "blick"]
+    verbs = [*COMMON["transitive"], *COMMON["intransitive"], *PLAIN["transitive"], "have", "go", "blick"]
     forms = [
         (verb, form) for verb in verbs for form in (third_person(verb), past(verb), past(verb, True), gerund(verb))
     ]
@@ -54,7 +53,7 @@ def test_different_words_stay_different(pair):
     assert first.identity != second.identity
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150, deadline=None, derandomize=True)
 @given(st.text(st.characters(categories=["Ll", "Lo", "Nd"]), min_size=1, max_size=30).filter(lambda t: t == t.lower()))
 def test_no_letter_is_lost(text):
     ids = TOKENIZER.encode(text)
@@ -63,7 +62,7 @@ def test_no_letter_is_lost(text):
     assert spelled.replace("\x02", "").replace("\x03", "") == text
 
 
-@settings(max_examples=200, deadline=None)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(
     st.lists(st.sampled_from([*"aB.!?\n\"'É3 ", " ", "Dr.", "boxes", "can't", "[SEP]", "e.g."]), max_size=14).map(
         "".join

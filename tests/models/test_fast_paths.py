@@ -3,10 +3,10 @@
 import pytest
 import torch
 
-from modeling_ima import batch_parts, shared_gru
+from modeling_ima import fused_gru, fused_parts, modeling_lstm
+from modeling_ima.fused_unifiers import sentence_unifier
 from modeling_ima.modeling_ima import UNIFIERS
 from modeling_ima.theory_batch import read_theories, split_pairs
-from modeling_ima.unifiers import sentence_unifier
 from tests import equations
 from tests.samples import LABELS, PAIRS, encode, new_model
 
@@ -14,19 +14,20 @@ SMALL = {"hidden_size": 6, "embedding_size": 5}
 
 
 def results(model, tokenizer, **targets):
-    output = model(**encode(tokenizer), labels=torch.tensor(LABELS), output_attentions=True, **targets)
+    everything = {"output_attentions": True, "output_hidden_states": True}
+    output = model(**encode(tokenizer), labels=torch.tensor(LABELS), **everything, **targets)
     with torch.no_grad():
         answers = model(**encode(tokenizer)).logits
-    return output.logits, answers, output.attentions, torch.autograd.grad(output.loss, list(model.parameters()))
+    return dict(output), answers, torch.autograd.grad(output.loss, list(model.parameters()))
 
 
 @pytest.mark.parametrize("unifier", UNIFIERS)
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
     [
-        *((batch_parts, "MOST_PAIRS", value) for value in (1, 7, 12)),
-        (batch_parts, "MOST_PADDING", 0),
-        *((shared_gru, "BAND_ROWS", value) for value in (1, 15, 60)),
+        *((fused_parts, "MOST_PAIRS", value) for value in (1, 7, 12)),
+        (fused_parts, "MOST_PADDING", 0),
+        *((fused_gru, "BAND_ROWS", value) for value in (1, 15, 60)),
     ],
 )
 def test_parts_and_bands_change_nothing(monkeypatch, unifier, module, limit, value):
@@ -38,11 +39,32 @@ def test_parts_and_bands_change_nothing(monkeypatch, unifier, module, limit, val
     torch.testing.assert_close(results(model, tokenizer, proof=proof), whole, atol=1e-12, rtol=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("name", "module", "limit"),
+    [("dmn-glove", fused_parts, "MOST_PAIRS"), ("lstm-glove", modeling_lstm, "ROWS_AT_ONCE")],
+)
+@pytest.mark.parametrize("value", [1, 3])
+def test_the_baselines_parts_change_nothing(monkeypatch, name, module, limit, value):
+    model, tokenizer = new_model(name, **SMALL)
+    whole = results(model.double(), tokenizer)
+    monkeypatch.setattr(module, limit, value)
+    torch.testing.assert_close(results(model, tokenizer), whole, atol=1e-12, rtol=1e-9)
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+def test_the_lstm_under_autocast_stays_near_full_precision(dtype):
+    model, tokenizer = new_model("lstm-glove")
+    expected = results(model, tokenizer)
+    with torch.autocast("cpu", dtype):
+        found = results(model, tokenizer)
+    torch.testing.assert_close(found, expected, atol=0.02, rtol=0.02, check_dtype=False)
+
+
 @pytest.mark.parametrize("most", [4, 7, 12])
 def test_parts_keep_to_their_size(monkeypatch, most):
-    monkeypatch.setattr(batch_parts, "MOST_PAIRS", most)
+    monkeypatch.setattr(fused_parts, "MOST_PAIRS", most)
     batch = read_theories(*split_pairs(encode(new_model(**SMALL)[1])["input_ids"], None))
-    parts, places = batch_parts.split_batch(batch)
+    parts, places = fused_parts.split_batch(batch)
     assert all(len(part.questions) * part.contexts.shape[1] <= most for part in parts)
     assert torch.equal(torch.cat([part.questions for part in parts])[places], batch.questions)
 
@@ -52,7 +74,7 @@ def test_a_context_that_nobody_asks_about_is_left_out_of_the_parts(monkeypatch):
     contexts, questions, index = split_pairs(encode(tokenizer)["input_ids"], None)
     inputs = {"context_ids": contexts.repeat(2, 1), "question_ids": questions, "context_index": index}
     expected = model(**encode(tokenizer)).logits
-    monkeypatch.setattr(batch_parts, "MOST_PAIRS", 7)
+    monkeypatch.setattr(fused_parts, "MOST_PAIRS", 7)
     torch.testing.assert_close(model(**inputs).logits, expected)
 
 

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deduction.sentences import split_sentences
-from ima.glove_models import new_tokenizer, words_in
-from modeling_ima import shared_gru
+from ima.families.glove_models import new_tokenizer, words_in
+from modeling_ima import fused_gru
 from modeling_ima.theory_batch import SENTENCE_END, UNKNOWN, distinct_rows, random_multipliers
 
 PIECES = ["Bob", "is", "big", "Dr.", "t.v.", "e.g.", "3.5", "B", "doesn't", "[SEP]", "é", ".", "!", "?", '"', ")", ","]
@@ -65,8 +65,8 @@ def test_distinct_rows_survives_a_hash_collision():
 
 
 def test_the_prefix_tree_survives_hash_collisions(monkeypatch):
-    monkeypatch.setattr(shared_gru, "HASH_BITS", 3)
+    monkeypatch.setattr(fused_gru, "HASH_BITS", 3)
     rows = torch.tensor([[4, 5, 6], [4, 5, 0], [7, 5, 6], [4, 8, 6], [4, 5, 6]])
-    tree = shared_gru.prefix_tree(rows, torch.tensor([0, 0, 0, 0, 1]), torch.device("cpu"))
+    tree = fused_gru.prefix_tree(rows, torch.tensor([0, 0, 0, 0, 1]), torch.device("cpu"))
     assert tree.level_sizes == [3, 4, 4]
     assert len(set(tree.ends.tolist())) == 5

@@ -9,11 +9,12 @@ from huggingface_hub import DatasetCard, ModelCard
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from ima import load, predict
-from ima.checkpoints import save_checkpoint
-from ima.models import FAMILIES
-from tests.publishing.conftest import point_at
-from tests.publishing.loopback_hub import READ_TOKEN, Repo
+from ima.families.registry import FAMILIES
+from ima.inference.checkpoints import save_checkpoint
+from tests.loopback_hub import READ_TOKEN, Repo, point_at
 from tests.samples import CONTEXTS, QUESTIONS, ROOT, error_of, ima, python, write_tiny_roberta
+
+pytestmark = pytest.mark.usefixtures("hub")
 
 READY = [config.parent for config in ROOT.glob("model_cards/*/config.json")]
 
@@ -142,36 +143,36 @@ def test_nothing_becomes_public_unless_asked(hub, save, capsys):
     ],
 )
 def test_what_would_stop_a_push_is_found_before_training(
-    hub, train, tmp_path, monkeypatch, capsys, token, repo_id, expected
+    hub, one_step, tmp_path, monkeypatch, capsys, token, repo_id, expected
 ):
     hub.repos["models/owner/existing"] = Repo(private=True)
     if token is not None:
         monkeypatch.setenv("HF_TOKEN", token)
-    assert expected in error_of(capsys, *train, "--push-to-hub", repo_id)
+    assert expected in error_of(capsys, *one_step, "--push-to-hub", repo_id)
     assert not (tmp_path / "run").exists()
 
 
-def test_no_network_is_found_before_training(train, tmp_path, monkeypatch, capsys):
+def test_no_network_is_found_before_training(one_step, tmp_path, monkeypatch, capsys):
     with socket.socket() as deaf:  # ours, and never listening
         deaf.bind(("127.0.0.1", 0))
         point_at(monkeypatch, f"http://127.0.0.1:{deaf.getsockname()[1]}")
-        assert "cannot reach the Hub" in error_of(capsys, *train, "--push-to-hub", "owner/model")
+        assert "cannot reach the Hub" in error_of(capsys, *one_step, "--push-to-hub", "owner/model")
     assert not (tmp_path / "run").exists()
 
 
-def test_a_run_whose_push_failed_is_kept_and_pushed_on_resuming(hub, train, tmp_path, capsys):
+def test_a_run_whose_push_failed_is_kept_and_pushed_on_resuming(hub, one_step, tmp_path, capsys):
     hub.fails_commits = True
-    assert f"ima push {tmp_path / 'run'} owner/model" in error_of(capsys, *train, "--push-to-hub", "owner/model")
+    assert f"ima push {tmp_path / 'run'} owner/model" in error_of(capsys, *one_step, "--push-to-hub", "owner/model")
     hub.fails_commits = False
-    ima(*train, "--resume", "--push-to-hub", "owner/model")
+    ima(*one_step, "--resume", "--push-to-hub", "owner/model")
     repo = hub.repos["models/owner/model"]
     assert repo.private and repo.commits == 1
     assert repo.files["model.safetensors"] == (tmp_path / "run" / "model.safetensors").read_bytes()
 
 
-def test_only_the_first_process_pushes(hub, train, run, monkeypatch):
+def test_only_the_first_process_pushes(hub, one_step, run, monkeypatch):
     monkeypatch.setenv("RANK", "1")
-    ima(*train, "--resume", "--push-to-hub", "owner/model")
+    ima(*one_step, "--resume", "--push-to-hub", "owner/model")
     assert hub.repos["models/owner/model"].commits == 0
 
 

@@ -1,6 +1,7 @@
 """Real processes, started by `accelerate launch`."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import BertConfig, BertModel
 
 from tests.samples import ROOT, ima, python
 from tests.training.test_training import assert_same_training, record_of, weights_of
@@ -19,31 +21,30 @@ pytestmark = pytest.mark.slow
 DRIVER = """
 import json, os, sys
 from safetensors.torch import save_file
-import ima.evaluation, ima.training
+import ima.commands.process as process, ima.training.run as training
 from ima.cli import main
 
-run_steps = ima.training.run_steps
+run_steps = training.run_steps
 
 def keep_each_ranks_weights(learner, tokenizer, validation, progress, folder, *rest):
     run_steps(learner, tokenizer, validation, progress, folder, *rest)
     save_file(learner.bare_model.state_dict(), folder / f"rank{os.environ['RANK']}.safetensors")
 
-ima.training.run_steps = keep_each_ranks_weights
+training.run_steps = keep_each_ranks_weights
 *commands, last = json.loads(sys.argv[1])
-finish = ima.training.finish
-ima.training.finish = ima.evaluation.finish = lambda accelerator: accelerator.wait_for_everyone()
+leave, process.leave_process_group = process.leave_process_group, lambda: None
 for command in commands:
     main(command)
-ima.training.finish = ima.evaluation.finish = finish
+process.leave_process_group = leave
 main(last)
 """
 
 
-def launch(*arguments):
+def launch(*arguments, config="cpu"):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    options = ["--config_file", "configs/cpu.yaml", "--main_process_port", port]
+    options = ["--config_file", f"configs/{config}.yaml", "--main_process_ip", "127.0.0.1", "--main_process_port", port]
     return python("-m", "accelerate.commands.launch", *options, *arguments, CUDA_VISIBLE_DEVICES="")
 
 
@@ -95,52 +96,85 @@ def test_a_killed_run_resumes_to_the_same_weights(train, tmp_path):
     torch.testing.assert_close(weights_of(killed), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
 
 
-# Accelerate shards only on GPUs, so this shards by hand, on CPUs, and lets our own code do the rest.
-SHARDED = """
-import sys
-from dataclasses import replace
-from pathlib import Path
-import numpy as np, torch
-from torch.distributed.checkpoint.state_dict import StateDictOptions, get_model_state_dict
-from torch.distributed.device_mesh import init_device_mesh
-from torch.distributed.fsdp import fully_shard
-import ima
-from ima.data import open_data
-from ima.devices import finish, start_accelerator
-from ima.encoding import make_encoder
-from ima.learner import Learner
-from ima.recipes import PRETRAINED
-from ima.table import QuestionTable
-from ima.training_loop import run_steps
-from ima.training_state import Progress, latest_state, restore_state
+# A run, and the same run stopped and resumed. Accelerate picks FSDP only on GPUs, so under configs/fsdp.yaml the
+# processes claim to be on them; the plugin, its policy and the sharding are then Accelerate's own.
+STOPPING = """
+import json, os, signal, sys
+from accelerate import DistributedType, PartialState
+from torch.distributed.fsdp import FSDPModule
+from torch.distributed.tensor import DTensor
+import ima.commands.process as process, ima.families.glove_models as models, ima.training.run as training
+from ima.cli import main
+from ima.training.learner import Learner
 
-source, rows, folder = map(Path, sys.argv[1:])
-accelerator = start_accelerator()
-accelerator.prepare_model = lambda model, **_: model
-accelerator.get_state_dict = lambda model: get_model_state_dict(model, options=StateDictOptions(full_state_dict=True))
-table, mesh = QuestionTable.from_problems(open_data(str(rows)).problems()), init_device_mesh("cpu", (2,))
-recipe = replace(PRETRAINED["paper"], max_steps=4, batch_size=15, learning_rate=1e-3, validations=1)
+start, step, leave = PartialState.__init__, Learner.step, process.leave_process_group
+process.leave_process_group = lambda: None
 
-def run(checkpoint, output, state=None):
-    torch.manual_seed(0)
-    model, tokenizer = ima.load(checkpoint, new_head=True)
-    encoder = make_encoder(model, tokenizer, table)
-    for module in (*model.roberta.encoder.layer, model):
-        fully_shard(module, mesh=mesh)
-    learner = Learner(accelerator, model, encoder, recipe, 0)
-    run_steps(learner, tokenizer, encoder, restore_state(learner, state) if state else Progress(), output, 2)
+def as_if_on_gpus(self, *arguments, **options):
+    start(self, *arguments, **options)
+    if self.distributed_type == DistributedType.MULTI_CPU:
+        self.distributed_type = DistributedType.MULTI_GPU
 
-run(source, folder / "unbroken")
-run(latest_state(folder / "unbroken"), folder / "resumed", latest_state(folder / "unbroken"))
-finish(accelerator)
+def watched(self, batch, index, rate):
+    sharded = [p for p in self.model.parameters() if isinstance(p, DTensor) and p.to_local().numel() < p.numel()]
+    seen[name] = {
+        "wrapper": type(self.model).__name__,
+        "units": sorted({type(m).__name__ for m in self.model.modules() if isinstance(m, FSDPModule)}),
+        "sharded": len(sharded) / len(list(self.model.parameters())),
+    }
+    if index == stop_at and os.environ["RANK"] == "1":
+        signal.raise_signal(signal.SIGTERM)
+    return step(self, batch, index, rate)
+
+if os.environ["RANK"] != "0":  # only the first may read, download and decide
+    models.load_glove = training.load_training_data = None
+if os.environ.get("ACCELERATE_USE_FSDP"):
+    PartialState.__init__ = as_if_on_gpus
+Learner.step, seen, folder = watched, {}, sys.argv[1]
+for name, command in json.loads(sys.argv[2]).items():
+    stop_at = None
+    main([*command, "--output-dir", f"{folder}/{name}"])
+    try:
+        stop_at = 1
+        main([*command, "--output-dir", f"{folder}/{name}-resumed"])
+        sys.exit("it did not stop")
+    except SystemExit as stop:
+        assert stop.code == 128 + signal.SIGTERM, stop
+    main(["train", "--resume", "--output-dir", f"{folder}/{name}-resumed"])
+if os.environ["RANK"] == "0":
+    json.dump(seen, open(f"{folder}/seen.json", "w"))
+leave()
 """
 
 
-def test_sharded_weights_are_validated_saved_and_resumed(files, tmp_path):
-    (tmp_path / "sharded.py").write_text(SHARDED)
-    launch(tmp_path / "sharded.py", files / "roberta", files / "small.jsonl", tmp_path)
-    data = ["--dataset", files / "small.jsonl", "--validation", files / "small.jsonl", "--validations", 1]
-    options = ["--recipe", "paper", "--max-steps", 4, "--batch-size", 15, "--learning-rate", 1e-3]
-    ima("train", "--model", files / "roberta", *data, *options, "--output-dir", tmp_path / "whole")
-    torch.testing.assert_close(weights_of(tmp_path / "resumed"), weights_of(tmp_path / "unbroken"), atol=1e-7, rtol=0)
-    torch.testing.assert_close(weights_of(tmp_path / "unbroken"), weights_of(tmp_path / "whole"), atol=2e-4, rtol=0)
+def stop_and_resume(config, commands, folder):
+    """Checks both runs against one process, and gives how each model was wrapped."""
+    (folder / "stopping.py").write_text(STOPPING)
+    common = ["--max-steps", 4, "--batch-size", 15, "--learning-rate", 1e-3, "--save-every", 2]
+    commands = {name: [*map(str, [*command, *common])] for name, command in commands.items()}
+    launch("--mixed_precision", "no", folder / "stopping.py", folder, json.dumps(commands), config=config)
+    for name, command in commands.items():
+        ima(*command, "--output-dir", folder / f"{name}-alone")
+        assert record_of(folder / f"{name}-resumed")["processes"] == 2
+        torch.testing.assert_close(weights_of(folder / f"{name}-resumed"), weights_of(folder / name), atol=1e-7, rtol=0)
+        assert_same_training(folder / name, folder / f"{name}-alone")
+    return json.loads((folder / "seen.json").read_text())
+
+
+def test_stock_ddp_trains_and_resumes(train, files, tmp_path):
+    commands = {"roberta": [*train, "--model", files / "roberta"], "ima": [*train, "--glove", "none"]}
+    seen = stop_and_resume("cpu", commands, tmp_path)
+    assert [each["wrapper"] for each in seen.values()] == ["DistributedDataParallel"] * 2
+
+
+def test_the_policy_of_fsdp_yaml_shards_trains_and_resumes(train, files, tmp_path):
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    config = BertConfig(**sizes, hidden_dropout_prob=0, attention_probs_dropout_prob=0)
+    shutil.copytree(files / "roberta", tmp_path / "other")
+    config.vocab_size = json.loads((files / "roberta/config.json").read_text())["vocab_size"]
+    BertModel(config).save_pretrained(tmp_path / "other")
+    commands = {"roberta": [*train, "--model", files / "roberta"], "bert": [*train, "--model", tmp_path / "other"]}
+    seen = stop_and_resume("fsdp", commands, tmp_path)
+    for name, kind in (("roberta", "Roberta"), ("bert", "Bert")):
+        assert f"FSDP{kind}Layer" in seen[name]["units"] and f"FSDP{kind}Embeddings" not in seen[name]["units"]
+        assert seen[name]["sharded"] == 1

@@ -2,16 +2,17 @@ import json
 import random
 import shutil
 import signal
+import zlib
 from pathlib import Path
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
-from ima import training
-from ima.learner import Learner
-from ima.models import FAMILIES
-from ima.recipes import RECURRENT
+from ima.families.recipes import RECURRENT
+from ima.families.registry import FAMILIES
+from ima.training import run as training
+from ima.training.learner import Learner
 from tests.samples import error_of, ima
 
 LEARNED = ("--glove", "none")
@@ -28,10 +29,10 @@ def weights_of(folder):
 def stop_at(monkeypatch, last_step, number=signal.SIGTERM):
     step = Learner.step
 
-    def interrupted(self, batch, index, learning_rate):
+    def interrupted(self, batch, index, learning_rate, **options):
         if index == last_step:
             signal.raise_signal(number)
-        return step(self, batch, index, learning_rate)
+        return step(self, batch, index, learning_rate, **options)
 
     monkeypatch.setattr(Learner, "step", interrupted)
 
@@ -120,6 +121,18 @@ def test_accumulation_and_checkpointing_do_not_change_the_step(model, train, fil
     assert_same_training(tmp_path / "whole", tmp_path / "parts")
 
 
+def test_a_transformers_dropout_can_be_set_and_its_shape_cannot(train, files, tmp_path, capsys):
+    train = [*train, "--max-steps", 3, "--learning-rate", 1e-3, "--model"]
+    none = ["--set", "hidden_dropout_prob=0", "attention_probs_dropout_prob=0"]
+    ima(*train, files / "roberta", "--output-dir", tmp_path / "built_without")
+    ima(*train, files / "roberta-dropout", *none, "--output-dir", tmp_path / "set")
+    assert_same_training(tmp_path / "built_without", tmp_path / "set")
+
+    train += [files / "roberta", "--output-dir", tmp_path / "refused", "--set"]
+    assert "hidden_dropout_prob" in error_of(capsys, *train, "hidden_size=8")
+    assert "less than 1" in error_of(capsys, *train, "hidden_dropout_prob=1")
+
+
 def assert_same_training(first, second):
     expected, actual = weights_of(first), weights_of(second)
     # A softmax ignores this bias, so its gradient is rounding noise, which Adam turns into full-size steps.
@@ -154,7 +167,9 @@ def test_the_training_state_of_an_earlier_release_resumes(tmp_path, monkeypatch,
     Path("rows.jsonl").write_text(rows.replace("true", "false", 1))
     assert "data has changed" in error_of(capsys, "train", "--resume", "--output-dir", "run")
     Path("moved.jsonl").write_text(rows)
+    monkeypatch.setattr("ima.inference.documents.plain_text", lambda *_: pytest.fail("it began with no layout step"))
     ima("train", "--resume", "--output-dir", "run", "--dataset", "moved.jsonl", "--validation", "moved.jsonl")
+    assert record_of(Path("run"))["layout"] is False
     assert "steps 11 to 12" in capsys.readouterr().err
     torch.testing.assert_close(weights_of(Path("run")), load_file("unbroken.safetensors"), atol=1e-4, rtol=0)
 
@@ -187,7 +202,7 @@ def test_two_runs_that_start_together_get_a_folder_each(train, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(training, "load_training_data", read_while_another_run_starts)
     ima(*train, *LEARNED, "--max-steps", 1, "--seed", 1)
-    assert [record_of(folder)["arguments"]["seed"] for folder in sorted(tmp_path.glob("runs/*"))] == [2, 1]
+    assert [record_of(folder)["arguments"]["seed"] for folder in sorted(tmp_path.glob("runs/*"))] == [1, 2]
 
 
 def test_tensorboard_gets_the_curves(train, tmp_path):
@@ -248,3 +263,25 @@ def test_a_mistake_gets_one_line(content, arguments, expected, tmp_path, monkeyp
         arguments = ["--dataset", "rows.jsonl", *arguments]
     assert expected in error_of(capsys, "train", *LEARNED, *arguments)
     assert not Path("runs").exists()
+
+
+def test_a_small_file_always_gives_up_a_context_to_validate_on(tmp_path):
+    contexts = [text for n in range(60) if zlib.crc32((text := f"Bob{n} is big.").encode()) % 20][:40]
+    rows = [{"context": text, "question": text, "label": True} for text in contexts]
+    (tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    ima("train", "--dataset", tmp_path / "rows.jsonl", *LEARNED, "--max-steps", 1, "--output-dir", tmp_path / "run")
+    data = record_of(tmp_path / "run")["data"]
+    assert (data["train"]["n"], data["validation"]["n"]) == (38, 2)
+
+
+def test_the_last_model_wins_with_a_warning(train, tmp_path, capsys):
+    ima(*train, *LEARNED, "--max-steps", 1, "--model", "dmn-glove", "--model", "lstm-glove", "--output-dir", tmp_path)
+    assert "--model is given twice; using lstm-glove, not dmn-glove" in capsys.readouterr().err
+    assert record_of(tmp_path)["model"] == "lstm-glove"
+
+
+def test_twins_are_held_out_together(tmp_path):
+    ima("generate", "--depth", 1, "--questions", 200, "--output", tmp_path / "rows.jsonl")
+    ima("train", "--dataset", tmp_path / "rows.jsonl", *LEARNED, "--max-steps", 1, "--output-dir", tmp_path / "run")
+    (result,) = record_of(tmp_path / "run")["results"]
+    assert result["n"] == 2 * result["pairs"]["n"]

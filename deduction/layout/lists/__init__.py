@@ -1,0 +1,1 @@
+"""A lead-in and its list, as plain sentences."""

@@ -1,0 +1,4 @@
+"""The grammar, as a chain of classes that each add rules to the one before.
+
+chart, amounts, names, nouns, restrictions, predicates, frames, sentences
+"""

@@ -1,0 +1,1 @@
+"""From a sentence's trees to its logical forms."""

@@ -1,0 +1,1 @@
+"""Answers with their evidence: `ask`, `prove` and rule books."""

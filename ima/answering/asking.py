@@ -1,0 +1,101 @@
+"""Asking a model about a theory, with the evidence for each answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from deduction.errors import InputError
+from deduction.layout import Document, Doubt, plain_question
+from deduction.layout.document import listed
+from deduction.layout.meaning import Doubts
+from deduction.layout.page import quoted
+from deduction.logics import Logic, check_logic
+from deduction.logics.book import ThreeWayBook
+from ima.answering.answers import Answers, strictly
+from ima.answering.rule_book import RuleBook, checked_document, ready_checkpoint
+
+__all__ = ["ask", "reads_rule_books", "ready_checkpoint"]
+
+
+def reads_rule_books(model: Any) -> bool:
+    """Whether this is the ready IMA-FC, which answers through a `RuleBook`. Its name alone loads nothing."""
+    if model is None or (model == "ima-fc" and not Path(model, "config.json").is_file()):
+        return True
+    if not hasattr(model, "paraphrase"):
+        return False
+    from ima.inference.checkpoints import MODEL_CARDS
+
+    return Path(model.name_or_path).resolve() == MODEL_CARDS / "ima-fc"
+
+
+def ask(
+    context: str,
+    questions: str | Sequence[str],
+    model: Any = None,
+    tokenizer: Any = None,
+    trust_remote_code: bool = False,
+    *,
+    facts: Any = None,
+    strict: bool = False,
+    exceptions: bool = True,
+    logic: Logic = "closed",
+) -> Answers[Any]:
+    """An answer for each question, with its proof and its warnings, as `RuleBook(context).ask(questions)` gives.
+
+    Another `model`, as a name, a path, a Hub id or loaded, answers by itself: an IMA-FC with its own reading's proof,
+    and any other classifier with P(true) and its attention. Printing an answer shows its evidence.
+    In the open and the classical `logic`, an undecided question has the answer None and the status "unknown".
+    """
+    check_logic(logic)
+    questions = listed(questions, "question")
+    document = checked_document(context)
+    if not reads_rule_books(model) or tokenizer is not None:
+        from ima.inference.classifier import model_and_tokenizer
+
+        model, tokenizer = model_and_tokenizer(model, tokenizer, trust_remote_code) if model else (None, None)
+    if reads_rule_books(model):
+        return RuleBook(context, exceptions=exceptions, logic=logic).ask(questions, facts, strict=strict)
+    if facts is not None:
+        raise InputError("only the ready ima-fc takes a table of facts; leave out the model, or the facts")
+    if logic != "closed" and hasattr(model, "explain"):
+        found = map(three_way_book(model, tokenizer, document, logic).answer, questions)
+        return Answers(map(strictly, found) if strict else found)
+    if logic != "closed" and model.config.num_labels == 2:
+        raise InputError(
+            f'this model has two labels, and the {logic} logic has "unknown" too; '
+            "use ima-fc, or train a model on three-way data"
+        )
+
+    question_doubts: list[list[Doubt]] = [[] for _ in questions]
+    plain = list(map(plain_question, questions, question_doubts))
+    doubts = Doubts(document)
+
+    def with_doubts(answer: Any, question: str, asked: str, own: list[Doubt]) -> Any:
+        if any(doubt.grave for doubt in own) and hasattr(answer, "status"):
+            answer = replace(answer, answer=None, status="unread", proof=())
+        more = (f"the question {quoted(question)} {doubt.reason}" for doubt in own)
+        warnings = dict.fromkeys([*doubts.about(asked), *answer.warnings, *more])
+        is_same = answer.question == question and len(warnings) == len(answer.warnings)
+        return answer if is_same else replace(answer, question=question, warnings=tuple(warnings))
+
+    answers = map(with_doubts, _answers(model, tokenizer, document, plain), questions, plain, question_doubts)
+    return Answers(map(strictly, answers) if strict else answers)
+
+
+def three_way_book(model: Any, tokenizer: Any, document: Document, logic: Logic) -> ThreeWayBook:
+    """The ready IMA-FC reads what defeats the grammar. Any other reads every sentence with no classical words."""
+    if not hasattr(model, "paraphrase"):
+        raise InputError(f"this checkpoint's own code has no {logic} logic; load it without --trust-remote-code")
+    return ThreeWayBook(document, logic, lambda own: model.paraphrase(tokenizer, own.text), not reads_rule_books(model))
+
+
+def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Any]:
+    if not hasattr(model, "explain"):
+        from ima.answering.attention import attention_answers
+
+        return attention_answers(model, tokenizer, document, questions)
+    if not hasattr(model, "with_stand_ins"):  # an earlier checkpoint, loaded with its own code
+        return model.explain(tokenizer, document.text, questions)
+    sources = [(number, *document.sentences[number][:2]) for number, _ in document.statements]
+    return model.explain(tokenizer, document.text, questions, sources)

@@ -1,0 +1,198 @@
+"""A rule book that is read once and asked many times. Only a sentence beyond the grammar loads torch."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from typing import Any
+
+from deduction.books import Answer, ClosedBook, Fault, SentenceReading
+from deduction.errors import InputError
+from deduction.layout import Document, read_document
+from deduction.layout.document import listed
+from deduction.logics import Logic, check_logic
+from deduction.logics.book import ThreeWayBook
+from deduction.reading import ReadBook
+from ima.answering.answers import Answers, strictly
+from ima.data.records import read_records, records_of
+from ima.support.terminal import printable
+
+MAX_BOOK_CHARACTERS = 1_000_000
+_NO_MATCH = ("none", "nobody", "no one", "nothing")
+_EXPECTED = {
+    "true": True,
+    "yes": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "0": False,
+    "none": None,
+    "null": None,
+    "unknown": None,
+    "uncertain": None,
+}
+
+
+@cache
+def ready_checkpoint() -> tuple[Any, Any]:
+    from ima.inference.checkpoints import MODEL_CARDS, load
+
+    return load(MODEL_CARDS / "ima-fc")
+
+
+def _paraphrases(document: Document) -> list[tuple[list[str], float]]:
+    model, tokenizer = ready_checkpoint()
+    return model.paraphrase(tokenizer, document.text)
+
+
+def checked_document(text: str) -> Document:
+    if isinstance(text, str) and len(text) > MAX_BOOK_CHARACTERS:
+        raise InputError(
+            f"the context that starts {text[:40]!r} has {len(text):,} characters, "
+            f"over the limit of {MAX_BOOK_CHARACTERS:,}; split it"
+        )
+    document = read_document(text)
+    document.refuse_if_empty()
+    return document
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """How each sentence was read, and what is wrong. It is true if nothing is."""
+
+    readings: list[SentenceReading]
+    faults: list[Fault]
+    tests: int = 0
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    @property
+    def summary(self) -> str:
+        counts = (len(self.readings), "sentence"), (len(self.faults), "fault")
+        return ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"ok": self.ok, **asdict(self)}
+
+    def __repr__(self) -> str:
+        failed = sum(fault.kind == "test" for fault in self.faults)
+        summary = self.summary
+        summary += f", {self.tests - failed:,} of {self.tests:,} tests passed" * bool(self.tests)
+        numbered = enumerate(self.readings, 1)
+        lines = (f"[{at}] {' '.join(one.text.split())}\n    {one.form or '(not read)'}" for at, one in numbered)
+        blocks = ["\n".join(lines), "\n".join(map(str, self.faults)), summary]
+        return printable("\n\n".join(filter(None, blocks)))
+
+
+class RuleBook:
+    """`facts` is a table: a CSV or JSON file, or a list of rows. One given to `ask` or `check` replaces the book's own.
+
+    With `exceptions`, a rule that denies beats a rule that concludes; without, the two are a contradiction.
+    The open and the classical `logic` answer "unknown" too, and have neither exceptions nor tables.
+    """
+
+    def __init__(self, text: str, facts: Any = None, *, exceptions: bool = True, logic: Logic = "closed") -> None:
+        check_logic(logic)
+        self.text, self.exceptions, self.logic = text, exceptions, logic
+        self._own: ClosedBook | ThreeWayBook
+        if logic != "closed":
+            self._own = ThreeWayBook(checked_document(text), logic, _paraphrases)
+            self._with(facts)  # refuses a table
+            return
+        self._read = ReadBook(checked_document(text), _paraphrases)
+        self._last: tuple[Any, ClosedBook] | None = None
+        self._own = self._with(facts) if facts is not None else ClosedBook(self._read, None, exceptions)
+
+    def _with(self, facts: Any) -> ClosedBook | ThreeWayBook:
+        """The last table stays loaded for as long as it is given again unchanged."""
+        if facts is None:
+            return self._own
+        if self.logic != "closed":
+            raise InputError(
+                f"a table of facts is for the closed world; write them as sentences, or drop the {self.logic} logic"
+            )
+        if isinstance(facts, str | os.PathLike):
+            name, state = os.fspath(facts), os.stat(facts) if os.path.isfile(facts) else None
+            key: Any = state and (os.path.abspath(name), state.st_ino, state.st_size, state.st_mtime_ns)
+        else:
+            name, rows = "the facts", records_of(facts, "facts")
+            key = rows if isinstance(rows, list) else list(rows)
+        last = self._last
+        if last is None or key is None or last[0] != key:
+            is_file = not isinstance(key, list)
+            book = ClosedBook(self._read, read_records(facts) if is_file else key, self.exceptions, name)
+            last = self._last = (key if is_file else list(map(_copied, key))), book
+        return last[1]
+
+    @property
+    def readings(self) -> list[SentenceReading]:
+        return self._own.readings()
+
+    def ask(self, questions: str | Sequence[str], facts: Any = None, *, strict: bool = False) -> Answers[Answer]:
+        """With `strict`, an answer that has a warning is None."""
+        answers = map(self._with(facts).answer, listed(questions, "question"))
+        return Answers(map(strictly, answers) if strict else answers)
+
+    def check(self, facts: Any = None, tests: Any = None) -> Check:
+        """`tests` is a file or a list of rows with a `question` and its `answer`: true, false, or a list of names."""
+        book = self._with(facts)
+        expected = list(_expectations(tests)) if tests is not None else []
+        failures = (_failure(book.answer(question), wanted) for question, wanted in expected)
+        return Check(book.readings(), [*book.faults(), *filter(None, failures)], len(expected))
+
+
+def _copied(row: Any) -> Any:
+    if isinstance(row, Mapping):
+        return {column: list(value) if isinstance(value, list) else value for column, value in row.items()}
+    return row[:]
+
+
+def _expectations(tests: Any) -> Iterator[tuple[str, Any]]:
+    is_file = isinstance(tests, str | os.PathLike)
+    name = os.fspath(tests) if is_file else "the tests"
+    rows = list(
+        read_records(tests) if is_file else tests.items() if isinstance(tests, Mapping) else records_of(tests, name)
+    )
+    if not rows:
+        raise InputError(f"{name} has no rows; give a `question` and its `answer` in each")
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, tuple | list) and len(row) == 2:
+            row = {"question": row[0], "answer": row[1]}
+        columns = [
+            key
+            for key in ("matches", "answer", "expected", "label")
+            if isinstance(row, Mapping) and row.get(key, "") != ""
+        ]
+        if not columns or not isinstance(row.get("question"), str):
+            raise InputError(f"{name}, row {number}: {row!r:.80} needs a `question` and its `answer`")
+        wanted = row[columns[0]]
+        if isinstance(wanted, str) and row["question"].lower().startswith(("who", "which", "what")):
+            word = wanted.strip().lower()
+            wanted = (
+                [] if word in _NO_MATCH else wanted if word in _EXPECTED else list(map(str.strip, wanted.split(";")))
+            )
+        if isinstance(wanted, list) or (columns[0] == "matches" and isinstance(wanted, str)):
+            yield (
+                row["question"],
+                sorted(map(str, wanted) if isinstance(wanted, list) else map(str.strip, wanted.split(";"))),
+            )
+        elif (word := str(wanted).strip().lower()) in _EXPECTED:
+            yield row["question"], _EXPECTED[word]
+        else:
+            raise InputError(
+                f"{name}, row {number}: the answer is {wanted!r:.60}; give true, false, unknown or `matches`"
+            )
+
+
+def _failure(answer: Answer, wanted: Any) -> Fault | None:
+    found = sorted(answer.matches) if isinstance(wanted, list) and answer.matches is not None else answer.answer
+    if found == wanted and answer.status != "unread":
+        return None
+    shown, meant = (answer.status if found is None else found), wanted
+    words = [str(one).lower() if isinstance(one, bool) else str(one) for one in (shown, meant)]
+    return Fault("test", f'"{answer.question}" is {words[0]}, and should be {words[1]}')

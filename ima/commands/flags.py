@@ -1,0 +1,28 @@
+"""A command's flags, from the options that the library declares."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
+
+from deduction.logics import LOGICS
+from ima.support import values
+from ima.support.options import Options, flag
+
+
+def add_logic_flag(parser: ArgumentParser) -> None:
+    help = 'closed: what cannot be proved is false (the default); open and classical: it is "unknown"'
+    parser.add_argument("--logic", choices=LOGICS, default="closed", help=help)
+
+
+def add_flags(parser: ArgumentParser, options: type[Options]) -> None:
+    """Values stay text here, and are checked by the options."""
+    for name, option in options.declared().items():
+        how: dict[str, Any] = {"metavar": option.metavar, "choices": option.choices, "required": option.required}
+        if option.kind is values.switch:  # one with no default can also be turned off
+            how = {"action": BooleanOptionalAction if getattr(options, name) is None else "store_true"}
+        elif option.several:
+            how.update(nargs="+", action="extend")
+        parser.add_argument(flag(name), help=option.help, **how)
+
+
+def given(args: Namespace, options: type[Options]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in options.declared()}

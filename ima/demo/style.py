@@ -1,0 +1,42 @@
+"""The page's look. All text has a contrast of at least 4.5 to 1, on the light and on the dark theme."""
+
+THEME = {
+    "button_primary_background_fill": "#1d4ed8",
+    "button_primary_background_fill_dark": "#1d4ed8",
+    "button_primary_background_fill_hover": "#1e40af",
+    "button_primary_background_fill_hover_dark": "#1e40af",
+    "block_title_text_color": "*body_text_color",
+    "block_title_text_color_dark": "*body_text_color",
+    "block_title_text_weight": "600",
+    "body_text_color_subdued": "*neutral_600",
+    "body_text_color_subdued_dark": "*neutral_300",
+    "input_placeholder_color": "*neutral_500",
+    "input_placeholder_color_dark": "*neutral_400",
+    "link_text_color": "#1d4ed8",
+    "link_text_color_dark": "#93c5fd",
+}
+
+CSS = """
+:root { --true: #15702f; --false: #b91c1c; --reading: #1e40af; }
+.dark { --true: #4ade80; --false: #fca5a5; --reading: #93c5fd; }
+#readings, #answers { overflow-wrap: anywhere; }
+#readings { max-height: 36em; overflow-y: auto; }
+#readings p, #answers p { display: block; margin: 0.1em 0; }
+#answers a { padding: 0; }
+#readings ol { margin: 0.4em 0; padding-left: 2.6em; list-style: decimal outside; }
+#readings li { margin: 0 0 0.4em; }
+#readings .form, #answers .step span { color: var(--reading); }
+#readings .unread, #answers .false { color: var(--false); }
+#readings .summary, #answers .detail, #answers .refusal { color: var(--body-text-color-subdued); }
+#answers .refusal { margin-top: 1em; }
+#answers .true { color: var(--true); }
+#answers .verdict { font-size: 1.3em; font-weight: bold; }
+#answers .matches { font-weight: bold; }
+#answers h4 { margin: 0; }
+#answers :is(table, tr, th, td) { margin: 0; border: none; padding: 0.1em 0.2em; font-size: 0.8rem; }
+#answers td:first-child { min-width: 14em; }
+#answers .weight { white-space: nowrap; }
+.panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19em, 100%), 1fr)); gap: 0.8em; }
+.panel { border: 1px solid var(--border-color-primary); border-radius: 8px; padding: 0.8em; overflow-x: auto; }
+.notice, .warning, .see-warning { border-left: 3px solid #d97706; padding-left: 0.6em; }
+"""

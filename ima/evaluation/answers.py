@@ -1,0 +1,71 @@
+"""What is put to a model and what comes back, and the exact answers and proofs that stand beside it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deduction.errors import InputError
+from deduction.logics import Logic
+from deduction.logics.exact import Exact, exact_readings
+from deduction.logics.reasoners import reasoner_for
+from deduction.parsing import parse_asked, parse_context
+from deduction.problem import UNKNOWN
+from deduction.prover import Prover
+from ima.audit.baselines import NO_ANSWER
+from ima.data import Data
+from ima.data.table import QuestionTable
+from ima.inference.labels import chosen, of_true
+from ima.prompting.replies import Reply
+
+_LABEL_OF_STATUS = {"proved": 1, "denied": 0, "unknown": UNKNOWN}
+
+
+class Task(NamedTuple):
+    data: Data
+    table: QuestionTable  # laid out
+    logic: Logic
+    labels: int  # how many the dataset has
+    shots: Sequence[Any] = ()
+    perturbation: str | None = None
+
+
+class Answers(NamedTuple):
+    labels: np.ndarray  # NO_ANSWER, which counts as wrong, where the model gave none
+    probabilities: np.ndarray | None  # of true; None from a model that has none
+    counts: dict[str, Any]  # these join the result
+    is_three_way: bool = False
+    replies: Sequence[Reply] = ()  # of a chat model
+
+    @classmethod
+    def from_probabilities(cls, probabilities: np.ndarray, counts: dict[str, Any], dataset: str) -> "Answers":
+        if np.isnan(probabilities).any():
+            raise InputError(f"the model answers NaN on {dataset}; use bf16 in place of fp16, or restore or retrain it")
+        return cls(chosen(probabilities), of_true(probabilities), counts, probabilities.ndim > 1)
+
+    @classmethod
+    def from_labels(cls, labels: Sequence[int], probabilities: np.ndarray | None = None) -> "Answers":
+        counts = {"no_answer": list(labels).count(NO_ANSWER)}
+        return cls(np.array(labels, np.int8), probabilities, counts, UNKNOWN in labels)
+
+
+def exact_labels(context: str, questions: Sequence[str], logic: Logic) -> list[int]:
+    """The prover's. NO_ANSWER for English that it cannot read, a contradiction or a loop through negation."""
+    labels = [NO_ANSWER] * len(questions)
+    with suppress(InputError):
+        if logic != "closed":
+            return [_three_way_label(reading, logic) for reading in exact_readings(context, questions)]
+        prover = Prover(theory := parse_context(context))
+        for place, question in enumerate(questions):
+            with suppress(InputError):
+                answer = prover.verdict(parse_asked(question, theory)).answer
+                labels[place] = NO_ANSWER if answer is None else int(answer)
+    return labels
+
+
+def _three_way_label(reading: Exact | str, logic: Logic) -> int:
+    if isinstance(reading, str):
+        return NO_ANSWER
+    status = reasoner_for(logic, reading.premises, [reading.statement]).status(reading.statement)
+    return _LABEL_OF_STATUS.get(status, NO_ANSWER)

@@ -1,0 +1,171 @@
+"""The edits of `--perturb`. Each changes one thing in a problem, and leaves its other words as they are."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from deduction.dice import Dice
+from deduction.errors import InputError
+from deduction.parsing import parse_theory
+from deduction.prover import Prover
+from deduction.theory import IS, VARIABLE, Literal, Rule, atoms, entities, fact, literal
+from deduction.verbs import plain_form
+from deduction.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, made_up_word
+from deduction.writing import Form, Noun, write_literal, write_rule
+
+_FORMS: tuple[Form, ...] = ("if", "all", "bare")
+_DISTRACTOR_SETS = 2
+
+
+class Original(NamedTuple):
+    """A problem as the prover reads it: a rule for each sentence, and a literal for each question."""
+
+    sentences: list[str]
+    theory: list[Rule]
+    questions: list[str]
+    asked: list[Literal]
+
+    @property
+    def text(self) -> str:
+        return " ".join([*self.sentences, *self.questions])
+
+    @property
+    def everything(self) -> list[Rule]:
+        return [*self.theory, *(Rule((), asked) for asked in self.asked)]
+
+    @property
+    def noun(self) -> Noun:
+        return _noun(self.text)
+
+
+class Edited(NamedTuple):
+    sentences: list[str]
+    questions: Mapping[int, str]  # by their place in the original
+
+
+class Edit(NamedTuple):
+    """`apply` offers versions of a problem. Each question takes the first in which its label is as `label` says."""
+
+    apply: Callable[[Original, Dice], Iterator[Edited]]
+    label: str = "same"  # or "other" or "opposite"
+
+
+def _noun(text: str) -> Noun:
+    words = set(re.findall(r"\w+", text.lower()))
+    return "people" if words & {"someone", "people"} else "animals" if "animals" in words else "things"
+
+
+def _unused(words: tuple[str, ...], original: Original) -> list[str]:
+    used = set(re.findall(r"\w+", original.text.lower()))
+    return [word for word in words if word.split()[-1].lower() not in used]
+
+
+def _with_sentences(original: Original, sentences: list[str]) -> Edited:
+    return Edited(sentences, dict(enumerate(original.questions)))
+
+
+def _substituted(original: Original, new: Mapping[str, str]) -> Edited:
+    """`new` is by phrases in lower case."""
+    phrases = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![\w-])(?:{phrases})(?![\w-])", re.IGNORECASE)
+
+    def substitute(text: str) -> str:
+        text = pattern.sub(lambda match: new.get(match[0].lower(), match[0]), text) if new else text
+        return text[0].upper() + text[1:]
+
+    return Edited(list(map(substitute, original.sentences)), dict(enumerate(map(substitute, original.questions))))
+
+
+def _rename(original: Original, dice: Dice) -> Iterator[Edited]:
+    """The entities trade names, so that no new word comes in. One that is alone of its kind gets a common name."""
+    new = {}
+    for is_person, spare in ((True, PEOPLE), (False, ANIMALS)):
+        names = dice.shuffled(name for name in entities(original.everything) if name[0].isupper() == is_person)
+        others = dice.sample(_unused(spare, original), 1) if len(names) == 1 else names[1:] + names[:1]
+        new.update({name.lower(): other for name, other in zip(names, others, strict=False)})
+    yield _substituted(original, new)
+
+
+def _unseen_words(original: Original, dice: Dice) -> Iterator[Edited]:
+    new: dict[str, str] = {}
+    for _, verb, object_ in dict.fromkeys(atoms(original.everything)):
+        word = made_up_word(dice)
+        if verb == IS:
+            new.setdefault(object_.split()[-1], word)
+        elif verb.startswith("can "):
+            new.setdefault(verb.split()[1], word)
+        else:
+            head = verb.split()[0]
+            new[head] = new.setdefault(plain_form(head), word) + "s"
+    yield _substituted(original, new)
+
+
+def _distractors(original: Original, dice: Dice) -> Iterator[Edited]:
+    """Sentences that touch the theory's own predicates, but cannot prove or block any of them."""
+    names, fresh = entities(original.theory), _unused(ATTRIBUTES, original)
+    own = [(verb, object_) for _, verb, object_ in atoms(original.theory) if object_ != VARIABLE]
+    if not (names and own):
+        return
+
+    def attribute() -> tuple[str, str]:
+        return IS, dice.take(fresh) if fresh else made_up_word(dice)
+
+    sentences = list(original.sentences)
+    for _ in range(_DISTRACTOR_SETS):
+        stated = attribute()
+        links = (stated, attribute()), (dice.pick(own), attribute()), (attribute(), dice.pick(own))
+        rules = [Rule((literal(VARIABLE, *cause),), literal(VARIABLE, *effect)) for cause, effect in links]
+        for rule in (fact(dice.pick(names), *stated), *rules):
+            sentences.insert(dice.pick(range(len(sentences) + 1)), write_rule(rule, original.noun, dice.pick(_FORMS)))
+    yield _with_sentences(original, sentences)
+
+
+def _reorder(original: Original, dice: Dice) -> Iterator[Edited]:
+    sentences = dice.shuffled(original.sentences)
+    yield _with_sentences(original, sentences[::-1] if sentences == original.sentences else sentences)
+
+
+def _reword(original: Original, dice: Dice) -> Iterator[Edited]:
+    """Each rule in another of its forms, or with its conditions in reverse order."""
+
+    def reworded(sentence: str, rule: Rule) -> str:
+        orders = (rule, rule._replace(conditions=rule.conditions[::-1])) if rule.conditions else ()
+        wordings = {write_rule(one, _noun(sentence), form): one for one, form in product(orders, _FORMS)}
+        for wording in dice.shuffled(wording for wording in wordings if wording != sentence):
+            with suppress(InputError):
+                if parse_theory(wording) == [wordings[wording]]:
+                    return wording
+        return sentence
+
+    yield _with_sentences(original, list(map(reworded, original.sentences, original.theory)))
+
+
+def _remove_fact(original: Original, dice: Dice) -> Iterator[Edited]:
+    """Each question is offered the theory without each fact of its proof. A fact goes with all its copies."""
+    prover = Prover(original.theory)
+    needing: dict[Rule, dict[int, str]] = {}
+    for place, asked in enumerate(original.asked):
+        for step in prover.proof(asked):
+            if not step.rule.conditions:
+                needing.setdefault(step.rule, {})[place] = original.questions[place]
+    for removed in dice.shuffled(needing):
+        pairs = zip(original.sentences, original.theory, strict=True)
+        if left := [sentence for sentence, rule in pairs if rule != removed]:
+            yield Edited(left, needing[removed])
+
+
+def _negate(original: Original, dice: Dice) -> Iterator[Edited]:
+    yield Edited(original.sentences, dict(enumerate(write_literal(asked.negated()) for asked in original.asked)))
+
+
+EDITS = {
+    "rename": Edit(_rename),
+    "unseen_words": Edit(_unseen_words),
+    "distractors": Edit(_distractors),
+    "reorder": Edit(_reorder),
+    "reword": Edit(_reword),
+    "remove_fact": Edit(_remove_fact, "other"),
+    "negate": Edit(_negate, "opposite"),
+}

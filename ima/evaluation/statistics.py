@@ -1,0 +1,90 @@
+"""Accuracy with its uncertainty, and whether a difference is real."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import signal, stats
+
+from ima.audit.baselines import rows_by_depth
+
+RESAMPLES = 1_000
+SIGNIFICANCE = 0.05
+_LEAST_P = 1e-12  # below it, the rounding of the transform shows
+
+
+def accuracy_with_interval(correct: np.ndarray, theories: np.ndarray) -> dict[str, Any]:
+    """The 95% interval resamples whole theories, as the questions of a theory succeed and fail together."""
+    _, index = np.unique(theories, return_inverse=True)
+    scores = np.stack([np.bincount(index, correct), np.bincount(index)], axis=1)
+    interval = None
+    if len(scores) > 1 and correct.min() == correct.max():
+        # Resampling would find no doubt, however few the theories. This is Clopper and Pearson's bound over them.
+        bound = 0.025 ** (1 / len(scores))
+        interval = [bound, 1.0] if correct[0] else [0.0, 1 - bound]
+    elif len(scores) > 1:
+        # Theories with the same score are interchangeable, so the cost does not grow with their number.
+        kinds, frequency = np.unique(scores, axis=0, return_counts=True)
+        drawn = np.random.default_rng(0).multinomial(len(scores), frequency / len(scores), RESAMPLES) @ kinds
+        interval = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975]).tolist()
+    return {"n": len(correct), "accuracy": float(correct.mean()), "interval": interval}
+
+
+def accuracy_by_depth(correct: np.ndarray, theories: np.ndarray, depths: np.ndarray) -> dict[str, Any]:
+    parts = {
+        name: accuracy_with_interval(correct[rows], theories[rows]) for name, rows in rows_by_depth(depths).items()
+    }
+    return {**accuracy_with_interval(correct, theories), "by_depth": parts}
+
+
+def paired_test(first: np.ndarray, second: np.ndarray, theories: np.ndarray) -> dict[str, float]:
+    """How much more often `first` is right than `second`, on the same questions, with a two-sided p-value."""
+    index = np.unique(theories, return_inverse=True)[1]
+    return compare_runs(np.bincount(index, first)[None], np.bincount(index, second)[None], np.bincount(index))
+
+
+def compare_runs(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -> dict[str, float]:
+    """The same from right answers [runs, theories]. Where a model has several runs, their spread counts too."""
+    leads = first.mean(0) - second.mean(0)
+    p = _sign_flip_p(leads.astype(int)) if len(first) == len(second) == 1 else _two_way_p(first, second, questions)
+    return {"difference": float(leads.sum() / questions.sum()), "p": float(np.clip(p, _LEAST_P, 1))}
+
+
+def _sign_flip_p(leads: np.ndarray) -> float:
+    """Were the models equally good, each theory's lead would be as likely to have the other sign. This is exact."""
+    chances = np.ones(1)  # of each sum of the leads that are positive
+    for size, count in zip(*np.unique(np.abs(leads[leads != 0]), return_counts=True), strict=True):
+        own = np.zeros(size * count + 1)
+        own[::size] = stats.binom.pmf(np.arange(count + 1), count, 0.5)
+        chances = signal.convolve(chances, own)
+    sums = 2 * np.arange(len(chances)) - (len(chances) - 1)
+    return chances[np.abs(sums) >= abs(leads.sum())].sum()
+
+
+def _two_way_p(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -> float:
+    """A t-test in which both theories and seeds are samples, with Satterthwaite's degrees of freedom."""
+    theories, shares = len(questions), questions / questions.sum()
+    if theories < 2:
+        return 1
+    leads = first.mean(0) - second.mean(0)
+    of_theories = theories * (leads - shares * leads.sum()).var(ddof=1)
+    parts, noise = [(of_theories, theories - 1)], 0.0
+    for runs in (own for own in (first, second) if len(own) > 1):
+        parts.append((runs.sum(1).var(ddof=1) / len(runs), len(runs) - 1))
+        apart = runs - runs.mean(0)
+        noise += theories * (apart - np.outer(apart.sum(1), shares)).var(1, ddof=1).sum() / len(runs) / (len(runs) - 1)
+    # Both kinds of part hold the noise of single answers, so it is taken out once.
+    of_seeds = sum(part for part, _ in parts[1:])
+    variance = of_theories + of_seeds - min(noise, of_theories, of_seeds)
+    if variance <= 0:  # every theory has the same lead
+        return _sign_flip_p(np.sign(leads).astype(int))
+    freedom = variance**2 / sum(part**2 / own for part, own in parts)
+    # Where few theories differ the t-test is too bold: all their leads have one sign this often by chance.
+    return max(2 * stats.t.sf(abs(leads.sum()) / variance**0.5, freedom), 2 * 0.5 ** np.count_nonzero(leads))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected so that the chance of any false finding among them is at most the level at which they are read."""
+    order = np.argsort(p_values)
+    corrected = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
+    return np.minimum(corrected, 1)[np.argsort(order)].tolist()

@@ -1,0 +1,158 @@
+"""One table of the paper, from the options of `ima reproduce` to its Markdown and JSON."""
+
+import json
+import logging
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from deduction.errors import InputError
+from ima.experiments.cell import plan_cell
+from ima.experiments.comparison import comparison_of, report_files, write_comparison
+from ima.experiments.contestants import Contestant, find_embeddings
+from ima.experiments.presets import counts, paper
+from ima.experiments.presets.grids import GRIDS, Grid
+from ima.experiments.presets.markdown import to_markdown
+from ima.experiments.presets.models import enter
+from ima.experiments.presets.scales import SCALES, ReproduceOptions, Scale
+from ima.experiments.presets.sources import NoData, Sources
+from ima.experiments.results import Column, Row
+from ima.experiments.study import Study
+from ima.support.files import check_outputs, replacing, write_json
+from ima.support.output_folder import refuse_to_replace
+
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+
+
+def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> None:
+    scale, root = SCALES[options.scale], Path(options.output_dir).expanduser().absolute()
+    json_file = root / f"{options.table}-{scale.name}.json"
+    glove = [Path(options.glove).expanduser()] if options.glove else []
+    check_outputs([json_file, json_file.with_suffix(".md"), *report_files(json_file.with_suffix(""))], glove)
+    _refuse_the_users_own(json_file, options.table)
+    log.info("The report goes to %s and %s", json_file.with_suffix(".md"), json_file.name)
+    sources = Sources(scale, root / "data" / scale.name, options.data)
+    heading = {
+        "format_version": FORMAT_VERSION,
+        "table": options.table,
+        "scale": scale.name,
+        "command": _command(options),
+        "paper": paper.CITATION,
+    }
+    if options.table == "table2":
+        on_table(_write(json_file, {**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
+        return
+
+    grid = GRIDS[options.table](sources)
+    if options.data and all(source.generator for source in grid.tests.values()):
+        log.warning("--data is not used: %s runs on generated data at the %s scale.", options.table, scale.name)
+    contestants = _contestants(options, scale, root)
+    columns = list(_columns(grid, sources))
+    if all(column.not_run for column in columns):
+        raise InputError(f"{options.table} has nothing to test on ({columns[0].not_run}); give a folder that has it")
+    rows = list(_rows(options, grid, contestants, columns, sources, root / "cells"))
+    if all(row.not_run for row in rows):
+        raise InputError(f"{options.table} has nothing to train on ({rows[0].not_run}); add it, or use --scale cpu")
+
+    heading.update(title=grid.title, seeds=options.seeds, notes=grid.notes)
+    study = Study(columns, rows)
+
+    def write_report() -> str:
+        return _write(json_file, {**heading, **study.summary()})
+
+    study.run(options.jobs, on_progress=write_report)  # so that a grid which is cut short leaves what it has
+    on_table(write_report())
+    if (comparison := comparison_of(_as_compared(study), _command(options))).results:
+        write_comparison(comparison, json_file.with_suffix(""), {})
+    study.refuse_failures()
+
+
+def _as_compared(study: Study) -> Study:
+    """The part that has data. A comparison has no column for the training, so each row's name tells it."""
+    rows = [row for row in study.rows if row.cells]
+
+    def named(row: Row) -> Row:
+        name, substitute = row.contestant.name, row.contestant.substitute
+        label = f"{substitute} in place of {name}" if substitute else name
+        label += f", {row.training_name}" if any(other.training_name != row.training_name for other in rows) else ""
+        return replace(row, contestant=replace(row.contestant, label=label), paper=None)
+
+    return replace(study, columns=[column for column in study.columns if column.rows], rows=list(map(named, rows)))
+
+
+def _refuse_the_users_own(json_file: Path, table: str) -> None:
+    """An earlier report is replaced, but not an edited one, or another file of its name."""
+    markdown, written = json_file.with_suffix(".md"), None
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if (report := json.loads(json_file.read_text(encoding="utf-8")))["table"] == table:
+            written = to_markdown(report).encode()
+    if json_file.exists() and written is None:
+        refuse_to_replace(json_file.parent, [json_file.name], ours=())
+    # The Markdown is written second, so a kill can leave it the older.
+    if markdown.exists() and markdown.read_bytes().replace(b"\r\n", b"\n") != written:
+        is_behind = written and markdown.stat().st_mtime_ns < json_file.stat().st_mtime_ns
+        refuse_to_replace(markdown.parent, [markdown.name], ours=[markdown.name] if is_behind else [])
+
+
+def _contestants(options: ReproduceOptions, scale: Scale, root: Path) -> list[Contestant]:
+    names = list(dict.fromkeys(options.models or paper.ACCURACIES[options.table]))
+    glove = options.glove or ("none" if scale.name == "tiny" else None)
+    embeddings = find_embeddings(glove) if set(names) & set(paper.RECURRENT) else None
+    return [enter(name, options, embeddings, root) for name in names]
+
+
+def _columns(grid: Grid, sources: Sources) -> Iterator[Column]:
+    for name, source in grid.tests.items():
+        try:
+            yield Column(name, source.name, sources.rows(source, "test"))
+        except NoData as reason:
+            log.warning("%s will not be run: %s", name, reason)
+            yield Column(name, source.name, None, str(reason))
+
+
+def _rows(
+    options: ReproduceOptions,
+    grid: Grid,
+    contestants: list[Contestant],
+    columns: list[Column],
+    sources: Sources,
+    folder: Path,
+) -> Iterator[Row]:
+    tests = [column.rows for column in columns if column.rows]
+    for contestant in contestants:
+        figures = paper.ACCURACIES[options.table].get(contestant.name) or [None] * len(grid.trainings)
+        for training, own_figures in zip(grid.trainings, figures, strict=True):
+            try:
+                train = [sources.rows(source, "train") for source in (*training.sources, *training.additions)]
+                validation = [sources.rows(source, "validation") for source in training.sources]
+            except NoData as reason:
+                yield Row(contestant, training.name, own_figures, [], [], {}, str(reason))
+                continue
+            cells = {
+                seed: plan_cell(folder, contestant, train, validation, tests, seed, grid.keeps_sentence_order)
+                for seed in options.seeds
+            }
+            yield Row(contestant, training.name, own_figures, train, validation, cells)
+
+
+def _command(options: ReproduceOptions) -> str:
+    """The flags that decide the figures."""
+    words = ["ima", "reproduce", options.table, "--scale", options.scale]
+    words += ["--seeds", ",".join(map(str, options.seeds))] if options.seeds != (0,) else []
+    words += ["--models", *options.models] if options.models else []
+    for flag, value in (("--max-steps", options.max_steps), ("--data", options.data), ("--glove", options.glove)):
+        words += [flag, str(value)] if value else []
+    return shlex.join(words + ["--proofs"] * options.proofs)
+
+
+def _write(json_file: Path, report: dict[str, Any]) -> str:
+    write_json(json_file, report)
+    markdown = to_markdown(report)
+    with replacing(json_file.with_suffix(".md")) as temporary:
+        temporary.write_text(markdown, encoding="utf-8")
+    return markdown

@@ -1,0 +1,1 @@
+"""What differs between models: how each is built, its recipes and its extra targets."""

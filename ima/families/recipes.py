@@ -1,0 +1,148 @@
+"""How to train: one set of settings for each kind of model and each named recipe. Flags override any of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Recipe:
+    learning_rate: float
+    batch_size: int  # questions in one optimiser step, over all processes
+    epochs: int | None = None
+    max_steps: int | None = None  # the length of the run; it wins over `epochs`
+    datasets: tuple[str, ...] = ("deep_rules:ruletaker_style",)
+    batching: str = "theories"  # or "random"
+    curriculum: str = "none"  # or "length" or "depth"
+    curriculum_share: float = 0.3
+    deepening_share: float = 0.0  # over this first part, the iterations grow from a third of the model's to all
+    warmup_share: float = 0.0
+    decay_share: float = 0.0  # the learning rate falls linearly to 0 over this last part of the run
+    clip_norm: float = 0.0
+    weight_decay: float = 0.0
+    optimizer: str = "adamw"  # or "muon", which leaves all but the weight matrices to AdamW
+    adam_betas: tuple[float, float] = (0.9, 0.999)
+    adam_epsilon: float = 1e-8
+    shuffle_sentences: bool = False
+    whiten: bool = False
+    validations: int = 10
+    config: Mapping[str, Any] = field(default_factory=dict)  # for the fields that the model's config has
+
+    def learning_rate_at(self, step: int, steps: int) -> float:
+        rising = (step + 1) / max(1.0, self.warmup_share * steps)
+        falling = (steps - step) / max(1.0, self.decay_share * steps)
+        return self.learning_rate * min(1.0, rising, falling)
+
+    def iterations_at(self, step: int, steps: int, all_iterations: int) -> int:
+        grown = min(1.0, step / max(1.0, self.deepening_share * steps))
+        return max(1, round(all_iterations * (1 + 2 * grown) / 3))
+
+
+PROOF_WEIGHT = 0.5
+
+_QUICK = Recipe(
+    learning_rate=6e-3,
+    batch_size=512,
+    max_steps=2200,
+    curriculum="length",
+    warmup_share=0.01,
+    decay_share=0.4,
+    clip_norm=1.0,
+    adam_betas=(0.9, 0.99),
+    whiten=True,
+    config={"unifier": "sentence"},
+)
+
+RECURRENT = {
+    "quick": _QUICK,
+    "paper": Recipe(
+        learning_rate=1e-2, batch_size=32, epochs=30, batching="random", shuffle_sentences=True, validations=30
+    ),
+    "long": replace(
+        _QUICK,
+        datasets=("deep_rules:ruletaker_style_large",),
+        max_steps=8_000,
+        batch_size=256,
+        learning_rate=3e-3,
+        curriculum_share=0.15,
+        config={"unifier": "sentence", "hidden_size": 128, "attention_size": 64, "proof_weight": PROOF_WEIGHT},
+    ),
+}
+
+# The checkpoint in model_cards/ima-glove-ga.
+READY = Recipe(
+    learning_rate=5e-3,
+    batch_size=128,
+    max_steps=25_000,
+    datasets=("deep_rules:drills",),
+    deepening_share=0.9,
+    warmup_share=0.005,
+    decay_share=0.6,
+    clip_norm=1.0,
+    weight_decay=0.003,
+    optimizer="muon",
+    adam_betas=(0.9, 0.99),
+    whiten=True,
+    config={
+        "unifier": "sentence",
+        "embedding_size": 64,
+        "hidden_size": 160,
+        "num_iterations": 12,
+        "search_weight": 1.0,
+    },
+)
+
+# What a recipe becomes for a model that can learn from proofs, on data that has them.
+WITH_PROOFS = {"quick": replace(_QUICK, optimizer="muon", config={**_QUICK.config, "proof_weight": PROOF_WEIGHT})}
+
+_TAGGING = Recipe(
+    learning_rate=7e-3,
+    batch_size=16,
+    max_steps=1200,
+    datasets=("rich_english:small",),
+    warmup_share=0.02,
+    decay_share=0.6,
+    clip_norm=1.0,
+    weight_decay=0.05,
+    adam_betas=(0.9, 0.98),
+    validations=4,
+)
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+
+FORWARD_CHAINING = {
+    "quick": _TAGGING,
+    "long": replace(
+        _TAGGING,
+        datasets=("rich_english:wide",),
+        batch_size=64,
+        max_steps=3_000,
+        learning_rate=9e-3,
+        validations=1,
+        decay_share=0.7,
+        config={"word_dropout": 0.1},
+    ),
+    "pretrained": replace(
+        _TAGGING, learning_rate=3e-4, batch_size=12, warmup_share=0.1, config={"pretrained_reader": MINILM}
+    ),
+}
+
+# The paper gives the rate and the batch. The rest is fairseq's fine-tuning script, to which it refers.
+_FINE_TUNING = Recipe(
+    learning_rate=1e-5,
+    batch_size=16,
+    epochs=10,
+    batching="random",
+    warmup_share=0.06,
+    decay_share=0.94,
+    weight_decay=0.1,
+    adam_betas=(0.9, 0.98),
+    adam_epsilon=1e-6,
+)
+
+PRETRAINED = {
+    "quick": replace(_FINE_TUNING, epochs=1, clip_norm=1.0),
+    "long": _FINE_TUNING,
+    # As in the authors' code.
+    "paper": Recipe(learning_rate=1e-5, batch_size=16, epochs=5, batching="random", weight_decay=0.01),
+}

@@ -1,0 +1,128 @@
+"""The `search` column of IMA: each sentence's logical form, and each step of a backward search for each question."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from deduction.backward_search import BackwardSearch, SearchStep
+from deduction.errors import InputError
+from deduction.parsing import parse_question, parse_theory
+from deduction.problem import Problem
+from deduction.sentences import sentence_spans
+from deduction.theory import VARIABLE, Literal, Rule
+from modeling_ima.search_loss import SearchTargets
+
+MAX_STEPS = 16
+_NO_LITERAL = (0, 0, 0, 0)
+_ENDLESS = 2**30
+
+
+class _Searches(NamedTuple):
+    """One problem's `SearchTargets` without padding: the steps of all its questions stand in one row."""
+
+    step_counts: np.ndarray
+    forms: np.ndarray
+    reads: np.ndarray
+    evenly: np.ndarray
+    goals: np.ndarray
+    is_taught: np.ndarray
+    lengths: np.ndarray
+    holds: np.ndarray
+
+
+@lru_cache(maxsize=2**16)
+def _ids(tokenizer: Any, literal: Literal) -> tuple[int, ...]:
+    """A phrase's last word stands for it: "the bald eagle" is "eagle"."""
+    words = (tokenizer.pad_token if part in (VARIABLE, "") else part.split()[-1].lower() for part in literal.atom)
+    return *tokenizer.convert_tokens_to_ids(list(words)), 1 if literal.positive else -1
+
+
+def _form(tokenizer: Any, rule: Rule) -> list[tuple[int, ...]]:
+    conditions = [_ids(tokenizer, condition) for condition in rule.conditions]
+    return [_ids(tokenizer, rule.conclusion), *[_NO_LITERAL, _NO_LITERAL, *conditions][-2:]]
+
+
+def _search(context: str, questions: tuple[str, ...]) -> tuple[list[Rule], list[list[SearchStep]]] | None:
+    try:
+        theory = parse_theory(context)
+        atoms = [parse_question(question, theory).atom for question in questions]
+    except InputError:
+        return None
+    if not BackwardSearch.covers(theory):
+        return None
+    search = BackwardSearch(theory)
+    return theory, [list(islice(search.steps(atom), MAX_STEPS)) for atom in atoms]
+
+
+def _follows_rules(theory: list[Rule], step: SearchStep) -> bool:
+    return any(theory[index].conditions for index in step.sentences)
+
+
+def _finds_nothing(step: SearchStep) -> bool:
+    return step.outcome == "fails" and not step.sentences
+
+
+def _reads(theory: list[Rule], step: SearchStep) -> list[int]:
+    """Attention cannot say "none", so where no sentence matches, it makes a mark that the unifier can read."""
+    if step.sentences:
+        return step.sentences
+    if _finds_nothing(step):
+        return list(range(len(theory)))
+    return [index for index, rule in enumerate(theory) if rule.conditions]  # no fact refutes a negated goal
+
+
+def _goals(tokenizer: Any, theory: list[Rule], step: SearchStep) -> list[tuple[int, ...]]:
+    goals = [_ids(tokenizer, *goal) if len(goal) == 1 else _NO_LITERAL for goal in (step.goal, step.waiting)]
+    replaced = _ids(tokenizer, theory[step.sentences[0]].conclusion)[2] if _follows_rules(theory, step) else 0
+    return [*goals, (0, 0, replaced, 0)]
+
+
+@lru_cache(maxsize=2**18)
+def _searches(tokenizer: Any, context: str, questions: tuple[str, ...]) -> _Searches:
+    """English that is not parsed, and rules that the search does not cover, teach only the answer."""
+    theory, searches = _search(context, questions) or ([], [[] for _ in questions])
+    forms = np.zeros((len(theory) or len(sentence_spans(context)), 3, 4), np.int32)
+    forms[: len(theory)] = np.reshape([_form(tokenizer, rule) for rule in theory], (-1, 3, 4))
+    steps = [step for search in searches for step in search]
+    reads = np.zeros((len(steps), len(forms)), bool)
+    for row, step in zip(reads, steps, strict=True):
+        row[_reads(theory, step)] = True
+    is_taught = [len(goal) <= 1 and step.outcome != "fails" for step in steps for goal in (step.goal, step.waiting)]
+    outcomes = [search[-1].outcome if search else None for search in searches]
+    counts = np.array([len(search) for search in searches])
+    return _Searches(
+        counts,
+        forms,
+        reads,
+        np.array([_follows_rules(theory, step) or _finds_nothing(step) for step in steps], bool),
+        np.array([_goals(tokenizer, theory, step) for step in steps], np.int32).reshape(-1, 3, 4),
+        np.array(is_taught, bool).reshape(-1, 2),
+        np.where([outcome is None for outcome in outcomes], _ENDLESS, counts),
+        np.array([outcome == "holds" for outcome in outcomes]),
+    )
+
+
+def search_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, SearchTargets]:
+    parts = (_searches(tokenizer, p.context, tuple(q.text for q in p.questions)) for p in problems)
+    counts, forms, reads, evenly, goals, is_taught, lengths, holds = zip(*parts, strict=True)
+    longest, is_step = max(map(len, forms)), np.arange(MAX_STEPS) < np.concatenate(counts)[:, None]
+
+    def by_question(steps: Sequence[np.ndarray]) -> np.ndarray:
+        padded = np.zeros((*is_step.shape, *steps[0].shape[1:]), steps[0].dtype)
+        padded[is_step] = np.concatenate(steps)
+        return padded
+
+    columns = (
+        np.stack([np.pad(own, ((0, longest - len(own)), (0, 0), (0, 0))) for own in forms]),
+        by_question([np.pad(own, ((0, 0), (0, longest - own.shape[1]))) for own in reads]),
+        by_question(evenly),
+        by_question(goals),
+        by_question(is_taught),
+        np.concatenate(lengths),
+        np.concatenate(holds),
+    )
+    return {"search": SearchTargets(*map(torch.from_numpy, columns))}

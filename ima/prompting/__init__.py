@@ -1,0 +1,1 @@
+"""Language models: their prompts, the likelihood of an answer, chats here or at an endpoint, and rewards."""

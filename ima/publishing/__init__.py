@@ -1,0 +1,1 @@
+"""Exporting datasets, pushing to the Hub, and installing a ready checkpoint."""

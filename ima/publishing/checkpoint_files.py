@@ -1,0 +1,36 @@
+"""The files of a checkpoint that go to the Hub: weights, config, tokenizer, code and card."""
+
+from pathlib import Path
+
+from huggingface_hub import ModelCard
+
+from deduction.errors import InputError
+from ima.cards.hub_metadata import conform
+from ima.cards.model_card import bare_card, public_fields
+from ima.cards.rendering import PATH_PLACEHOLDER
+from ima.data.folders import card_metadata
+from ima.inference.checkpoints import load, save_checkpoint
+from ima.training.record import read_record
+
+
+def checkpoint_files(folder: Path, staging: Path, repo_id: str, licence: str | None, trusted: bool) -> dict[str, Path]:
+    record = read_record(folder)
+    if record and not record.get("finished"):
+        raise InputError(f"{folder} holds an unfinished run, which has no card yet; finish it with --resume")
+    # Saving again proves that it loads, puts the code itself in place of any file that only imports it, and
+    # leaves behind the optimiser's state, the logs and the local paths in run.json.
+    model, tokenizer = load(folder, trust_remote_code=trusted)
+    model.config.update(public_fields(model.config.to_dict()))
+    save_checkpoint(model, tokenizer, staging)
+
+    readme = folder / "README.md"
+    card_metadata(readme)  # refuses a broken header in one line
+    card = (
+        ModelCard.load(readme, ignore_metadata_errors=True) if readme.is_file() else bare_card(model.config.to_dict())
+    )
+    card.text = card.text.replace(PATH_PLACEHOLDER, repo_id)
+    if licence:
+        card.data["license"] = licence
+    conform(card)
+    card.save(staging / "README.md")
+    return {file.name: file for file in sorted(staging.iterdir())}

@@ -1,0 +1,205 @@
+"""Writing a dataset as a folder of Parquet files with a card, which `load_dataset` opens by the folder's name."""
+
+import hashlib
+import inspect
+import logging
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from itertools import count, islice
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+from datasets import Features
+
+from dataset_scripts import builder_class
+from dataset_scripts.builder import ProblemBuilder, row_features
+from deduction.errors import InputError
+from deduction.problem import Problem, has_unknown, problem_rows
+from ima.cards.dataset_card import SCRIPT_FILE, About, ExportedConfig, ExportedFile, dataset_card
+from ima.data.folders import SOURCE_KEY, card_metadata, folder_files, split_in_name
+from ima.data.logic import logic_of
+from ima.data.resolving import ScriptSpec, data_files, data_splits, open_data, script_spec
+from ima.support.files import check_outputs, real_path
+from ima.support.output_folder import (
+    files_in,
+    locked,
+    manifest,
+    move_in,
+    own_files,
+    refuse_to_replace,
+    staging,
+)
+
+__all__ = ["export_dataset"]
+
+logger = logging.getLogger(__name__)
+
+_ROWS_PER_GROUP = 50_000
+_TARGETS = ("context_forms", "question_form", "proof")
+
+
+def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, overwrite: bool = False) -> Path:
+    """Write DATA to `output_dir`, whole or not at all. A script named without a config gives all of its configs."""
+    output = real_path(output_dir)
+    check_place(output)
+    with locked(output), staging(output) as folder:
+        check_outputs([output / name for name in _earlier_export(output, overwrite)], data_files(spec))
+        script = script_spec(spec)
+        about, configs = _write_script(script, folder) if script else _write_other(spec, folder, output.name)
+        dataset_card(output.name, about, configs).save(folder / "README.md")
+        if audit:
+            from ima.audit import audit_dataset
+
+            audits = {}
+            for config in configs:
+                logger.info("Auditing %s", config.name)
+                split = "test" if "test" in config.files else next(iter(config.files))
+                audits[config.name] = audit_dataset(f"{folder}:{config.name}", split)
+            dataset_card(output.name, about, configs, audits).save(folder / "README.md")
+        earlier = _earlier_export(output, overwrite)  # again, since the user may have been at work too
+        if earlier and manifest(output) is None:
+            _keep_earlier_card(output)
+        move_in(folder, output, earlier, stale=earlier, last="README.md")
+    return output
+
+
+def check_place(output: Path) -> None:
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output} is a file; give the name of a folder to write")
+    if output == Path.cwd():
+        raise InputError(f"{output} is the working folder, which cannot be replaced; name a new folder inside it")
+    if re.search(r"\[.*\]", str(output)):
+        raise InputError(f"{output}: load_dataset cannot open a path with [ ] in it; choose another")
+
+
+def _earlier_export(output: Path, overwrite: bool) -> set[str]:
+    """The files that this export will replace. The card says which files a dataset has, so others can stay."""
+    held, written = files_in(output), manifest(output)
+    ours = _files_of_first_release(output) & held if written is None else own_files(output)
+    if held and not any(name.endswith(".parquet") for name in written or ours):
+        raise InputError(f"{output} holds {min(held)}, which no export wrote; choose another folder")
+    if held and not overwrite:
+        raise InputError(f"{output} is not empty; choose another folder, or pass --overwrite")
+    refuse_to_replace(output, written or (), ours)
+    return ours
+
+
+def _files_of_first_release(folder: Path) -> set[str]:
+    """It kept no manifest, but its card has our key and lists the rest."""
+    card = card_metadata(folder / "README.md")
+    if SOURCE_KEY not in card or not card.get("configs"):
+        return set()
+    return {"README.md", SCRIPT_FILE, *(file.relative_to(folder).as_posix() for file in folder_files(folder))}
+
+
+def _keep_earlier_card(output: Path) -> None:
+    """With no manifest, nothing tells whether the user has edited it."""
+    copy = next(path for n in count(1) if not (path := output / f"README.earlier-{n}.md").exists())
+    shutil.copy2(output / "README.md", copy)
+    logger.warning("The earlier card is kept as %s, in case you had edited it.", copy)
+
+
+def _write_script(spec: ScriptSpec, folder: Path) -> tuple[About, list[ExportedConfig]]:
+    builder = builder_class(spec.name)
+    written: dict[tuple[str, str], ExportedFile] = {}
+    configs = []
+    for name, splits in available_configs(builder, spec).items():
+        config = builder.named_config(name)
+        parts = config.parts or (name,)
+        for part, split in ((part, split) for part in parts for split in splits if (part, split) not in written):
+            problems = builder.problems(part, split, spec.path)
+            features = row_features(config.targets, config.labels)
+            written[part, split] = _write_split(folder, part, split, problems, builder.SOURCE, features)
+        files = {split: [written[part, split] for part in parts] for split in splits}
+        configs.append(
+            ExportedConfig(name, config.description, files, name == builder.DEFAULT_CONFIG_NAME, config.logic)
+        )
+    shutil.copyfile(inspect.getfile(builder), folder / SCRIPT_FILE)
+    about = About(
+        builder.TITLE,
+        builder.DESCRIPTION,
+        builder.SOURCE,
+        builder.LICENCE,
+        builder.CREDIT,
+        builder.NOTICE,
+        builder.HOMEPAGE,
+        script=spec.name,
+    )
+    return about, configs
+
+
+def available_configs(builder: type[ProblemBuilder], spec: ScriptSpec) -> dict[str, tuple[str, ...]]:
+    if spec.config:
+        return {builder.named_config(spec.config).name: builder.splits(spec.config, spec.path)}
+    available, absent = {}, {}
+    for config in builder.BUILDER_CONFIGS:
+        try:
+            available[config.name] = builder.splits(config.name, spec.path)
+        except InputError as error:  # a local folder may hold only some of the sets
+            absent[config.name] = error
+    if not available:
+        raise next(iter(absent.values()))
+    if absent:
+        logger.warning("Leaving out the configs whose files are not in %s: %s", spec.path, ", ".join(absent))
+    return available
+
+
+def _write_other(spec: str, folder: Path, title: str) -> tuple[About, list[ExportedConfig]]:
+    splits = {split: open_data(spec, split) for split in data_splits(spec)}
+    splits = splits or {split_in_name(os.path.basename(spec)) or "train": open_data(spec)}
+    if odd := [split for split in splits if not re.fullmatch(r"\w+", split)]:
+        raise InputError(f"{spec} has a split named {odd[0]!r}; rename it with letters, digits and _ only")
+    # A first pass, because every file of a config must have the same columns.
+    filled = {target for data in splits.values() for problem in data.problems() for target in _targets_in(problem)}
+    targets = [target for target in _TARGETS if target in filled]
+    three_way = next((data for data in splits.values() if has_unknown(data.problems())), None)
+    features = row_features(targets, 3 if three_way else 2)
+    files = {
+        split: [_write_split(folder, "default", split, data.problems(), data.source, features)]
+        for split, data in splits.items()
+    }
+    data = three_way or next(iter(splits.values()))
+    kind = "statements that are true, false or unknown" if three_way else "true-or-false questions"
+    about = About(title, f"Contexts in English, with {kind}.", data.source, data.licence or "unknown")
+    return about, [ExportedConfig("default", "Every row", files, True, logic_of(data))]
+
+
+def _targets_in(problem: Problem) -> list[str]:
+    values = (
+        problem.context_forms,
+        any(question.question_form for question in problem.questions),
+        any(question.proof for question in problem.questions),
+    )
+    return [target for target, value in zip(_TARGETS, values, strict=True) if value]
+
+
+def _write_split(
+    folder: Path, config: str, split: str, problems: Iterable[Problem], source: str, features: Features
+) -> ExportedFile:
+    logger.info("Writing %s, %s", config, split)
+    name = f"{config}/{split}.parquet"
+    (folder / config).mkdir(exist_ok=True)
+    schema = features.arrow_schema
+    rows = problem_rows(problems, source, [target for target in features if target in _TARGETS])
+    digest = hashlib.sha256()
+    written = 0
+    with pyarrow.parquet.ParquetWriter(
+        folder / name,
+        schema,
+        compression="zstd",
+        compression_level=15,
+        # Each context is stored once for all its questions, and each id as its difference from the last.
+        use_dictionary=[column for column in schema.names if column != "id"],
+        dictionary_pagesize_limit=2**26,
+        column_encoding={"id": "DELTA_BYTE_ARRAY"},
+        write_statistics=False,
+    ) as writer:
+        while group := list(islice(rows, _ROWS_PER_GROUP)):
+            writer.write_table(pyarrow.Table.from_pylist(group, schema))
+            for row in group:
+                digest.update("\0".join(map(str, row.values())).encode() + b"\n")
+            written += len(group)
+    return ExportedFile(name, written, digest.hexdigest())

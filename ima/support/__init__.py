@@ -1,0 +1,1 @@
+"""What every layer uses: safe writing, options, the terminal and Markdown."""

@@ -1,0 +1,34 @@
+"""Showing users' text in a terminal as text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with escape sequences and other control characters spelled out."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def text_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """No cell is read as markup, and none is cut short."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for position, name in enumerate(header):
+        table.add_column(printable(name), justify="right" if position else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    console = Console(markup=False, emoji=False, highlight=False, color_system=None, force_jupyter=False)
+    if not console.is_terminal:
+        console.width = 200
+    with console.capture() as captured:
+        console.print(table)
+    return f"{printable(title)}\n{captured.get()}".removesuffix("\n")
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(text_table(title, header, rows))

@@ -1,0 +1,1 @@
+"""A training run: its options, data, steps, state and folder."""

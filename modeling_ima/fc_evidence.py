@@ -1,0 +1,347 @@
+"""An answer's evidence, in the user's own sentences: the winning matches, or the condition that fails."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from .errors import ModelInputError
+from .fc_claims import CONCLUSION, PRONOUN, SOMEONE, Claim, Reading, Rule
+from .fc_memory import STRANGER, Finding, Match, Memory, Reasoner, finding
+from .fc_offsets import Located
+from .fc_theory import alternatives, assemble, owner
+from .logical_form import IS, VARIABLE, Atom, Literal, Phrase
+
+UNSURE_BELOW = 0.8
+_SHOWN_CONTRADICTIONS = 5
+_BEYOND = {
+    "two variables": "it relates two unnamed things, and a rule can have one",
+    "or": 'it has "otherwise", or an "or" that is not between conditions',
+    "quantifier": 'it speaks of "some" or "only", and a rule is about all',
+    "open question": "it is not a yes-or-no question",
+}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ANYONE = re.compile(
+    r"(?i)\b(?:any|some)(?:one|body|thing)\b(?! (?:who|that|which|with)\b)|^\w+ (?:there )?(?:any|some) "
+)
+_NUMBER = r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twenty|hundred)\b"
+_COMPARISON = re.compile(
+    rf"\b(?:over|under|above|below|than|least|most|exceeds?|between|within|before|after)\b.*(?:{_NUMBER})"
+    rf"|(?:{_NUMBER}).*\bor (?:more|less|fewer|older|younger|over|under|higher|lower)\b|[<>]=? *\d",
+    re.IGNORECASE,
+)
+
+
+class Source(NamedTuple):
+    """The user's sentence behind one that the model read: its number from 0, its text, and its line from 1."""
+
+    sentence: int
+    text: str
+    line: int
+
+
+@dataclass(frozen=True)
+class SentenceReading:
+    """How one sentence was read. `form` is empty if nothing was, and `warning` then says why."""
+
+    text: str
+    form: str
+    confidence: float
+    warning: str | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One use of sentence number `sentence`, counted from 0, with `entity` for its variable if it has one."""
+
+    sentence: int
+    text: str
+    entity: str | None
+    concludes: str
+    failed: str | None = None  # the condition that stops it, if it does not apply
+    line: int = 1  # where `text` starts in the context, counted from 1
+
+    @property
+    def citation(self) -> str:
+        line = "" if self.line in (1, self.sentence + 1) else f", line {self.line}"
+        return f"[{self.sentence + 1}{line}] {' '.join(self.text.split())}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`answer` is None when `status` is "undetermined", "contradictory" or "unread".
+
+    The status describes what the question asks about, whether or not it is negated; the others are "proved",
+    "denied" and "unprovable". A proof runs from the facts to the question, and a failure from the question back.
+    """
+
+    question: str
+    answer: bool | None
+    status: str
+    proof: tuple[Step, ...]
+    reading: SentenceReading
+    warnings: tuple[str, ...]
+
+    def __str__(self) -> str:
+        lines = [f"{self.question}  {self.status if self.answer is None else str(self.answer).lower()}"]
+        for step in self.proof:
+            outcome = f"fails on {step.failed}" if step.failed else f"=> {step.concludes}"
+            lines.append(f"  {step.citation}  {outcome}")
+        if self.status == "unprovable" and not self.proof:
+            lines.append("  No sentence states or concludes it.")
+        return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), "\n".join(lines))
+
+
+class _Names(dict[Phrase, str]):
+    def __missing__(self, entity: Phrase) -> str:
+        """An entity with no words of its own: Ann's dog, read as "her dog", or an owner named only in "Ann's dog"."""
+        owners = (re.split("['’]", text)[0] for name, text in self.items() if name[: len(entity)] == entity)
+        belongings = (text for name, text in self.items() if name[:1] == PRONOUN and owner(entity, name))
+        return next(belongings, "") or next(filter(None, owners), "?")
+
+
+class Wording:
+    """The user's words for what was read. Row r of the readings is `sentences[r]`, which lies in `texts[r]`."""
+
+    def __init__(self, texts: Sequence[str], sentences: Sequence[Located], readings: Sequence[Reading]) -> None:
+        self.texts, self.sentences, self.readings = texts, sentences, readings
+        self.names = _Names({SOMEONE: "X", STRANGER: "X", (): ""})
+        claims = [claim for reading in readings for claim in reading.claims]
+        for claim in claims:
+            if claim.subject_words:
+                self.names.setdefault(claim.subject, self.phrase(claim.row, claim.subject_words))
+        for claim in claims:
+            if claim.target_words:
+                self.names.setdefault(claim.target, self.phrase(claim.row, claim.target_words))
+
+    def sentence(self, row: int) -> str:
+        return self.texts[row][self.sentences[row].words[0][0] : self.sentences[row].end]
+
+    def sources(self, size: int) -> list[Source]:
+        """For a context that was read as it was written."""
+        starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.texts[0]))]
+        lines = (bisect_right(starts, sentence.words[0][0]) for sentence in self.sentences[:size])
+        return [Source(row, self.sentence(row), line) for row, line in enumerate(lines)]
+
+    def phrase(self, row: int, places: Sequence[int]) -> str:
+        text, spans = self.texts[row], self.sentences[row].words
+        written = text[slice(*spans[places[0]])]
+        for earlier, place in pairwise(places):
+            gap = text[spans[earlier][1] : spans[place][0]]
+            keep = re.fullmatch(r"(?:['’]s|[-.'’])? ?(?:(?:a|an|the) )?", gap)
+            written += (gap if keep else " ") + text[slice(*spans[place])]
+        return written
+
+    def claim(self, claim: Claim, entity: Phrase = SOMEONE) -> str:
+        """As `not has a badge(Ann)`."""
+        predicate = self._predicate(claim, self.names[entity])
+        if claim.words[0] == 0 and predicate[1:2].islower():
+            predicate = predicate[0].lower() + predicate[1:]
+        subject = self._subject(claim, entity)
+        return "not " * claim.negated + predicate + f"({subject})" * bool(subject)
+
+    def _predicate(self, claim: Claim, name: str) -> str:
+        if claim.variable_word < 0:
+            return self.phrase(claim.row, claim.words)
+        at = claim.words.index(claim.variable_word)
+        before, after = (
+            self.phrase(claim.row, part) if part else "" for part in (claim.words[:at], claim.words[at + 1 :])
+        )
+        return " ".join(
+            filter(None, (after, before, name) if claim.predicate[-1] == VARIABLE else (before, name, after))
+        )
+
+    def _subject(self, claim: Claim, entity: Phrase) -> str:
+        if claim.subject[:1] == SOMEONE and claim.subject[1:] and claim.subject_words:
+            return f"{self.names[entity]}'s {self.phrase(claim.row, claim.subject_words[1:])}"
+        return self.names[entity if claim.subject == SOMEONE else claim.subject]
+
+    def group(self, claims: Sequence[Claim], entity: Phrase = SOMEONE) -> str:
+        text = " or ".join(self.claim(claim, entity) for claim in claims)
+        return f"({text})" if len(claims) > 1 else text
+
+    def rule(self, rule: Rule) -> str:
+        conditions = " and ".join(map(self.group, alternatives(rule)))
+        conclusions = " and ".join(self.claim(claim) for claim in rule if claim.role == CONCLUSION)
+        return f"{conditions} => {conclusions}" if conditions else conclusions
+
+    def plainly(self, rule: Rule) -> str:
+        """As a sentence of the plainest English."""
+
+        def clause(claim: Claim) -> str:
+            verb = ("is not " if claim.negated else "is ") if claim.predicate[0] == IS else "never " * claim.negated
+            subject = "it" if claim.subject in (SOMEONE, ()) else self._subject(claim, SOMEONE).replace("X's", "its")
+            is_name = claim.subject == SOMEONE or not claim.subject or subject[:1].isupper() or subject[:4] == "its "
+            return f"{'' if is_name else 'the '}{subject} {verb}{self._predicate(claim, 'it').lower()}"
+
+        conditions = ", and ".join(" or ".join(map(clause, group)) for group in alternatives(rule))
+        conclusions = " and ".join(clause(claim) for claim in rule if claim.role == CONCLUSION)
+        text = f"If {conditions}, then {conclusions}." if conditions else f"{conclusions}."
+        return re.sub(r"\bit\b", "something", text, count=1) if any(claim.atom.has() for claim in rule) else text
+
+    def reading(self, row: int, rules: Sequence[Rule]) -> SentenceReading:
+        reading, text = self.readings[row], self.sentence(row)
+        form = "; ".join(self.rule(rule) for rule in rules if rule)
+        warning = None
+        if reading.kind in _BEYOND:
+            warning = f"is beyond the model and was left out: {_BEYOND[reading.kind]}"
+        elif not form:
+            warning = "was left out: no fact or rule was found in it"
+        elif _COMPARISON.search(text):
+            warning = "compares numbers, which are matched as words and never calculated with"
+        elif reading.has_pronoun and not any(claim.subject for rule in rules for claim in rule):
+            warning = "has a pronoun with no earlier subject to refer to"
+        elif reading.confidence < UNSURE_BELOW:
+            warning = f"may be misread (confidence {reading.confidence:.2f}): {form}"
+        return SentenceReading(text, form, reading.confidence, warning)
+
+
+class Explainer:
+    """Answers for one context. The first `size` rows of `wording` are its sentences, and the rest are questions."""
+
+    def __init__(self, wording: Wording, size: int, sources: Sequence[tuple[int, str, int]] | None = None) -> None:
+        self.wording, self.size = wording, size
+        self.sources = wording.sources(size) if sources is None else [Source(*source) for source in sources]
+        if len(self.sources) != size:
+            raise ModelInputError(f"{len(self.sources)} sources for {size} sentences; give one for each")
+        self.reasoner = Reasoner(assemble(wording.readings[:size]))
+        self.rules, self.sentences = self.reasoner.theory.rules, self.reasoner.theory.sentences
+        by_sentence = groupby(zip(self.sentences, self.rules, strict=True), key=lambda pair: pair[0])
+        self.readings = [wording.reading(row, [rule for _, rule in own]) for row, own in by_sentence]
+        self._concluding: dict[Phrase, list[tuple[int, Claim]]] = {}
+        for index, rule in enumerate(self.rules):
+            for claim in rule:
+                if claim.role == CONCLUSION and not claim.negated:
+                    self._concluding.setdefault(_first_word(claim.atom), []).append((index, claim))
+
+    def paraphrases(self) -> list[tuple[list[str], float]]:
+        plain: list[list[str]] = [[] for _ in self.readings]
+        for row, rule in zip(self.sentences, self.rules, strict=True):
+            plain[row] += [self.wording.plainly(rule)] if rule else []
+        return [(own, reading.confidence) for own, reading in zip(plain, self.readings, strict=True)]
+
+    def warnings(self) -> list[str]:
+        found = [
+            f'sentence {number + 1} on line {line}, "{" ".join(text.split())}", {reading.warning}'
+            for (number, text, line), reading in zip(self.sources, self.readings, strict=True)
+            if reading.warning
+        ]
+        reasons = self.reasoner.memory().reasons
+        clashes = [match for head, match in reasons.items() if isinstance(head, Literal) and head.atom in reasons]
+        for match in sorted(clashes)[:_SHOWN_CONTRADICTIONS]:
+            step = self._step(match)
+            found.append(
+                f"the theory is contradictory: sentence {step.sentence + 1} on line {step.line} "
+                f"gives {step.concludes}, but the opposite follows too"
+            )
+        if more := len(clashes[_SHOWN_CONTRADICTIONS:]):
+            found.append(f"the theory has {more:,} more contradictions")
+        return found
+
+    def answer(self, row: int, theory_warnings: Sequence[str]) -> Answer:
+        question = self.wording.readings[row]
+        goals, memory = self.reasoner.consider(question)
+        reading = self.wording.reading(row, [self.reasoner.theory.question(question)])
+        warnings = [f'the question "{reading.text}" {reading.warning}'] if reading.warning else []
+        text = self.wording.texts[row]
+        if goals and _ANYONE.search(text) and not re.match(r"(?i)if\b|any", text):
+            goals, warnings = [], [f'the question "{reading.text}" is about "some" or "any"; ask about each name']
+        if not goals:
+            warnings = warnings or [f'the question "{reading.text}" has "or" or several rules; ask about each case']
+            return Answer(text, None, "unread", (), reading, (*theory_warnings, *warnings))
+        for subject in dict.fromkeys(goal.subject for goal in goals):
+            if not self._is_mentioned(memory, subject):
+                warnings.append(f'the theory never mentions "{self.wording.names[subject]}"')
+
+        failing = [goal for goal in goals if not memory.holds(goal)]
+        atoms = [goal.atom.about(STRANGER) for goal in failing[:1] or goals]
+        statuses = [_status(memory, atom) for atom in atoms]
+        undecided = next((status for status in statuses if status in ("undetermined", "contradictory")), None)
+        proof = dict.fromkeys(step for atom in atoms for step in self._evidence(memory, atom))
+        answer = None if undecided else not failing
+        return Answer(text, answer, undecided or statuses[0], tuple(proof), reading, (*theory_warnings, *warnings))
+
+    def _is_mentioned(self, memory: Memory, subject: Phrase) -> bool:
+        if not subject or VARIABLE in subject or subject in memory.entities:
+            return True
+        owned = {claim.subject for rule in self.rules for claim in rule if claim.subject[:1] == SOMEONE}
+        return any(owner(subject, belonging) in memory.entities for belonging in owned)
+
+    def _evidence(self, memory: Memory, atom: Atom) -> list[Step]:
+        if atom in memory.reasons or Literal(atom, False) in memory.reasons:
+            return [*self._derivation(memory, atom), *self._derivation(memory, Literal(atom, False))]
+        return [] if atom in memory.undetermined else list(self._failure(memory, atom))
+
+    def _step(self, match: Match, failed: Sequence[Claim] = ()) -> Step:
+        claim = next(
+            claim
+            for claim in self.rules[match.rule]
+            if claim.role == CONCLUSION and finding(claim.literal.about(match.entity)) == match.head
+        )
+        return Step(
+            **self.sources[self.sentences[match.rule]]._asdict(),
+            entity=self.wording.names[match.entity] or None,
+            concludes=self.wording.claim(claim, match.entity),
+            failed=self.wording.group(failed, match.entity) or None,
+        )
+
+    def _derivation(self, memory: Memory, goal: Finding) -> Iterator[Step]:
+        """Each step after its premises. Definitions and suppositions are no sentences, and are passed through."""
+        seen: set[Finding] = set()
+        stack = [(goal, False)] if goal in memory.reasons else []
+        while stack:
+            atom, premises_done = stack.pop()
+            match = memory.reasons[atom]
+            if premises_done and 0 <= match.rule < len(self.rules):
+                yield self._step(match)
+            elif atom not in seen:
+                seen.add(atom)
+                stack += [(atom, True), *((premise, False) for premise in reversed(match.needs))]
+
+    def _attempts(self, memory: Memory, atom: Atom) -> Iterator[tuple[Match, list[list[Claim]]]]:
+        """Each use of a sentence that would conclude `atom`, with its conditions that fail."""
+        for index, claim in self._concluding.get(_first_word(atom), ()):
+            if claim.atom.about(filling := _filling(claim.atom, atom)) != atom:
+                continue
+            groups = alternatives(self.rules[index])
+            is_free = not claim.atom.has() and any(condition.atom.has() for group in groups for condition in group)
+            for entity in memory.entities if is_free else [filling]:
+                if failed := [group for group in groups if not any(memory.holds(one, entity) for one in group)]:
+                    yield Match(index, atom, (), (), entity), failed
+
+    def _failure(self, memory: Memory, atom: Atom) -> Iterator[Step]:
+        """The rule that comes nearest to concluding `atom`, then the same for the condition that stops it."""
+        seen = set()
+        while atom not in seen:
+            seen.add(atom)
+            if not (attempts := list(self._attempts(memory, atom))):
+                return
+            match, (group, *_) = min(
+                attempts, key=lambda attempt: len(attempt[1]) / len(alternatives(self.rules[attempt[0].rule]))
+            )
+            yield self._step(match, group)
+            atom = group[0].atom.about(match.entity)
+            if group[0].negated:
+                yield from self._derivation(memory, atom)
+                return
+
+
+def _first_word(atom: Atom) -> Phrase:
+    return atom.object[:1] if atom.verb == IS else (atom.verb,)
+
+
+def _filling(pattern: Atom, atom: Atom) -> Phrase:
+    """What the variable in `pattern` would have to stand for in `atom`."""
+    term, words = (pattern.subject, atom.subject) if VARIABLE in pattern.subject else (pattern.object, atom.object)
+    if VARIABLE not in term:
+        return ()
+    return words[term.index(VARIABLE) :][: 1 + max(0, len(words) - len(term)) // term.count(VARIABLE)] or SOMEONE
+
+
+def _status(memory: Memory, atom: Atom) -> str:
+    denied = Literal(atom, False) in memory.reasons
+    if atom in memory.reasons:
+        return "contradictory" if denied else "proved"
+    return "undetermined" if atom in memory.undetermined else "denied" if denied else "unprovable"

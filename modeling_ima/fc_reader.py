@@ -1,0 +1,152 @@
+"""Step 1, read: an encoder runs over each sentence alone, and tags and links its words.
+
+A claim is anchored on its last word, which carries its role, its polarity and a pointer to its subject. Every word
+of a phrase points to the word before it in that phrase, or to itself, so phrases are spans that may have gaps and
+may share words: in "can swim and fly" both verbs point to "can".
+"""
+
+import warnings
+from dataclasses import dataclass, fields
+
+import torch
+from torch import Tensor, nn
+
+from .fc_configuration import IMAFCConfig
+from .fc_words import FIRST_STEM, LOOKS, Word
+from .theory_batch import UNKNOWN, fill_rows, leading_mask
+
+ROLES = ("none", "condition", "alternative", "conclusion")
+# "joined" marks the last word of a name that shares its claims with the name before it: "Ann and Bob". The docs
+# describe the others, under logical forms.
+PARTS = (
+    *("outside", "word", "verb", "name", "joined", "quality", "compound", "variable"),
+    *("previous", "every", "same", "break", "agent"),
+)
+_PARTS_IN_FORMAT_1 = 8
+_FORMAT_1_WARNING = (
+    "this checkpoint has format 1, which lacks tags for some of the logical forms; those forms are left out. "
+    "Start from a newer checkpoint to learn them"
+)
+UNNAMED_SUBJECTS = ("variable", "previous", "nobody")  # the first columns of `subject`; the words follow
+KINDS = ("supported", "two variables", "or", "quantifier", "open question")
+IGNORED = -100
+
+_FARTHEST = 12  # pointers have a learned preference for each distance up to this
+_IMPOSSIBLE = -1e4
+
+
+@dataclass
+class Tags:
+    """Log-probabilities. Targets hold the right index of each, in this order, along their last dimension."""
+
+    role: Tensor  # [sentences, words, ROLES]
+    negated: Tensor  # [sentences, words, 2]
+    part: Tensor  # [sentences, words, PARTS]
+    link: Tensor  # [sentences, words, words]
+    subject: Tensor  # [sentences, words, UNNAMED_SUBJECTS + words]
+    kind: Tensor  # [sentences, 1, KINDS]
+
+    def loss(self, targets: Tensor) -> Tensor:
+        """The negative log-likelihood of `targets` [sentences, words, 6], summed."""
+        total = self.role.new_zeros(())
+        if self.part.shape[-1] < len(PARTS) and (beyond := (targets[..., 2] >= self.part.shape[-1]).any(1)).any():
+            warnings.warn(_FORMAT_1_WARNING, stacklevel=1)
+            targets = targets.masked_fill(beyond[:, None, None], IGNORED)
+        for column, field in enumerate(fields(self)):
+            scores = getattr(self, field.name)
+            wanted = targets[:, : scores.shape[1], column].flatten()
+            total = total + nn.functional.nll_loss(scores.flatten(0, 1), wanted, reduction="sum")
+        return total
+
+
+def _repeats(words: list[Word]) -> list[int]:
+    """For each word, 1 if it occurs earlier in the sentence, plus 2 if it occurs later: "a cat ... the cat"."""
+    names = [word.identity for word in words]
+    if len(set(names)) == len(names):
+        return [0] * len(names)
+    return [(name in names[:place]) + 2 * (name in names[place + 1 :]) for place, name in enumerate(names)]
+
+
+class RecurrentEncoder(nn.Module):
+    """A bidirectional LSTM over each word's stem, ending, capital and repetition."""
+
+    def __init__(self, config: IMAFCConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.output_size = 2 * config.hidden_size
+        # Endings and inner bytes never stand as a stem, so row 0, the unknown stem, serves for all their ids.
+        self.stems = nn.Embedding(config.vocab_size - FIRST_STEM + 1, config.embedding_size)
+        self.marks = nn.Embedding(len(LOOKS) + 2 + 4, config.embedding_size)
+        sizes = [config.embedding_size] + [self.output_size] * (config.num_layers - 1)
+        self.forwards, self.backwards = (
+            nn.ModuleList(nn.LSTM(size, config.hidden_size, batch_first=True) for size in sizes) for _ in range(2)
+        )
+        self.norms = nn.ModuleList(nn.LayerNorm(self.output_size) for _ in sizes)
+
+    def _disguise(self, stems: Tensor) -> Tensor:
+        """Some stems become unknown, and some another stem, so that no word is tied to the one use it was seen in."""
+        first_rare = min(FIRST_STEM + 256 + self.config.common_stems, self.config.vocab_size - 1)
+        share = self.config.word_dropout * torch.where(stems >= first_rare, 1, 0.02)
+        roll = torch.rand(stems.shape, device=stems.device)
+        others = torch.randint_like(stems, first_rare, self.config.vocab_size)
+        return torch.where(roll < share, torch.where(roll < 0.6 * share, others, UNKNOWN), stems)
+
+    def forward(self, sentences: list[list[Word]], lengths: Tensor) -> Tensor:
+        device = self.stems.weight.device
+        words = [word for sentence in sentences for word in sentence]
+        columns = (
+            [word.stem for word in words],
+            [word.look for word in words],
+            [len(LOOKS) + word.capital for word in words],
+            [len(LOOKS) + 2 + repeat for sentence in sentences for repeat in _repeats(sentence)],
+        )
+        stems, *marks = (fill_rows(torch.tensor(column), lengths).to(device) for column in columns)
+        if self.training:
+            stems = self._disguise(stems)
+        states = self.stems((stems - FIRST_STEM + 1).clamp(min=0)) + self.marks(torch.stack(marks)).sum(0)
+
+        # Reversing within each length keeps padding out of both directions, and is much faster than packing.
+        places = torch.arange(states.shape[1])
+        mirror = torch.where(places < lengths[:, None], lengths[:, None] - 1 - places, places)
+        mirror = (mirror + torch.arange(len(lengths))[:, None] * len(places)).flatten().to(device)
+
+        def reverse(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, mirror).view_as(values)
+
+        for layer, (ahead, back, norm) in enumerate(zip(self.forwards, self.backwards, self.norms, strict=True)):
+            inputs = nn.functional.dropout(states, 0 if layer else self.config.dropout, self.training)
+            read = torch.cat([ahead(inputs)[0], reverse(back(reverse(inputs))[0])], dim=-1)
+            states = norm(read) + states if layer else norm(read)
+        return states
+
+
+class Tagger(nn.Module):
+    def __init__(self, config: IMAFCConfig, input_size: int) -> None:
+        super().__init__()
+        parts = _PARTS_IN_FORMAT_1 if config.format_version == 1 else len(PARTS)
+        self.sizes = [len(ROLES), 2, parts, len(UNNAMED_SUBJECTS), 1]
+        self.hidden = nn.Linear(input_size, 128)
+        self.tags = nn.Linear(128, sum(self.sizes))
+        self.kind = nn.Linear(128, len(KINDS))
+        self.pointers = nn.Linear(input_size, 4 * config.pointer_size)
+        self.distances = nn.Linear(128, 2 * (2 * _FARTHEST + 1))
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tags:
+        present = leading_mask(lengths).to(states.device)
+        hidden = self.hidden(states).relu()
+        role, negated, part, unnamed, starts = self.tags(hidden).split(self.sizes, dim=-1)
+        kind = self.kind((hidden * present[..., None]).amax(1, keepdim=True))
+
+        places = torch.arange(states.shape[1], device=states.device)
+        offsets = places - places[:, None]  # [from, to]
+        buckets = (offsets.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST).expand(len(states), -1, -1)
+        projections = self.pointers(states).chunk(4, dim=-1)
+        link, subject = (
+            query @ key.mT / query.shape[-1] ** 0.5 + by_distance.gather(2, buckets)
+            for query, key, by_distance in zip(
+                projections[:2], projections[2:], self.distances(hidden).chunk(2, dim=-1), strict=True
+            )
+        )
+        link = torch.where(offsets == 0, starts, link).masked_fill(offsets > 0, _IMPOSSIBLE)
+        subject = torch.cat([unnamed, subject.masked_fill(~present[:, None], _IMPOSSIBLE)], dim=-1)
+        return Tags(*(scores.float().log_softmax(-1) for scores in (role, negated, part, link, subject, kind)))

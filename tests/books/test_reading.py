@@ -1,0 +1,88 @@
+"""The English of rule books. Each case is a text, a statement that follows from it, and one that does not."""
+
+from pathlib import Path
+
+import pytest
+
+import ima
+from benchmarks.rule_books import score
+from tests.samples import ROOT
+
+CASES = Path(__file__).with_name("wordings.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines(), ids=lambda case: case[:40])
+def test_it_reads(case):
+    text, *questions = case.split(" | ")
+    assert [(one.answer, one.warnings) for one in ima.ask(text, questions)] == [(True, ()), (False, ())]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "You earn a star by doing any of these:\n- baking a cake\n- planting a tree",
+        "You earn a star once you have done any one of the following:\n1. baked a cake\n2. planted a tree",
+        "Anyone who does any of the following earns a star:\n- bake a cake\n- plant a tree",
+    ],
+)
+def test_a_list_needs_no_if(rule):
+    answers = ima.ask(
+        f"{rule}\n\nUna has planted a tree. Vik has felled a tree.", ["Una earns a star.", "Vik earns a star."]
+    )
+    assert [one.answer for one in answers] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "A pump is stopped in each of the following cases:\n(a) the pump is noisy;\n(b) the pump is hot.",
+        "A pump is stopped if it shows any of these signs:\n- it is noisy\n- it is hot",
+        "A pump is stopped if it satisfies (a) or (b):\n(a) it is noisy\n(b) it is hot",
+        "Where a pump—\n(a) is noisy, or\n(b) is hot,\nthe pump is stopped.",
+        "If a pump meets any of these criteria, it is stopped:\n- noisy\n- hot",
+        "The following pumps are stopped:\n- noisy pumps\n- any pump that is hot",
+        "All pumps are stopped, except:\n- new pumps\n- pumps that are cold",
+    ],
+)
+def test_a_lead_in_has_many_wordings(rule):
+    answers = ima.ask(f"{rule}\n\nPump 1 is hot. Pump 2 is cold.", ["Pump 1 is stopped.", "Pump 2 is stopped."])
+    assert [(one.answer, one.warnings) for one in answers] == [(True, ()), (False, ())]
+
+
+def test_a_sentence_that_is_read_in_part_warns_of_what_was_left_out():
+    [answer] = ima.ask("Cooks, come what may, wear a hat. Una is a cook.", "Una wears a hat.")
+    assert answer.answer and 'only without its "come what may"' in answer.warnings[0]
+
+
+def test_the_benchmarks_rule_books_stay_readable():
+    counts = score(ROOT / "benchmarks" / "rule_books.jsonl")
+    assert all(own["right"] >= 0.8 * own["questions"] for own in counts.values())
+    assert counts["all"]["right"] >= 0.9 * counts["all"]["questions"]
+
+
+def test_the_network_reads_what_the_grammar_cannot():
+    chatter = "Well, as it happens, Bob is big, and round too, you know."
+    book = ima.RuleBook(f"{chatter} Big people are rough. Round people are kind. Ann is round.")
+    [answer] = book.ask("Bob is rough.")
+    assert book.readings[0].form and "beyond the grammar" in answer.warnings[0]
+
+
+def test_a_synonym_is_warned_of():
+    [answer] = ima.ask("Anyone who is a stockholder may vote. Una is a shareholder.", "Una may vote.")
+    assert answer.answer is False and "shareholder" in answer.warnings[0]
+
+
+@pytest.mark.parametrize(("question", "wanted"), [("Is it true that", True), ("It is not the case that", False)])
+def test_a_question_may_ask_whether_a_statement_is_true(question, wanted):
+    [answer] = ima.ask("Cooks may enter. Una is a cook.", f"{question} Una may enter?")
+    assert (answer.answer, answer.warnings) == (wanted, ())
+
+
+@pytest.mark.parametrize("heading", ["What to do:", "Signing off", "Where things stand", "In the yard"])
+@pytest.mark.parametrize("marks", [("A.", "B."), ("Rule 1.", "Rule 2.")])
+def test_a_heading_is_no_lead_in(heading, marks):
+    text = (
+        f"Pump 1 is hot. Pump 2 is cold.\n\n{heading}\n{marks[0]} A pump is faulty if any of these apply:\n"
+        f"- it is noisy\n- it is hot\n{marks[1]} Faulty pumps are stopped."
+    )
+    assert [one.answer for one in ima.ask(text, ["Pump 1 is stopped.", "Pump 2 is stopped."])] == [True, False]

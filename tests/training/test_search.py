@@ -1,0 +1,100 @@
+"""The `ready` recipe: its targets, its loss, its optimiser and its growing iterations."""
+
+import json
+
+import pytest
+import torch
+
+from deduction.problem import Problem, Question
+from ima.families.recipes import READY
+from ima.families.search_targets import search_targets
+from ima.inference.checkpoints import MODEL_CARDS, load
+from modeling_ima import IMAModel
+from tests.samples import encode, error_of, ima, new_model
+from tests.training.test_supervision import FREE, PLAIN
+from tests.training.test_training import LEARNED, record_of, stop_at, weights_of
+
+RECIPE = ("--recipe", "ready", "--validations", 1)
+
+
+def test_the_targets_follow_the_search_and_leave_out_what_is_not_parsed():
+    _, tokenizer = new_model()
+    context = "Bob is smart. If someone is smart and not rough then they are kind. Anne is rough."
+    asked = [Question("", text, True) for text in ("Bob is kind.", "Anne is not kind.", "Bob is red.")]
+    problems = [Problem("", context, asked), Problem("", "Well, who knows? So!", asked[:1])]
+    targets = search_targets(tokenizer, problems)["search"]
+
+    bob, is_, smart, rough, kind = tokenizer.convert_tokens_to_ids(["bob", "is", "smart", "rough", "kind"])
+    assert targets.forms[0, 1].tolist() == [[0, is_, kind, 1], [0, is_, smart, 1], [0, is_, rough, -1]]
+    assert targets.goals[0, 0, :2].tolist() == [[bob, is_, rough, -1], [bob, is_, smart, 1]]
+    read = [[step.nonzero().flatten().tolist() for step in steps if step.any()] for steps in targets.reads]
+    assert read == [[[1], [1], [0]], [[1], [2]], [[0, 1, 2]], []]
+    assert targets.lengths[:3].tolist() == [3, 2, 1] and targets.holds.tolist() == [True, False, False, False]
+    assert not targets.forms[1].any() and not targets.is_taught[3].any()
+
+
+def test_a_few_steps_teach_the_attention_to_follow_the_search(tmp_path):
+    rows = [
+        {"context": f"Bob is {a}. All {a} people are {b}. All {b} people are {c}.", "question": f"Bob is {c}."}
+        for a, b, c in [("big", "red", "kind"), ("kind", "big", "red"), ("red", "kind", "big")]
+    ]
+    (data := tmp_path / "rows.jsonl").write_text("".join(json.dumps(row | {"label": True}) + "\n" for row in rows))
+    short = ["--max-steps", 60, "--set", "num_iterations=4", "--output-dir", tmp_path / "run"]
+    ima("train", "--dataset", data, "--validation", data, *RECIPE, *LEARNED, *short)
+
+    model, tokenizer = load(tmp_path / "run")
+    inputs = encode(tokenizer, [row["context"] for row in rows], [row["question"] for row in rows])
+    attentions = torch.stack(model(**inputs, output_attentions=True).attentions[:3], 1)
+    assert attentions.argmax(-1).tolist() == [[2, 1, 0]] * 3
+
+
+def test_the_iterations_grow_and_resuming_is_exact(train, tmp_path, monkeypatch):
+    asked, trace_from = [], IMAModel.trace_from
+
+    def noting(self, encoded, batch, iterations, whole):
+        asked.extend([iterations] if self.training else [])
+        return trace_from(self, encoded, batch, iterations, whole)
+
+    monkeypatch.setattr(IMAModel, "trace_from", noting)
+    options = [*train, *RECIPE, *LEARNED, "--max-steps", 12, "--batch-size", 8, "--save-every", 4]
+    ima(*options, "--output-dir", tmp_path / "unbroken")
+    assert asked == sorted(asked) and (asked[0], asked[-1]) == (4, READY.config["num_iterations"])
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        stop_at(patch, 2)
+        ima(*options, "--output-dir", tmp_path / "broken")
+    ima("train", "--resume", "--output-dir", tmp_path / "broken")
+    torch.testing.assert_close(weights_of(tmp_path / "broken"), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags", "searches"),
+    [
+        ([PLAIN, FREE], [*RECIPE, *LEARNED], True),
+        ([FREE], [*RECIPE, *LEARNED], False),
+        ([PLAIN], [*RECIPE, *LEARNED, "--no-proofs"], False),
+        ([PLAIN], [*RECIPE, *LEARNED, "--shuffle-sentences"], False),
+        ([PLAIN], ["--model", MODEL_CARDS / "ima-glove-ga"], True),
+        ([PLAIN], ["--model", MODEL_CARDS / "ima-glove-ga", "--no-proofs"], False),
+    ],
+)
+def test_the_search_is_taught_where_proofs_would_be(rows, flags, searches, tmp_path):
+    (data := tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    ima("train", "--dataset", data, "--validation", data, *flags, "--max-steps", 1, "--output-dir", tmp_path / "run")
+    supervision = record_of(tmp_path / "run")["supervision"]
+    assert "backward search" in supervision if searches else supervision == "labels alone"
+
+
+def test_glove_stays_frozen_and_must_be_wide_enough_for_the_codes(rows, tmp_path, capsys):
+    def train_on(size):
+        vectors = torch.randn(3, size, generator=torch.Generator().manual_seed(0)).tolist()
+        lines = (" ".join([word, *map(str, row)]) for word, row in zip(("is", "big", "bob"), vectors, strict=True))
+        (glove := tmp_path / "glove.txt").write_text("\n".join(lines))
+        data = ["--dataset", rows, "--validation", rows, "--glove", glove, "--no-whiten"]
+        return vectors, ["train", *data, *RECIPE, "--max-steps", 2, "--output-dir", tmp_path / f"run-{size}"]
+
+    assert "search_weight needs word vectors of at least" in error_of(capsys, *train_on(8)[1])
+    vectors, command = train_on(50)
+    ima(*command)
+    model, tokenizer = load(tmp_path / "run-50")
+    assert model.embeddings.weight[tokenizer.convert_tokens_to_ids("big")].tolist() == pytest.approx(vectors[1])
