@@ -67,11 +67,14 @@ def _is_best(report: Report, result: Report) -> bool:
     """Whether no other model is clearly above it, and it is clearly above the shortcuts."""
     tests = [test for test in report["tests"] if test["dataset"] == result["dataset"]]
     losers = (test["models"][test["difference"] > 0] for test in tests if test["significant"])
-    return bool(tests) and result["model"] not in losers and _beats_shortcuts(report, result) is not False
+    beats = beats_shortcuts(report, result["model"], result["dataset"])
+    return bool(tests) and result["model"] not in losers and beats is not False
 
 
-def _beats_shortcuts(report: Report, result: Report) -> bool | None:
-    tests = (test for test in report["shortcut_tests"] if all(test[key] == result[key] for key in ("model", "dataset")))
+def beats_shortcuts(report: Report, model: str, dataset: str, **place: str) -> bool | None:
+    """By the paired test, if one was made."""
+    wanted = {"model": model, "dataset": dataset, **place}.items()
+    tests = (test for test in report.get("shortcut_tests", ()) if wanted <= test.items())
     return next((test["significant"] and test["difference"] > 0 for test in tests), None)
 
 
@@ -88,7 +91,7 @@ def _accuracies(report: Report) -> Table:
         text = _number(result["accuracy"])
         text += "" if result["std"] is None else f" ± {result['std']:.3f}"
         text += " ({:.3f}-{:.3f})".format(*result["interval"]) if result["interval"] else ""
-        text += " †" if _beats_shortcuts(report, result) is False else ""
+        text += " †" if beats_shortcuts(report, result["model"], result["dataset"]) is False else ""
         return Bold(text) if _is_best(report, result) else text
 
     def mean(accuracies: Sequence[Any]) -> list[str]:
@@ -228,7 +231,8 @@ def to_csv(report: Report) -> str:
         row = {"model": result["model"], "kind": "model", **{key: result[key] for key in ("dataset", "source", "n")}}
         row.update(runs=len(result["runs"]), accuracy=result["accuracy"], std=result["std"])
         row.update(zip(("interval_low", "interval_high"), result["interval"] or (None, None), strict=True))
-        row.update(best=_is_best(report, result), beats_shortcuts=_beats_shortcuts(report, result))
+        beats = beats_shortcuts(report, result["model"], result["dataset"])
+        row.update(best=_is_best(report, result), beats_shortcuts=beats)
         for test in report["tests"]:
             if test["dataset"] == result["dataset"] and result["model"] in test["models"]:
                 [other] = {*test["models"]} - {result["model"]}

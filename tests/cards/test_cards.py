@@ -137,6 +137,14 @@ def test_our_figures_the_papers_and_missing_ones_stay_apart(tmp_path):
     assert "the scores of `some/small-encoder`" in cards[paper.ROBERTA].text and "the scores of" not in ours
 
 
+@pytest.mark.parametrize(("beats", "shown"), [(True, "| 0.760 |"), (False, "| 0.760 † |")])
+def test_a_lead_within_the_error_is_marked(beats, shown, tmp_path):
+    report = json.loads(_table4("cpu", [0.76]))
+    report["rows"][0]["scores"]["D=1"]["results"][0]["beats_baselines"] = beats
+    (tmp_path / "table4-cpu.json").write_text(json.dumps(report))
+    assert f"{shown} 0.750 (`mentioned`) |" in reference_cards(tmp_path)["ima-glove"].text
+
+
 def test_a_card_shows_every_scale_and_indexes_the_fullest(tmp_path):
     for scale, accuracy in {"budget": 0.8, "full": 0.9, "tiny": 0.5}.items():
         (tmp_path / f"table4-{scale}.json").write_text(_table4(scale, [accuracy]))

@@ -7,6 +7,7 @@ import pytest
 
 from ima.experiments.presets import paper
 from ima.experiments.presets.grids import GRIDS
+from ima.experiments.presets.markdown import to_markdown
 from ima.experiments.presets.scales import SCALES
 from ima.experiments.presets.sources import Sources
 from tests.experiments.official import write_everything, write_official
@@ -70,6 +71,17 @@ def test_table5_changes_only_the_order_and_gives_the_spread_over_seeds(reproduce
     assert len(compared) == 4 and compared["ima-glove, Shuffled", "Ordered"]["accuracy"] == score["mean"]
     latex = (folder / "comparison.tex").read_text(encoding="utf-8")
     assert f"ima-glove, Shuffled & {score['mean']:.3f}" in latex and "(generated); stand-ins: quick recipe" in latex
+
+
+def test_a_lead_over_the_shortcut_counts_only_if_its_own_paired_test_holds(reproduce):
+    report, _ = reproduce("table5", "--models", "ima-glove", "--glove", "none")
+    for score in (score for row in report["rows"] for score in row["scores"].values()):
+        score["mean"] = 1.0
+    for test in report["shortcut_tests"]:
+        test.update(difference=0.1, significant=(test["training"], test["dataset"]) == ("Shuffled", "Ordered"))
+    ordered, shuffled = (line for line in to_markdown(report).splitlines() if "quick recipe" in line)
+    assert "| 1.000 † (paper 0.994) | 1.000 † (paper 0.729) |" in ordered
+    assert "| 1.000 (paper 0.844) | 1.000 † (paper 0.997) |" in shuffled
 
 
 def test_table6_trains_and_tests_at_the_named_depths(reproduce, tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ima.experiments.formats import markdown_table, tests_table
+from ima.experiments.formats import beats_shortcuts, markdown_table, tests_table
 from ima.support.markdown import bullets, escaped, table
 from ima.support.terminal import printable
 
@@ -32,7 +32,7 @@ def _accuracies(report: dict[str, Any]) -> tuple[str, list[str]]:
             f"{row['substitute']} in place of {row['model']}" if row["substitute"] else row["model"],
             row["training"],
             ", ".join(row["stand_ins"]) or "none",
-            *(_score(row, column) for column in columns),
+            *(_score(report, row, column) for column in columns),
             _standing(row),
         ]
         for row in rows
@@ -41,9 +41,10 @@ def _accuracies(report: dict[str, Any]) -> tuple[str, list[str]]:
     body.append(["Questions", "", "", *(f"{c['n']:,}" if c["n"] else "" for c in columns), ""])
 
     seeds = ", ".join(map(str, report["seeds"]))
+    above = "significantly above" if "shortcut_tests" in report else "above"
     notes = [
         f"Ours is the mean ± the standard deviation over seeds {seeds}." if "," in seeds else f"Ours is seed {seeds}.",
-        "† is not above the best shortcut baseline, and so is no evidence of reasoning.",
+        f"† is not {above} the best shortcut baseline, and so is no evidence of reasoning.",
         "Ranks compare mean accuracy over the columns, among models with the same training data.",
         *report["notes"],
         "Test data: " + "; ".join(f"{c['name']} is {c['dataset']}" for c in columns if not c["not_run"]) + ".",
@@ -64,13 +65,14 @@ def _losses(row: dict[str, Any]) -> Iterator[str]:
             yield f"{row['model']}, {row['training']}: {in_training:,} training and {in_tests:,} test {what}."
 
 
-def _score(row: dict[str, Any], column: dict[str, Any]) -> str:
+def _score(report: dict[str, Any], row: dict[str, Any], column: dict[str, Any]) -> str:
     score, best = row["scores"][column["name"]], column["best_baseline"]
     if score["mean"] is None:
         ours = "not run" if column["not_run"] else row["status"]
     else:
         ours = f"{score['mean']:.3f}" + ("" if score["std"] is None else f" ± {score['std']:.3f}")
-        ours += " †" if best and score["mean"] <= best["accuracy"] else ""
+        beats = beats_shortcuts(report, row["model"], column["name"], training=row["training"])
+        ours += " †" if beats is False or (best and score["mean"] <= best["accuracy"]) else ""
     return ours if score["paper"] is None else f"{ours} (paper {score['paper']:.3f})"
 
 

@@ -68,6 +68,7 @@ def _mean_results(report: Report, row: Report) -> dict[str, dict[str, Any]]:
     return {
         column["name"]: {
             **mean(results),
+            "within_error": any(result.get("beats_baselines") is False for result in results),
             "dataset": column["dataset"],
             "source": column["source"],
             "by_depth": {depth: mean([r["by_depth"][depth] for r in results]) for depth in results[0]["by_depth"]},
@@ -102,7 +103,8 @@ def _tables(report: Report, row: Report) -> dict[str, str]:
 
 def _accuracy(part: dict[str, Any]) -> str:
     best = best_baseline(part)
-    return f"{part['accuracy']:.3f}" + (" †" if best and part["accuracy"] <= best[1] else "")
+    is_marked = part.get("within_error") or (best and part["accuracy"] <= best[1])
+    return f"{part['accuracy']:.3f}" + (" †" if is_marked else "")
 
 
 def _beside_shortcut(part: dict[str, Any]) -> str:
