@@ -7,13 +7,15 @@ import datasets
 import evaluate
 import numpy as np
 
+from deduction.errors import InputError
 from ima.evaluation.statistics import accuracy_by_depth
 
 
 class DepthAccuracy(evaluate.Metric):
     """`compute(predictions=, references=, depths=, theory_ids=)`, or itself as a `Trainer`'s `compute_metrics`.
 
-    Predictions may be logits. A depth may be None. Without `theory_ids`, each question counts as its own theory.
+    A prediction is a label, P(true), or a score for each label. A depth may be None. Without `theory_ids`, each
+    question counts as its own theory.
     """
 
     def _info(self) -> Any:
@@ -39,11 +41,12 @@ class DepthAccuracy(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any, references: Any, depths: Any = None, theory_ids: Any = None) -> None:
         """Add rows."""
+        ids = [None] * len(predictions) if theory_ids is None else theory_ids
         super().add_batch(
             predictions=[_label(each) for each in predictions],
             references=references,
             depths=[None] * len(predictions) if depths is None else depths,
-            theory_ids=[""] * len(predictions) if theory_ids is None else [own or "" for own in theory_ids],
+            theory_ids=["" if own is None else str(_plain(own)) for own in ids],
         )
 
     def add(self, *, prediction: Any, reference: Any, depths: Any = None, theory_ids: Any = None) -> None:
@@ -62,6 +65,17 @@ class DepthAccuracy(evaluate.Metric):
         return accuracy_by_depth(correct, theories, np.array([-1 if depth is None else depth for depth in depths[:]]))
 
 
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _label(prediction: Any) -> Any:
-    scores = prediction.tolist() if hasattr(prediction, "tolist") else prediction
-    return scores.index(max(scores)) if isinstance(scores, list | tuple) else scores
+    value = _plain(prediction)
+    if isinstance(value, list | tuple):
+        if len(value) > 1:
+            return value.index(max(value))
+    elif not isinstance(value, float) or value == 2:
+        return value
+    elif 0 <= value <= 1:
+        return int(value > 0.5)
+    raise InputError(f"a prediction is {value!r}; give a label, P(true), or a score for each label")

@@ -96,6 +96,20 @@ def test_intervals_resample_theories_not_questions():
     assert half_width([str(i) for i in range(10_000)]) == pytest.approx(1.96 * 0.5 / 10_000**0.5, rel=0.12)
 
 
+@pytest.mark.parametrize("kind", [list, np.array, torch.tensor])
+def test_the_metric_takes_probabilities_and_numbered_theories(kind):
+    metric, rows = DepthAccuracy(keep_in_memory=True), {"references": [1, 1, 1, 1]}
+    result = metric.compute(predictions=kind([0.9, 0.2, 0.6, 0.0]), theory_ids=kind([0, 0, 1, 1]), **rows)
+    assert (result["accuracy"], list(result["interval"])) == (0.5, [0.5, 0.5])
+    assert metric.compute(predictions=kind([2.0, 1.0]), references=[2, 1])["accuracy"] == 1
+
+
+@pytest.mark.parametrize("prediction", [-1.5, 3.2, float("nan"), [0.9]])
+def test_the_metric_refuses_a_lone_logit(prediction):
+    with pytest.raises(package.InputError, match="give a label, P"):
+        DepthAccuracy(keep_in_memory=True).compute(predictions=[prediction], references=[1])
+
+
 def test_the_metric_needs_no_depths_and_serves_a_trainer(model, tmp_path):
     metric = DepthAccuracy(keep_in_memory=True)
     assert metric.compute(predictions=[1, 0, 0, 1], references=[1, 1, 0, 1])["accuracy"] == 0.75
