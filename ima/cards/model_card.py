@@ -10,7 +10,7 @@ from typing import Any
 import transformers
 from huggingface_hub import ModelCard
 
-from dataset_scripts import builder_class
+from dataset_scripts import SCRIPTS, builder_class
 from ima.cards.rendering import KINDS, model_card
 from ima.data import script_spec
 from ima.families.registry import FAMILIES, HUB_NAMES
@@ -95,4 +95,7 @@ def without_local_path(spec: str) -> str:
     if at and re.fullmatch(r"[\w:-]+", name):
         return f"{name}@{Path(path).name or '.'}"
     repository = "/".join(spec.partition(":")[0].split("/")[:2])  # a config or a file may follow it
-    return spec if is_hub_id(repository) else Path(spec).name or "."
+    name = Path(spec).name or "."
+    if name == spec or is_hub_id(repository):
+        return spec
+    return f"./{name}" if name in (*FAMILIES, *HUB_NAMES, *SCRIPTS, "none") else name  # bare, those name no folder

@@ -73,6 +73,10 @@ def test_local_paths_lose_their_folders_and_hub_ids_do_not(tmp_path, monkeypatch
     public = {
         "runs/first": "first",
         "/home/ann/data:small": "data:small",
+        "runs/ima-glove-ga": "./ima-glove-ga",
+        "/home/ann/roberta-large": "./roberta-large",
+        "/home/ann/deep_rules": "./deep_rules",
+        "ima-glove-ga": "ima-glove-ga",
         "~/glove.zip:100d.txt": "glove.zip:100d.txt",
         "pararules:depth-5@../secret/rules.zip": "pararules:depth-5@rules.zip",
         "FacebookAI/roberta-large": "FacebookAI/roberta-large",
