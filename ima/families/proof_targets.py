@@ -12,10 +12,8 @@ import torch
 from deduction.evidence import evidence_levels
 from deduction.problem import Problem
 from deduction.sentences import sentence_spans
-from ima.data.table import QuestionTable
 
 MAX_STEPS = 16
-_SAMPLE = 1_000
 
 Steps = list[list[int]]
 
@@ -56,10 +54,8 @@ def _marks_of(problem: Problem) -> tuple[int, np.ndarray, int]:
     return _marks(problem.context, tuple(q.text for q in problem.questions), tuple(q.proof for q in problem.questions))
 
 
-def share_with_proofs(table: QuestionTable) -> float:
-    """Of a sample of the questions."""
-    rows = np.sort(np.random.default_rng(0).choice(len(table), min(_SAMPLE, len(table)), replace=False))
-    return sum(_marks_of(problem)[2] for problem in table.problems_of(rows)) / len(rows)
+def questions_with_proofs(problem: Problem) -> int:
+    return _marks_of(problem)[2]
 
 
 def proof_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, torch.Tensor]:

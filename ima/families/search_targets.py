@@ -58,6 +58,10 @@ def _search(context: str, questions: tuple[str, ...]) -> tuple[list[Rule], list[
     return theory, [list(islice(search.steps(atom), MAX_STEPS)) for atom in atoms]
 
 
+def questions_searched(problem: Problem) -> int:
+    return len(problem.questions) if _search(problem.context, tuple(q.text for q in problem.questions)) else 0
+
+
 def _follows_rules(theory: list[Rule], step: SearchStep) -> bool:
     return any(theory[index].conditions for index in step.sentences)
 

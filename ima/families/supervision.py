@@ -5,31 +5,38 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from deduction.errors import InputError
 from ima.data.table import QuestionTable
 from ima.families import recipes
-from ima.families.proof_targets import share_with_proofs
+from ima.families.proof_targets import questions_with_proofs
 from ima.families.recipes import Recipe
 from ima.families.registry import ModelChoice
+from ima.families.search_targets import questions_searched
 
 log = logging.getLogger(__name__)
 
 LABELS_ALONE = "labels alone"
+_SAMPLE = 1_000
 
 
 def wants_proofs(
     choice: ModelChoice, recipe: str, proofs: bool | None, settings: Mapping[str, Any], shuffles: bool | None
 ) -> bool:
-    """From `--proofs`, `--set proof_weight` or else the recipe, whose proofs give way to `--shuffle-sentences`."""
+    """From `--proofs`, a weight in `--set` or else the recipe, whose proofs give way to `--shuffle-sentences`."""
     if not choice.takes_proofs:
         if proofs:
             raise InputError("--proofs teaches the attention of the IMA-GloVe models, and no other; drop the flag")
         if proofs is False and choice.reads_forms:
             raise InputError("--no-proofs: this model cannot learn from labels alone; drop the flag")
         return False
-    weight = settings.get("proof_weight")
+    if settings.get("proof_weight") and settings.get("search_weight"):
+        raise InputError("--set search_weight teaches a search in place of proof_weight's proofs; give only one")
+    field = "search_weight" if _search_weight(choice, recipe, settings) else "proof_weight"
+    weight = settings.get(field)
     if weight is not None and proofs not in (None, bool(weight)):
-        raise InputError(f"--{'' if proofs else 'no-'}proofs contradicts --set proof_weight={weight}; give only one")
+        raise InputError(f"--{'' if proofs else 'no-'}proofs contradicts --set {field}={weight}; give only one")
     if weight is not None or proofs is not None:
         return bool(weight or proofs)
     by_default = bool({"proof_weight", "search_weight"} & choice.recipe(recipe, proofs=True).config.keys())
@@ -38,27 +45,43 @@ def wants_proofs(
     return by_default and not shuffles
 
 
-def supervised_recipe(choice: ModelChoice, name: str, proofs: bool, table: QuestionTable) -> Recipe:
-    """The recipe's `proof_weight` records the decision, and so holds when the run is resumed."""
-    if proofs and not share_with_proofs(table):
-        log.warning("The data has no proofs and the prover cannot read it, so this run learns from labels alone.")
+def _search_weight(choice: ModelChoice, recipe: str, settings: Mapping[str, Any]) -> float:
+    """The search takes the place of proofs. A recipe's or a checkpoint's gives way to `--set proof_weight`."""
+    inherited = choice.recipe(recipe).config.get("search_weight", getattr(choice.config, "search_weight", 0.0))
+    return settings.get("search_weight", 0.0 if settings.get("proof_weight") else inherited)
+
+
+def _share_taught(table: QuestionTable, searches: bool) -> float:
+    """Of a sample of the questions."""
+    rows = np.sort(np.random.default_rng(0).choice(len(table), min(_SAMPLE, len(table)), replace=False))
+    return sum(map(questions_searched if searches else questions_with_proofs, table.problems_of(rows))) / len(rows)
+
+
+def supervised_recipe(
+    choice: ModelChoice, name: str, proofs: bool, settings: Mapping[str, Any], table: QuestionTable
+) -> Recipe:
+    """The recipe's two weights record the decision, and so hold when the run is resumed."""
+    if not choice.takes_proofs:
+        return choice.recipe(name)
+    search = _search_weight(choice, name, settings)
+    if proofs and not _share_taught(table, bool(search)):
+        reason = "The search cannot read the data" if search else "The data has no proofs and the prover cannot read it"
+        log.warning("%s, so this run learns from labels alone.", reason)
         proofs = False
     recipe = choice.recipe(name, proofs)
-    if not choice.takes_proofs:
-        return recipe
-    if search := recipe.config.get("search_weight", getattr(choice.config, "search_weight", 0)):  # in place of proofs
-        return replace(recipe, config={**recipe.config, "proof_weight": 0.0, "search_weight": search * proofs})
-    weight = recipe.config.get("proof_weight", recipes.PROOF_WEIGHT) if proofs else 0.0
-    return replace(recipe, config={**recipe.config, "proof_weight": weight})
+    weights = {"proof_weight": 0.0 if search else recipe.config.get("proof_weight", recipes.PROOF_WEIGHT) * proofs}
+    if _search_weight(choice, name, {}):
+        weights["search_weight"] = search * proofs
+    return replace(recipe, config={**recipe.config, **weights})
 
 
 def supervision(model: Any, table: QuestionTable) -> str:
     """What the model learns from, for the log, the report and the card."""
     columns = getattr(model, "extra_columns", ())
-    if "search" in columns:
-        return "labels, logical forms and the steps of a backward search"
-    if "proof" not in columns:
+    searches = "search" in columns
+    if not searches and "proof" not in columns:
         return "labels and logical forms" if columns else LABELS_ALONE
-    if not (share := share_with_proofs(table)):
+    if not (share := _share_taught(table, searches)):
         return LABELS_ALONE
-    return "labels and proofs" + (f" for about {share:.0%} of the questions" if share < 0.995 else "")
+    taught = "labels, logical forms and the steps of a backward search" if searches else "labels and proofs"
+    return taught + (f" for about {share:.0%} of the questions" if share < 0.995 else "")

@@ -67,22 +67,32 @@ def test_the_iterations_grow_and_resuming_is_exact(train, tmp_path, monkeypatch)
     torch.testing.assert_close(weights_of(tmp_path / "broken"), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
 
 
+SEARCH = "labels, logical forms and the steps of a backward search"
+TRAINED = ["--model", MODEL_CARDS / "ima-glove-ga"]
+
+
 @pytest.mark.parametrize(
-    ("rows", "flags", "searches"),
+    ("rows", "flags", "learned_from"),
     [
-        ([PLAIN, FREE], [*RECIPE, *LEARNED], True),
-        ([FREE], [*RECIPE, *LEARNED], False),
-        ([PLAIN], [*RECIPE, *LEARNED, "--no-proofs"], False),
-        ([PLAIN], [*RECIPE, *LEARNED, "--shuffle-sentences"], False),
-        ([PLAIN], ["--model", MODEL_CARDS / "ima-glove-ga"], True),
-        ([PLAIN], ["--model", MODEL_CARDS / "ima-glove-ga", "--no-proofs"], False),
+        ([PLAIN, FREE], [*RECIPE, *LEARNED], f"{SEARCH} for about 50% of the questions"),
+        ([FREE], [*RECIPE, *LEARNED], "labels alone"),
+        ([FREE | {"proof": [[0]]}], [*RECIPE, *LEARNED], "labels alone"),
+        ([PLAIN], [*RECIPE, *LEARNED, "--no-proofs"], "labels alone"),
+        ([PLAIN], [*RECIPE, *LEARNED, "--shuffle-sentences"], "labels alone"),
+        ([PLAIN], TRAINED, SEARCH),
+        ([PLAIN], [*TRAINED, "--no-proofs"], "labels alone"),
+        ([PLAIN], [*TRAINED, "--set", "proof_weight=0"], SEARCH),
+        ([PLAIN], [*TRAINED, "--set", "proof_weight=0.5"], "labels and proofs"),
+        ([PLAIN], [*TRAINED, "--set", "search_weight=0"], "labels and proofs"),
     ],
 )
-def test_the_search_is_taught_where_proofs_would_be(rows, flags, searches, tmp_path):
+def test_the_search_is_taught_where_proofs_would_be(rows, flags, learned_from, tmp_path):
     (data := tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     ima("train", "--dataset", data, "--validation", data, *flags, "--max-steps", 1, "--output-dir", tmp_path / "run")
-    supervision = record_of(tmp_path / "run")["supervision"]
-    assert "backward search" in supervision if searches else supervision == "labels alone"
+    assert record_of(tmp_path / "run")["supervision"] == learned_from
+    config = json.loads((tmp_path / "run/config.json").read_text())
+    weights = bool(config["search_weight"]), bool(config["proof_weight"])
+    assert weights == ("search" in learned_from, "proofs" in learned_from)
 
 
 def test_glove_stays_frozen_and_must_be_wide_enough_for_the_codes(rows, tmp_path, capsys):

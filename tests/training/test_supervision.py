@@ -45,6 +45,8 @@ def test_the_report_and_the_card_say_what_it_learned_from(rows, flags, learned_f
         (["--proofs", "--shuffle-sentences"], "--no-shuffle-sentences"),
         (["--proofs", "--model", "lstm-glove"], "IMA-GloVe models"),
         (["--no-proofs", "--set", "proof_weight=1"], "contradicts"),
+        (["--no-proofs", "--recipe", "ready", "--set", "search_weight=1"], "contradicts --set search_weight"),
+        (["--recipe", "ready", "--set", "search_weight=1", "proof_weight=1"], "give only one"),
         (["--no-proofs", "--model", "ima-fc"], "cannot learn from labels alone"),
     ],
 )
