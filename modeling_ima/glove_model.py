@@ -37,9 +37,9 @@ class GloveConfig(TheoryConfig):
         if not hasattr(type(self), "num_iterations"):
             raise ModelInputError(f"num_iterations is {asked!r}, but {self.model_type} does not iterate; leave it out")
         changed = copy(self)
-        changed.num_iterations = asked
+        changed.num_iterations = asked.item() if hasattr(asked, "item") else asked  # NumPy's or PyTorch's integer
         changed.check()
-        return asked
+        return changed.num_iterations
 
 
 class FrozenEmbedding(nn.Module):

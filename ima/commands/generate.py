@@ -21,6 +21,8 @@ def run(args: Namespace) -> None:
     if args.output == "-":
         sys.stdout.writelines(json_lines(options))
         return
+    if args.output.lower().endswith((".csv", ".tsv", ".parquet")):
+        log.warning("%s will hold JSON lines; end its name in .jsonl for other commands to read it.", args.output)
     with replacing(args.output) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json_lines(options))
     log.info("Wrote %s questions of depth %d to %s", f"{options.questions:,}", options.depth, args.output)

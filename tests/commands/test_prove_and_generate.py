@@ -149,3 +149,10 @@ def test_prove_imports_no_heavy_library(theory):
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "deduction.prover" in imported and not imported & {"torch", "numpy", "datasets", "transformers"}
+
+
+@pytest.mark.parametrize(("name", "warns"), [("rows.CSV", True), ("rows.jsonl", False)])
+def test_generate_warns_of_a_name_that_promises_another_format(name, warns, tmp_path, capsys):
+    main(["generate", "--depth", "1", "--questions", "4", "--output", str(tmp_path / name)])
+    assert ("will hold JSON lines" in capsys.readouterr().err) == warns
+    assert len([json.loads(line) for line in (tmp_path / name).read_text().splitlines()]) == 4

@@ -1,7 +1,9 @@
 from itertools import islice
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +14,7 @@ from ima.data.table import QuestionTable
 from ima.families.proof_targets import proof_targets
 from ima.inference.batching import inference_plan, shares_by_work, training_plan
 from ima.inference.encoding import make_encoder, shuffle_sentences
+from modeling_ima.theory_batch import send
 from tests.samples import CONTEXTS, QUESTIONS, new_model
 
 SHAPES = st.lists(st.tuples(st.integers(1, 90), st.integers(1, 70)), min_size=1, max_size=30)
@@ -126,3 +129,9 @@ def test_proof_targets_walk_back_from_the_question():
         "proof"
     ]
     assert proof.nonzero().tolist() == [[1, 0, 0], [2, 0, 2], [2, 1, 1], [2, 2, 0]]
+
+
+@pytest.mark.parametrize(("device", "waits"), [("cuda", False), ("mps", True)])
+def test_only_a_copy_to_cuda_is_not_waited_for(device, waits):
+    send(tensor := Mock(), torch.device(device))
+    tensor.to.assert_called_once_with(torch.device(device), non_blocking=not waits)

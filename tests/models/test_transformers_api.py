@@ -57,7 +57,7 @@ def test_an_lstms_hidden_states_are_those_after_the_question_and_after_the_conte
 @iterative_models
 def test_num_iterations_holds_for_one_call(name, config):
     model, tokenizer = new_model(name, **SMALL, **config)
-    output = model(**encode(tokenizer), num_iterations=2, output_attentions=True)
+    output = model(**encode(tokenizer), num_iterations=np.int64(2), output_attentions=True)
     assert (len(output.attentions), model.config.num_iterations) == (2, 4)
     model.config.num_iterations = 2
     torch.testing.assert_close(output.logits[0, 1], equations.logit_and_attentions(model, tokenizer, *PAIRS[0])[0])

@@ -9,7 +9,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from ima.families.recipes import RECURRENT
+from ima.families.recipes import PRETRAINED, RECURRENT
 from ima.families.registry import FAMILIES
 from ima.training import run as training
 from ima.training.learner import Learner
@@ -90,6 +90,15 @@ def test_the_paper_recipe(train, tmp_path):
     recipe = RECURRENT["paper"]
     assert (recipe.epochs, recipe.batching, recipe.shuffle_sentences, recipe.clip_norm) == (30, "random", True, 0)
     assert {recipe.learning_rate_at(step, 100) for step in range(100)} == {1e-2}
+
+
+def test_a_transformers_paper_recipe_is_the_authors(files, tmp_path):
+    data = ["--dataset", files / "dev.jsonl", "--validation", files / "dev.jsonl", "--max-steps", 1]
+    ima("train", *data, "--model", files / "roberta", "--recipe", "paper", "--output-dir", tmp_path)
+    recipe = record_of(tmp_path)["recipe"]
+    assert (recipe["learning_rate"], recipe["batch_size"], recipe["weight_decay"]) == (1e-5, 16, 0.01)
+    assert PRETRAINED["paper"].epochs == 5
+    assert {PRETRAINED["paper"].learning_rate_at(step, 100) for step in range(100)} == {1e-5}
 
 
 def test_the_best_checkpoint_is_the_one_kept(train, tmp_path, capsys):
