@@ -167,7 +167,34 @@ def test_an_edited_report_is_not_replaced(name, capsys):
     command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
     ima(*command)
     write([Path("tables", name)])
+    os.utime(Path("tables", name), (0, 0))  # a copy of the folder may leave any file the older
     assert "is in the way" in error_of(capsys, *command)
+    assert Path("tables", name).read_text() == "mine"
+
+
+def test_a_report_is_still_ours_when_its_wording_has_changed(monkeypatch):
+    command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
+    with monkeypatch.context() as patch:
+        patch.setattr("ima.experiments.presets.markdown.bullets", lambda notes: "Other words.")
+        ima(*command)
+    assert "Other words." in Path("tables/table2-tiny.md").read_text(encoding="utf-8")
+    ima(*command)
+    assert "Other words." not in Path("tables/table2-tiny.md").read_text(encoding="utf-8")
+    assert not list(Path("tables").glob("*earlier*"))
+
+
+def test_a_report_from_before_manifests_is_kept_once():
+    command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
+    ima(*command)
+    Path("tables/.ima-files").unlink()
+    write([Path("tables/table2-tiny.md")])
+    ima(*command)
+    ima(*command)
+    assert Path("tables/table2-tiny.earlier-1.md").read_text() == "mine"
+    assert sorted(file.name for file in Path("tables").glob("*earlier*")) == [
+        "table2-tiny.earlier-1.json",
+        "table2-tiny.earlier-1.md",
+    ]
 
 
 def test_a_tilde_means_the_home_folder(monkeypatch):

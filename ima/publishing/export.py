@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import pyarrow
@@ -25,6 +25,7 @@ from ima.data.resolving import ScriptSpec, data_files, data_splits, open_data, s
 from ima.support.files import check_outputs, real_path
 from ima.support.output_folder import (
     files_in,
+    keep_earlier,
     locked,
     manifest,
     move_in,
@@ -61,7 +62,7 @@ def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, ove
             dataset_card(output.name, about, configs, audits).save(folder / "README.md")
         earlier = _earlier_export(output, overwrite)  # again, since the user may have been at work too
         if earlier and manifest(output) is None:
-            _keep_earlier_card(output)
+            keep_earlier(output / "README.md")
         move_in(folder, output, earlier, stale=earlier, last="README.md")
     return output
 
@@ -93,13 +94,6 @@ def _files_of_first_release(folder: Path) -> set[str]:
     if SOURCE_KEY not in card or not card.get("configs"):
         return set()
     return {"README.md", SCRIPT_FILE, *(file.relative_to(folder).as_posix() for file in folder_files(folder))}
-
-
-def _keep_earlier_card(output: Path) -> None:
-    """With no manifest, nothing tells whether the user has edited it."""
-    copy = next(path for n in count(1) if not (path := output / f"README.earlier-{n}.md").exists())
-    shutil.copy2(output / "README.md", copy)
-    logger.warning("The earlier card is kept as %s, in case you had edited it.", copy)
 
 
 def _write_script(spec: ScriptSpec, folder: Path) -> tuple[About, list[ExportedConfig]]:

@@ -5,15 +5,19 @@ A file is ours while its SHA-256 is in the folder's manifest, so one that the us
 
 import hashlib
 import json
+import logging
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from deduction.errors import InputError
 from ima.support.files import check_writable, write_json, writing
+
+log = logging.getLogger(__name__)
 
 MANIFEST = ".ima-files"
 FORMAT_VERSION = 1
@@ -82,6 +86,13 @@ def mark_as_ours(folder: Path, names: Iterable[str], source: Path | None = None)
     for name in names:
         files[name] = [*files.get(name, [])[-1:], _digest((source or folder) / name)]
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "files": dict(sorted(files.items()))})
+
+
+def keep_earlier(file: Path) -> None:
+    """For a file from before manifests, where nothing tells whether the user has edited it."""
+    copy = next(path for n in count(1) if not (path := file.with_stem(f"{file.stem}.earlier-{n}")).exists())
+    shutil.copy2(file, copy)
+    log.warning("The earlier %s is kept as %s, in case you had edited it.", file.name, copy)
 
 
 def _digest(path: Path) -> str:

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from deduction.errors import InputError
+from ima.experiments.jobs import run_cells
 from ima.training.learner import Learner
 from tests.experiments.official import write_official
 from tests.samples import error_of, python
@@ -122,3 +123,15 @@ def test_a_folder_from_before_tallies_keeps_its_cells_and_its_report(reproduce, 
     steps.clear()
     again, _ = reproduce(*arguments)
     assert (again["rows"], again["shortcut_tests"], steps) == (report["rows"], [], [])
+
+
+def test_a_report_edited_during_a_run_is_kept_and_stops_no_cell(monkeypatch, tmp_path, capsys):
+    def edit_then_run(*arguments):
+        (tmp_path / "table5-tiny.md").write_text("mine")
+        run_cells(*arguments)
+
+    monkeypatch.setattr("ima.experiments.study.run_cells", edit_then_run)
+    arguments = ["--scale", "tiny", "--models", "ima-glove", "--output-dir", tmp_path]
+    assert "is in the way" in error_of(capsys, "reproduce", "table5", *arguments)
+    assert (tmp_path / "table5-tiny.md").read_text() == "mine"
+    assert len(list(tmp_path.glob("cells/*/scores/*"))) == 4

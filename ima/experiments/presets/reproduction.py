@@ -1,13 +1,10 @@
 """One table of the paper, from the options of `ima reproduce` to its Markdown and JSON."""
 
-import json
 import logging
 import shlex
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from deduction.errors import InputError
 from ima.experiments.cell import plan_cell
@@ -15,14 +12,13 @@ from ima.experiments.comparison import comparison_of, report_files, write_compar
 from ima.experiments.contestants import Contestant, find_embeddings
 from ima.experiments.presets import counts, paper
 from ima.experiments.presets.grids import GRIDS, Grid
-from ima.experiments.presets.markdown import to_markdown
 from ima.experiments.presets.models import enter
+from ima.experiments.presets.report import ReportFiles
 from ima.experiments.presets.scales import SCALES, ReproduceOptions, Scale
 from ima.experiments.presets.sources import NoData, Sources
 from ima.experiments.results import Column, Row
 from ima.experiments.study import Study
-from ima.support.files import check_outputs, replacing, write_json
-from ima.support.output_folder import refuse_to_replace
+from ima.support.files import check_outputs
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +27,11 @@ FORMAT_VERSION = 1
 
 def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> None:
     scale, root = SCALES[options.scale], Path(options.output_dir).expanduser().absolute()
-    json_file = root / f"{options.table}-{scale.name}.json"
+    files = ReportFiles(root, options.table, scale.name)
     glove = [Path(options.glove).expanduser()] if options.glove else []
-    check_outputs([json_file, json_file.with_suffix(".md"), *report_files(json_file.with_suffix(""))], glove)
-    _refuse_the_users_own(json_file, options.table)
-    log.info("The report goes to %s and %s", json_file.with_suffix(".md"), json_file.name)
+    check_outputs([files.json, files.markdown, *report_files(files.stem)], glove)
+    files.refuse_the_users_own()
+    log.info("The report goes to %s and %s", files.markdown, files.json.name)
     sources = Sources(scale, root / "data" / scale.name, options.data)
     heading = {
         "format_version": FORMAT_VERSION,
@@ -45,7 +41,7 @@ def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> Non
         "paper": paper.CITATION,
     }
     if options.table == "table2":
-        on_table(_write(json_file, {**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
+        on_table(files.write({**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
         return
 
     grid = GRIDS[options.table](sources)
@@ -62,13 +58,17 @@ def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> Non
     heading.update(title=grid.title, seeds=options.seeds, notes=grid.notes)
     study = Study(columns, rows)
 
-    def write_report() -> str:
-        return _write(json_file, {**heading, **study.summary()})
+    def write_progress() -> None:
+        """So that a grid which is cut short leaves what it has. A report edited meanwhile does not stop the cells."""
+        try:
+            files.write({**heading, **study.summary()})
+        except InputError as error:
+            log.warning("%s", error)
 
-    study.run(options.jobs, on_progress=write_report)  # so that a grid which is cut short leaves what it has
-    on_table(write_report())
+    study.run(options.jobs, on_progress=write_progress)
+    on_table(files.write({**heading, **study.summary()}))
     if (comparison := comparison_of(_as_compared(study), _command(options))).results:
-        write_comparison(comparison, json_file.with_suffix(""), {})
+        write_comparison(comparison, files.stem, {})
     study.refuse_failures()
 
 
@@ -83,20 +83,6 @@ def _as_compared(study: Study) -> Study:
         return replace(row, contestant=replace(row.contestant, label=label), paper=None)
 
     return replace(study, columns=[column for column in study.columns if column.rows], rows=list(map(named, rows)))
-
-
-def _refuse_the_users_own(json_file: Path, table: str) -> None:
-    """An earlier report is replaced, but not an edited one, or another file of its name."""
-    markdown, written = json_file.with_suffix(".md"), None
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        if (report := json.loads(json_file.read_text(encoding="utf-8")))["table"] == table:
-            written = to_markdown(report).encode()
-    if json_file.exists() and written is None:
-        refuse_to_replace(json_file.parent, [json_file.name], ours=())
-    # The Markdown is written second, so a kill can leave it the older.
-    if markdown.exists() and markdown.read_bytes().replace(b"\r\n", b"\n") != written:
-        is_behind = written and markdown.stat().st_mtime_ns < json_file.stat().st_mtime_ns
-        refuse_to_replace(markdown.parent, [markdown.name], ours=[markdown.name] if is_behind else [])
 
 
 def _contestants(options: ReproduceOptions, scale: Scale, root: Path) -> list[Contestant]:
@@ -148,11 +134,3 @@ def _command(options: ReproduceOptions) -> str:
     for flag, value in (("--max-steps", options.max_steps), ("--data", options.data), ("--glove", options.glove)):
         words += [flag, str(value)] if value else []
     return shlex.join(words + ["--proofs"] * options.proofs)
-
-
-def _write(json_file: Path, report: dict[str, Any]) -> str:
-    write_json(json_file, report)
-    markdown = to_markdown(report)
-    with replacing(json_file.with_suffix(".md")) as temporary:
-        temporary.write_text(markdown, encoding="utf-8")
-    return markdown
