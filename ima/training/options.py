@@ -40,6 +40,7 @@ class DefiningOptions(Options):
     epochs: int | None = option(values.positive, "N")
     batch_size: int | None = option(values.positive, "N", "questions in a step, over all processes")
     learning_rate: float | None = option(values.non_negative, "X")
+    optimizer: str | None = option(help="muon takes the weight matrices, and AdamW the rest", choices=("adamw", "muon"))
     batching: str | None = option(help="whole theories of like size, or random rows", choices=("theories", "random"))
     curriculum: str | None = option(help="start with short or shallow problems", choices=("none", "length", "depth"))
     curriculum_share: float | None = option(values.share, "X", "the part of the run that it takes")

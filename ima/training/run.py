@@ -90,6 +90,8 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
     is_sharded = accelerator.distributed_type == DistributedType.FSDP
     if choice.family and is_sharded:
         raise InputError(f"FSDP is for transformers, and {name} is too small to shard; use configs/multi_gpu.yaml")
+    if options.optimizer == "muon" and is_sharded:
+        raise InputError("--optimizer muon needs whole matrices, and FSDP shards them; use configs/multi_gpu.yaml")
 
     layout = earlier.get("layout", False) if state and earlier else True  # a run ends as it began
     data, description, recipe = done_once(lambda: _data_and_recipe(options, choice, earlier, layout))

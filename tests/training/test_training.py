@@ -4,9 +4,11 @@ import shutil
 import signal
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
+from accelerate.utils import DistributedType
 from safetensors.torch import load_file
 
 from ima.families.recipes import PRETRAINED, RECURRENT
@@ -101,6 +103,23 @@ def test_a_transformers_paper_recipe_is_the_authors(files, tmp_path):
     assert {PRETRAINED["paper"].learning_rate_at(step, 100) for step in range(100)} == {1e-5}
 
 
+def test_the_optimizer_flag_overrides_the_recipes(train, tmp_path):
+    for name, flags in {"default": [], "muon": ["--optimizer", "muon"], "adamw": ["--optimizer", "adamw"]}.items():
+        ima(*train, *LEARNED, "--max-steps", 2, *flags, "--output-dir", tmp_path / name)
+    default, muon, adamw = (weights_of(tmp_path / name) for name in ("default", "muon", "adamw"))
+    assert all(torch.equal(default[name], muon[name]) for name in default)
+    assert not all(torch.equal(default[name], adamw[name]) for name in default)
+    assert "--optimizer adamw" in (tmp_path / "adamw" / "README.md").read_text(encoding="utf-8")
+
+
+def test_fsdp_refuses_what_it_cannot_shard(train, files, tmp_path, monkeypatch, capsys):
+    sharding = SimpleNamespace(distributed_type=DistributedType.FSDP)
+    monkeypatch.setattr(training, "start_accelerator", lambda *arguments: sharding)
+    command = [*train, "--output-dir", tmp_path / "run"]
+    assert "too small to shard" in error_of(capsys, *command, *LEARNED)
+    assert "whole matrices" in error_of(capsys, *command, "--model", files / "roberta", "--optimizer", "muon")
+
+
 def test_the_best_checkpoint_is_the_one_kept(train, tmp_path, capsys):
     ima(*train, *LEARNED, "--max-steps", 12, "--validations", 12, "--batch-size", 16, "--output-dir", tmp_path)
     record = record_of(tmp_path)
@@ -152,9 +171,19 @@ def assert_same_training(first, second):
     assert losses[0] == pytest.approx(losses[1], abs=1e-5)
 
 
-@pytest.mark.parametrize(("model", "number"), [("ima-glove-ga", signal.SIGINT), ("roberta-dropout", signal.SIGTERM)])
-def test_a_signal_saves_the_state_and_resuming_is_exact(model, number, train, files, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("model", "number", "optimizer"),
+    [
+        ("ima-glove-ga", signal.SIGINT, "adamw"),
+        ("roberta-dropout", signal.SIGTERM, "adamw"),
+        ("roberta-dropout", signal.SIGTERM, "muon"),
+    ],
+)
+def test_a_signal_saves_the_state_and_resuming_is_exact(
+    model, number, optimizer, train, files, tmp_path, monkeypatch, capsys
+):
     options = [*LEARNED] if "glove" in model else ["--model", files / model]
+    options += ["--optimizer", optimizer]
     options += ["--max-steps", 25, "--batch-size", 20, "--shuffle-sentences", "--gradient-accumulation", 2]
     ima(*train, *options, "--output-dir", tmp_path / "unbroken")
     with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
