@@ -186,7 +186,7 @@ def test_a_report_is_still_ours_when_its_wording_has_changed(monkeypatch):
 def test_a_report_from_before_manifests_is_kept_once():
     command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
     ima(*command)
-    Path("tables/.ima-files").unlink()
+    Path("tables/.ima-reports").unlink()
     write([Path("tables/table2-tiny.md")])
     ima(*command)
     ima(*command)
@@ -195,6 +195,30 @@ def test_a_report_from_before_manifests_is_kept_once():
         "table2-tiny.earlier-1.json",
         "table2-tiny.earlier-1.md",
     ]
+
+
+@pytest.mark.parametrize("reporter", ["compare", "reproduce"])
+@pytest.mark.parametrize("filler, from_first_release", [("train", False), ("train", True), ("export", False)])
+def test_overwriting_leaves_the_reports_in_the_folder(filler, from_first_release, reporter):
+    fill, report = (WRITERS[name][0].format("both").split() for name in (filler, reporter))
+    ima(*fill)
+    if from_first_release:
+        Path("both/.ima-files").unlink()
+    before = contents("both")
+    ima(*report)
+    reports = {path: text for path, text in contents("both").items() if path not in before}
+    assert any(path.suffix == ".md" for path in reports)
+    ima(*fill)
+    assert reports.items() <= contents("both").items()
+    ima(*report)
+
+
+def test_a_comparison_listed_with_other_files_is_still_ours():
+    command = f"{COMPARE} --output-dir compared".split()
+    ima(*command)
+    Path("compared/.ima-reports").rename("compared/.ima-files")
+    ima(*command, "--limit", 5)
+    assert Path("compared/.ima-reports").exists()
 
 
 def test_a_tilde_means_the_home_folder(monkeypatch):

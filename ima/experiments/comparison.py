@@ -23,7 +23,7 @@ from ima.experiments.results import Column, Row
 from ima.experiments.rows import Rows, known_rows
 from ima.experiments.study import Study
 from ima.support.files import check_outputs, real_path, replacing
-from ima.support.output_folder import move_in, own_files, refuse_to_replace, staging
+from ima.support.output_folder import REPORTS, move_in, own_files, refuse_to_replace, staging
 from ima.support.values import as_json
 
 log = logging.getLogger(__name__)
@@ -89,8 +89,13 @@ def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = la
 
 def report_files(folder: Path) -> list[Path]:
     """Those that a comparison will write. One that the user has made or edited is refused."""
-    refuse_to_replace(folder, _REPORTS.values(), own_files(folder, "*"))
+    refuse_to_replace(folder, _REPORTS.values(), _own_reports(folder))
     return [folder / name for name in _REPORTS.values()]
+
+
+def _own_reports(folder: Path) -> set[str]:
+    """Older folders list them in the common manifest."""
+    return (own_files(folder, "*", REPORTS) | own_files(folder, "*")).intersection(_REPORTS.values())
 
 
 def _columns(options: CompareOptions) -> list[Column]:
@@ -187,6 +192,6 @@ def write_comparison(comparison: Comparison, folder: Path, named: dict[str, str]
     with FileLock(folder / ".lock"), staging(folder) as new:
         for kind in FORMATS if find_spec("matplotlib") else texts:
             write(kind, new / _REPORTS[kind])
-        ours = own_files(folder, "*")
-        move_in(new, folder, ours, stale=ours.intersection(_REPORTS.values()))
+        ours = _own_reports(folder)
+        move_in(new, folder, ours, stale=ours, listing=REPORTS)
     log.info("The report is in %s", folder / "comparison.*")

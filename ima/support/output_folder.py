@@ -20,6 +20,7 @@ from ima.support.files import check_writable, write_json, writing
 log = logging.getLogger(__name__)
 
 MANIFEST = ".ima-files"
+REPORTS = ".ima-reports"  # a manifest apart, since a run or an export that shares the folder clears all in its own
 FORMAT_VERSION = 1
 _LOCK, _STAGING = ".ima-lock", ".ima-staging"
 
@@ -67,25 +68,25 @@ def files_in(folder: Path, pattern: str = "**/*") -> set[str]:
     return {name.as_posix() for name in names if not any(part.startswith(".") for part in name.parts)}
 
 
-def manifest(folder: Path) -> dict[str, list[str]] | None:
+def manifest(folder: Path, listing: str = MANIFEST) -> dict[str, list[str]] | None:
     """The hashes under which we wrote each name. None for a folder that is not ours, or is from an earlier release."""
     try:
-        return dict(json.loads((folder / MANIFEST).read_text(encoding="utf-8"))["files"])
+        return dict(json.loads((folder / listing).read_text(encoding="utf-8"))["files"])
     except (OSError, ValueError, LookupError, TypeError):
         return None
 
 
-def own_files(folder: Path, pattern: str = "**/*") -> set[str]:
-    listed = manifest(folder) or {}
+def own_files(folder: Path, pattern: str = "**/*", listing: str = MANIFEST) -> set[str]:
+    listed = manifest(folder, listing) or {}
     return {name for name in files_in(folder, pattern) if name in listed and _digest(folder / name) in listed[name]}
 
 
-def mark_as_ours(folder: Path, names: Iterable[str], source: Path | None = None) -> None:
+def mark_as_ours(folder: Path, names: Iterable[str], source: Path | None = None, listing: str = MANIFEST) -> None:
     """With `source`, the files are still there. The hash before stays too, in case a kill keeps them from moving."""
-    files = {name: hashes for name, hashes in (manifest(folder) or {}).items() if (folder / name).exists()}
+    files = {name: hashes for name, hashes in (manifest(folder, listing) or {}).items() if (folder / name).exists()}
     for name in names:
         files[name] = [*files.get(name, [])[-1:], _digest((source or folder) / name)]
-    write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, "files": dict(sorted(files.items()))})
+    write_json(folder / listing, {"format_version": FORMAT_VERSION, "files": dict(sorted(files.items()))})
 
 
 def keep_earlier(file: Path) -> None:
@@ -113,13 +114,15 @@ def refuse_to_replace(folder: Path, names: Iterable[str], ours: Collection[str])
             )
 
 
-def move_in(new: Path, folder: Path, ours: Collection[str], stale: Iterable[str] = (), last: str = "") -> None:
+def move_in(
+    new: Path, folder: Path, ours: Collection[str], stale: Iterable[str] = (), last: str = "", listing: str = MANIFEST
+) -> None:
     """Move the files of `new` into `folder`, and remove the `stale`. `last` is the file that makes the rest usable."""
     names = files_in(new)
     refuse_to_replace(folder, names, ours)
-    if manifest(folder) is None:
-        mark_as_ours(folder, ours)
-    mark_as_ours(folder, names, new)
+    if manifest(folder, listing) is None:
+        mark_as_ours(folder, ours, listing=listing)
+    mark_as_ours(folder, names, new, listing)
     for name in sorted(names, key=lambda name: name == last):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (new / name).replace(folder / name)

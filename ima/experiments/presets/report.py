@@ -11,6 +11,7 @@ from filelock import FileLock
 from ima.experiments.presets.markdown import to_markdown
 from ima.support.files import write_json
 from ima.support.output_folder import (
+    REPORTS,
     keep_earlier,
     manifest,
     mark_as_ours,
@@ -52,15 +53,15 @@ class ReportFiles:
                 earlier = [file for file in (self.json, self.markdown) if file.exists()]
                 for file in earlier:
                     keep_earlier(file)
-                mark_as_ours(self.folder, [file.name for file in earlier])
-            move_in(new, self.folder, self._ours())
+                mark_as_ours(self.folder, [file.name for file in earlier], listing=REPORTS)
+            move_in(new, self.folder, self._ours(), listing=REPORTS)
         return markdown
 
     def _ours(self) -> set[str]:
-        return own_files(self.folder, f"{self.stem.name}.*")
+        return own_files(self.folder, f"{self.stem.name}.*", REPORTS)
 
     def _is_from_before_manifests(self) -> bool:
-        if self.json.name not in (manifest(self.folder) or {}):
+        if self.json.name not in (manifest(self.folder, REPORTS) or {}):
             with suppress(OSError, ValueError, LookupError, TypeError):
                 return json.loads(self.json.read_text(encoding="utf-8"))["table"] == self.table
         return False
