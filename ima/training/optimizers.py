@@ -39,10 +39,11 @@ class MuonWithAdamW(torch.optim.Optimizer):
             is_matrix = parameter.dim() == 2 and min(parameter.shape) > 1 and id(parameter) not in tables
             (matrices if is_matrix else rest).append(parameter)
         rate, betas = recipe.learning_rate, recipe.adam_betas
+        for_muon, for_adamw = [{"params": matrices}], [{"params": rest}]  # a group may be empty, but a list may not
         self._parts = (
             # Scaled to the size of AdamW's steps, so that one learning rate serves both.
-            torch.optim.Muon(matrices, rate, recipe.weight_decay, momentum=betas[0], adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(rest, rate, betas, recipe.adam_epsilon, weight_decay=0.0, fused=True),
+            torch.optim.Muon(for_muon, rate, recipe.weight_decay, momentum=betas[0], adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(for_adamw, rate, betas, recipe.adam_epsilon, weight_decay=0.0, fused=True),
         )
         super().__init__([part.param_groups[0] for part in self._parts], {})
 
