@@ -72,7 +72,7 @@ def _plain(value: Any) -> Any:
 def _label(prediction: Any) -> Any:
     value = _plain(prediction)
     if isinstance(value, list | tuple):
-        if len(value) > 1:
+        if len(value) > 1 and not np.isnan(value).any():
             return value.index(max(value))
     elif not isinstance(value, float) or value == 2:
         return value

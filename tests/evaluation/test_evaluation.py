@@ -104,8 +104,8 @@ def test_the_metric_takes_probabilities_and_numbered_theories(kind):
     assert metric.compute(predictions=kind([2.0, 1.0]), references=[2, 1])["accuracy"] == 1
 
 
-@pytest.mark.parametrize("prediction", [-1.5, 3.2, float("nan"), [0.9]])
-def test_the_metric_refuses_a_lone_logit(prediction):
+@pytest.mark.parametrize("prediction", [-1.5, 3.2, float("nan"), [0.9], [0, float("nan")], [float("nan"), 0, 1]])
+def test_the_metric_refuses_a_lone_logit_or_nan(prediction):
     with pytest.raises(package.InputError, match="give a label, P"):
         DepthAccuracy(keep_in_memory=True).compute(predictions=[prediction], references=[1])
 
