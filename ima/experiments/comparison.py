@@ -95,7 +95,8 @@ def report_files(folder: Path) -> list[Path]:
 
 def _own_reports(folder: Path) -> set[str]:
     """Older folders list them in the common manifest."""
-    return (own_files(folder, "*", REPORTS) | own_files(folder, "*")).intersection(_REPORTS.values())
+    ours = own_files(folder, "comparison.*", REPORTS) | own_files(folder, "comparison.*")
+    return ours.intersection(_REPORTS.values())
 
 
 def _columns(options: CompareOptions) -> list[Column]:
