@@ -10,8 +10,9 @@ from deduction.atoms import MENTIONED, NAMED, atoms_in, claim, kind_of
 from deduction.books.clauses import DENIAL, EXCEPTION, GROUP, STATED, Row, is_definite
 from deduction.books.solver import CONVERSIONS, Solver
 from deduction.books.theory import Theory, concluded, denies
+from deduction.books.trust.likeness import stems, words_of
 from deduction.books.trust.look_alikes import LookAlikes
-from deduction.books.trust.near_matches import Guess, stems, words_of
+from deduction.books.trust.near_matches import Guess
 from deduction.books.trust.precedence import Precedence
 from deduction.books.vocabulary import Vocabulary
 from deduction.logical_form import Implication, Quantity

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from deduction.atoms import EXCEPTION, atoms_in, claim, every, kind_of, negation, terms_of, variables_in
 from deduction.books.definitions import X, Y, implies, role
-from deduction.books.trust.near_matches import Guess, stems, words_of
+from deduction.books.trust.likeness import stems, words_of
+from deduction.books.trust.near_matches import Guess
 from deduction.books.vocabulary import OPEN, Use, Vocabulary
 from deduction.logical_form import Implication, Literal, Variable
 from deduction.reading import Statement

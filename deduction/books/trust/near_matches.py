@@ -6,8 +6,6 @@ Each is a guess, taken or not. An answer is warned if it would change with the g
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import NamedTuple
 
 from deduction.atoms import (
@@ -25,26 +23,34 @@ from deduction.atoms import (
 )
 from deduction.books.clauses import EXCEPTION, TABLE
 from deduction.books.definitions import DOUBTFUL, PRIVATIVES, X, Y, implies, role
+from deduction.books.trust.likeness import (
+    AMOUNTS,
+    BARE_VALUE,
+    GETTING,
+    MODALS,
+    OPPOSITES,
+    PLACES,
+    SCORES,
+    is_denied_by,
+    is_had,
+    is_one_measure,
+    likeness_of,
+    may_be_another_number,
+    may_be_reversed,
+    near_synonyms,
+    stems,
+    words_of,
+)
 from deduction.books.vocabulary import HELD, OPEN, Place, Use, Vocabulary
 from deduction.logical_form import Compound, Implication, Literal, Variable
-from deduction.reading.lexicon import CLOSED, LISTS, PREPOSITIONS, entry, root, stem, synonyms
+from deduction.reading.lexicon import LISTS, root, synonyms
 from deduction.reading.meaning.phrases import is_spelled_out
 from deduction.wording import Wording
 
-_MODALS = frozenset({"can", "must", "should", "not"})
-_OPPOSITES = [frozenset(pair.split()) for pair in LISTS["opposites"]]
-_PLACES = frozenset(LISTS["places"])
 _LIGHT = frozenset(("get", "hold", "go", "plac", "put", "earn"))
-_GETTING = frozenset(map(root, LISTS["getting"]["verbs"]))
 _RELEASING, _DEPRIVING = (frozenset(map(root, LISTS[name])) for name in ("releasing", "depriving"))
-_AMOUNTS = frozenset(map(root, LISTS["amounts"]))
 _AWAY = frozenset(("without", "outside", "off", "near", "against", "before", "after"))
 _UNLESS = re.compile(r"(?i)\b(?:unless|except|until|other than|apart from)\b")
-_SCORES = frozenset(map(root, ("score", "mark", "point", "grade", "result", "rating", "get", "earn")))
-_SIZES = frozenset(("height", "length", "measur"))
-_MEASURES = _SIZES | _SCORES | {root(word) for (word,) in LISTS["measures"].values()}
-_PERIODS = frozenset(map(root, ("hourly", "daily", "weekly", "monthly", "quarterly", "yearly", "annual")))
-_BARE_VALUE = f"_ be {NUMBER}"
 _MOST_COMPARED = 40  # gives for each need
 
 
@@ -60,72 +66,8 @@ class Guess(NamedTuple):
     loses: frozenset[str] = frozenset()  # of a rival reading: verbs that it lacks, so that asking for one rules it out
 
 
-@lru_cache(maxsize=2**14)
-def stems(text: str) -> frozenset[str]:
-    words = (word for word in text.split() if word not in CLOSED and word not in SLOTS and word[0] != "\0")
-    return frozenset(map(root, words))
-
-
-def words_of(use: Use) -> frozenset[str]:
-    return stems(" ".join([use.verb, *use.slots]))
-
-
-@lru_cache(maxsize=1)
-def _synonyms() -> list[frozenset[str]]:
-    return [frozenset(map(root, group.split())) for group in LISTS["near_synonyms"]]
-
-
-def _is_slip(first: str, second: str) -> bool:
-    is_unknown = any(
-        entry(word).noun in (0.2, 3.5) and entry(word).verbs.get("base", (1,))[0] > 0.5 for word in (first, second)
-    )
-    is_alike = first[0] == second[0] and min(len(first), len(second)) > 3 and first.isalpha() and second.isalpha()
-    return (
-        is_alike
-        and (is_unknown or abs(len(first) - len(second)) == 1)
-        and SequenceMatcher(None, first, second).ratio() > 0.82
-    )
-
-
-def _light_verb(use: Use) -> str:
-    """The verb that `words_of` leaves out."""
-    _, lemma, following, *_ = [*use.verb.split(), ""]
-    return root("have") if HELD in use.slots or lemma == "have" else "be" if following in PREPOSITIONS else ""
-
-
-def _is_one_measure(need: Use, give: Use) -> bool:
-    """ "Is rated 5" and "has a rating of 5"."""
-    return NUMBER in need.verb and NUMBER in give.verb and words_of(need) == words_of(give) != frozenset()
-
-
-def _may_be_another_number(need: Use, give: Use) -> bool:
-    """A "monthly income" is no "annual income", and a claim's "deductible" is not what it is for."""
-    wanted, had = words_of(need) - _AMOUNTS, words_of(give) - _AMOUNTS
-    if need.verb == _BARE_VALUE:
-        return give.verb.startswith("_ have ") and not had <= _MEASURES
-    return bool(wanted - had and had - wanted and (wanted ^ had) & _PERIODS)
-
-
 def _is_negation(condition: Condition) -> bool:
     return not getattr(condition, "positive", True) or getattr(condition, "connective", "") == "not"
-
-
-def _may_be_reversed(need: Use, give: Use) -> bool:
-    """A "dependency" of a thing does not depend on it."""
-    first, second = (set(map(stem, set(one.verb.split()) - CLOSED - set(SLOTS))) for one in (need, give))
-    return (
-        need.slots.count(OPEN) > 1
-        and NUMBER not in need.verb
-        and first != second
-        and stems(need.verb) == stems(give.verb)
-    )
-
-
-def _is_had(need: Use, give: Use) -> bool:
-    """Who "gets a sticker on the menu" or "is lent a gown" has one."""
-    words = [word for word in give.verb.split()[1:] if word != "be"]
-    is_getting = words[1:2] == ["_"] and root(words[0]) in _GETTING and give.slots[1][0] != "\0"
-    return is_getting and _light_verb(need) == root("have") and words_of(need) == stems(give.slots[1])
 
 
 def _denial(need: Use, give: Use, denied: Literal, given: Literal) -> tuple[Implication, ...]:
@@ -135,61 +77,6 @@ def _denial(need: Use, give: Use, denied: Literal, given: Literal) -> tuple[Impl
     terms = zip(give.slots, terms_of(conclusion.atom), terms_of(given.atom), strict=True)  # a slot has no plural
     conclusion = claim(give.verb, *(said if slot == own and type(said) is str else own for slot, own, said in terms))
     return (implies(Literal(condition.atom._replace(verb=EXCEPTION + need.verb)), conclusion.negated()),)
-
-
-def _likeness(need: Use, give: Use, is_unmet: bool, is_idle: bool, same_unit: bool) -> bool | None:
-    """True to count `give` as `need`, False only to warn of it, and None if they are not alike."""
-    needed, given = set(need.verb.split()), set(give.verb.split())
-    if any(pair & needed and pair & given and not pair & needed & given for pair in _OPPOSITES):
-        return None
-    if (NUMBER in needed) > (NUMBER in given) or not PRIVATIVES.isdisjoint(needed ^ given):
-        return None
-    wanted, had = words_of(need), words_of(give)
-    missing, extra, both = wanted - had, had - wanted, is_unmet and is_idle
-    slots = give.slots.count(OPEN) - need.slots.count(OPEN)
-    objects = [slot for slot in need.slots if slot[0] != "\0"]
-    is_same_object = bool(objects) and objects == [slot for slot in give.slots if slot[0] != "\0"]
-    is_same_place = is_same_object and all(own & _PLACES for own in (needed, given)) and not (needed | given) & _MODALS
-    if is_same_place and is_unmet and slots >= 0 and (is_idle or not missing or _light_verb(give) or "go" in given):
-        return True
-    is_inside = need.verb in ("_ be in _", "_ be on _", "_ be at _", "_ belong to _", "_ be member of _")
-    if is_same_object and is_unmet and is_inside and give.verb in ("_ join _", "_ enter _", "_ attend _", "_ make _"):
-        return True
-    if slots < 0 or (slots and missing):
-        return None
-    if needed & _MODALS != given & _MODALS:
-        is_alike = is_unmet and wanted and wanted == had and "not" not in needed ^ given
-        return False if is_alike and not {"can", "must"} <= needed | given else None
-    if (is_unmet or is_idle) and _is_had(need, give):
-        return True
-    if not missing and not extra and not slots:
-        return True if wanted or both else None
-    if len(missing) < 2 and len(extra) < 2 and not slots:
-        pair = {min(missing, default=_light_verb(need)), min(extra, default=_light_verb(give))}
-        if any(pair <= group for group in _synonyms()):
-            return is_unmet
-        if missing and extra and _is_slip(*sorted(pair)):
-            return False
-    if (need.verb == _BARE_VALUE or wanted | had <= _SIZES) and same_unit and is_unmet:  # "an order of $50"
-        return True
-    if NUMBER in needed and both and (same_unit or wanted & had):
-        return same_unit or not missing or not extra
-    if not missing and wanted:  # "is suspended until Monday"
-        is_kind = need.verb.startswith("_ be ") and give.verb.split()[2:3] != need.verb.split()[2:3]
-        return (
-            None
-            if (is_kind and not is_unmet) or need.verb.split()[1] != give.verb.split()[1]
-            else is_unmet and not is_kind
-        )
-    return False if both and (is_same_object or (had and not extra)) else None
-
-
-def _is_denied_by(need: Use, give: Use, likeness: bool | None) -> bool:
-    """Whether "does not get the bonus" may be an exception to "is entitled to the bonus"."""
-    if need.slots.count(OPEN) != give.slots.count(OPEN) or NUMBER in need.verb + give.verb:
-        return False
-    wanted, had = words_of(need) - _GETTING, words_of(give) - _GETTING
-    return bool(wanted) and (bool(likeness) or wanted == had)
 
 
 def _bridge(need: Use, give: Use, given: Literal) -> tuple[Implication, ...]:
@@ -240,7 +127,7 @@ class NearMatches:
     @staticmethod
     def _clues(use: Use) -> set[str]:
         words = words_of(use)
-        groups = (min(group) for group in _synonyms() if group & words)
+        groups = (min(group) for group in near_synonyms() if group & words)
         return {*words, *(f"{word[:3]}~" for word in words), *groups, *[NUMBER] * (NUMBER in use.verb)} or {""}
 
     def _phrase(self, use: Use, wording: Wording) -> str:
@@ -270,7 +157,7 @@ class NearMatches:
                 if (
                     give == need
                     or other.source == place.source
-                    or not (is_unmet or is_idle or _is_one_measure(need, give))
+                    or not (is_unmet or is_idle or is_one_measure(need, give))
                 ):
                     continue
                 is_tabled = any(text.gives[one].source == TABLE for one in text.by_verb[True].get(need.verb, ()))
@@ -280,7 +167,7 @@ class NearMatches:
                     continue
                 if is_spelled_out(need.verb) and give.verb.endswith(" of _") and not is_spelled_out(give.verb):
                     continue  # it is the other half of the same phrase
-                if _may_be_reversed(need, give):
+                if may_be_reversed(need, give):
                     if is_unmet and need.slots == give.slots == (OPEN, OPEN) and not place.is_denied:
                         warning = f"{self._phrase(give, wording)} was not taken for {self._phrase(need, wording)}"
                         ways = (implies(claim(give.verb, X, Y), claim(need.verb, *own)) for own in ((X, Y), (Y, X)))
@@ -294,20 +181,20 @@ class NearMatches:
                 if (
                     place.units & other.units == {""} and words_of(need) and words_of(give)
                 ):  # bare numbers are all alike
-                    same_unit = bool(words_of(need) & words_of(give)) or (words_of(need) | words_of(give)) <= _SCORES
-                taken = _likeness(need, give, is_unmet, is_idle, same_unit)
-                is_sure = _is_had(need, give)
+                    same_unit = bool(words_of(need) & words_of(give)) or (words_of(need) | words_of(give)) <= SCORES
+                taken = likeness_of(need, give, is_unmet, is_idle, same_unit)
+                is_sure = is_had(need, give)
                 if (same := self._same_number(need, place, give, is_unmet, is_idle)) is not None:
                     taken, is_sure = same
                 if taken is False and is_unmet and is_idle and give.verb in text.ruled and need.slots == give.slots:
-                    taken = len(need.slots) > 1 and _MODALS.isdisjoint(f"{need.verb} {give.verb}".split())
+                    taken = len(need.slots) > 1 and MODALS.isdisjoint(f"{need.verb} {give.verb}".split())
                 is_duty = "must" in need.verb.split() + give.verb.split() and give.verb in text.ruled
                 if taken is False and is_duty and is_unmet and words_of(need) == words_of(give):
                     taken = True  # "is sealed" and "must be sealed"
-                if place.is_denied and is_unmet and give.verb in text.ruled and _is_denied_by(need, give, taken):
+                if place.is_denied and is_unmet and give.verb in text.ruled and is_denied_by(need, give, taken):
                     phrases = (f"denying {self._phrase(one, wording)}" for one in (need, give))
                     warning = f"{self._cite(place.source)}: {' was taken as '.join(phrases)}"
-                    is_same = words_of(need) - _GETTING == words_of(give) - _GETTING
+                    is_same = words_of(need) - GETTING == words_of(give) - GETTING
                     yield Guess(
                         warning, _denial(need, give, place.literal, other.literal), True, None, place.source, is_same
                     )
@@ -320,13 +207,13 @@ class NearMatches:
                 )
                 differing = words_of(need) ^ words_of(give)
                 extra_words = not give.verb.startswith(f"{need.verb} ")
-                is_plain = differing <= _LIGHT or (is_idle and any(differing <= group for group in _synonyms()))
-                if need.verb == _BARE_VALUE:
+                is_plain = differing <= _LIGHT or (is_idle and any(differing <= group for group in near_synonyms()))
+                if need.verb == BARE_VALUE:
                     is_plain = sum(bool(place.units & one.units) for one in text.gives.values()) == 1
                 is_plain = is_plain or (not extra_words and give.verb in text.ruled and is_idle)
                 is_safe = taken and (is_sure or (is_unmet and is_plain and (not asking or differing <= _LIGHT)))
-                is_safe = is_safe and not (NUMBER in need.verb and _may_be_another_number(need, give))
-                is_safe = is_safe and _MODALS & set(need.verb.split()) == _MODALS & set(give.verb.split())
+                is_safe = is_safe and not (NUMBER in need.verb and may_be_another_number(need, give))
+                is_safe = is_safe and MODALS & set(need.verb.split()) == MODALS & set(give.verb.split())
                 yield Guess(warning, _bridge(need, give, other.literal), taken, None, place.source, is_safe)
                 is_bridged = is_bridged or taken
             compounds = list(self._compounds(need, near, place.source, wording)) if is_unsaid and not is_bridged else []
@@ -341,9 +228,9 @@ class NearMatches:
                 if (
                     words_of(give) == words_of(need)
                     and give.slots == need.slots
-                    and not _may_be_reversed(need, give)
+                    and not may_be_reversed(need, give)
                     and give.verb.split()[1:2] != ["be"]
-                    and _MODALS.isdisjoint(give.verb.split())
+                    and MODALS.isdisjoint(give.verb.split())
                     and give.verb[0] == "_"
                 ):
                     warning = f"{self._phrase(give, wording)} was taken for {self._phrase(need, wording)}"
@@ -369,12 +256,10 @@ class NearMatches:
         """A room that is on the ground floor is a "ground-floor room"."""
         *modifiers, head = kind_of(need.verb).split() or [""]
         for give in near if modifiers and PRIVATIVES.isdisjoint(modifiers) else ():
-            words, verb = words_of(give) - _GETTING - stems(head), give.verb.split()
-            is_plain = give.slots.count(OPEN) == 1 and _MODALS.isdisjoint(verb) and not _AWAY.intersection(verb)
+            words, verb = words_of(give) - GETTING - stems(head), give.verb.split()
+            is_plain = give.slots.count(OPEN) == 1 and MODALS.isdisjoint(verb) and not _AWAY.intersection(verb)
             own = stems(" ".join(modifiers))
-            is_placed = (
-                words - own == stems(verb[1]) and own <= words and verb[2:3] and verb[2] in _PLACES
-            )  # "lives on"
+            is_placed = words - own == stems(verb[1]) and own <= words and verb[2:3] and verb[2] in PLACES  # "lives on"
             if is_plain and (words == own or is_placed) and not kind_of(give.verb):
                 (given,), (whole,) = _bridge(need, give, self._text.gives[give].literal)[0][:2]
                 kind = [is_a(head, Variable("?0"))] * (f"_ be {head}" in self._text.given)
@@ -387,16 +272,16 @@ class NearMatches:
         """Whether a number that nothing uses is taken for this one, and whether it could be for nothing else."""
         text = self._text
         if (
-            not (is_idle or _is_one_measure(need, give))
+            not (is_idle or is_one_measure(need, give))
             or not need.verb.count(NUMBER) == give.verb.count(NUMBER) == 1
             or need not in text.needs
         ):
             return None
         if need.slots.count(OPEN) != give.slots.count(OPEN) or give.verb in text.ruled:
             return None
-        if any(pair & set(need.verb.split()) and pair & set(give.verb.split()) for pair in _OPPOSITES):
+        if any(pair & set(need.verb.split()) and pair & set(give.verb.split()) for pair in OPPOSITES):
             return None
-        units, wanted, had = text.gives[give].units, words_of(need) - _AMOUNTS, words_of(give) - _AMOUNTS
+        units, wanted, had = text.gives[give].units, words_of(need) - AMOUNTS, words_of(give) - AMOUNTS
         is_near = wanted <= had or had <= wanted if wanted and had else bool(place.units & units - {""})
         is_near = is_near or (bool(wanted & had) and bool(place.units & units))
         is_near = is_near and (bool(place.units & units) or wanted == had)
@@ -456,7 +341,7 @@ class NearMatches:
                 for word in stems(" ".join(re.findall(r"[^\W_]+", sentence.lower()))):
                     self._with_word[word].add(source)
         having = set.intersection(*(self._with_word[word] for word in wanted))
-        heads, is_positive = stems(" ".join(text.heads)) | _GETTING, (need, True) in self._conditions
+        heads, is_positive = stems(" ".join(text.heads)) | GETTING, (need, True) in self._conditions
         for give, other in self._idle if not is_asked else ():
             is_near = all(place.source in self._with_word[word] for word in words_of(give))
             is_near = is_near or (len(wanted) > 1 and bool((wanted & words_of(give)) - heads) and is_positive > is_half)
@@ -537,7 +422,7 @@ class NearMatches:
                 warning = " was taken as an exception to ".join(
                     self._phrase(one, self._wording) for one in (give, duty)
                 )
-                is_safe = is_burden or duty.verb.split()[1] == "can" or words_of(duty) - shared <= _GETTING
+                is_safe = is_burden or duty.verb.split()[1] == "can" or words_of(duty) - shared <= GETTING
                 yield Guess(warning, (form,), True, None, exempt.source, is_safe)
 
     def _doubtful_modifiers(self) -> Iterator[Guess]:
