@@ -9,6 +9,7 @@ from deduction.logics import LOGICS
 from deduction.logics.triplets import generate_triplet
 from deduction.problem import Problem
 from deduction.ruletaker_style import generate_problem
+from deduction.tiny_theories import generate_tiny
 from deduction.twins import generate_pair
 
 _SEED = 0
@@ -17,6 +18,7 @@ _THEORIES = {
     "ruletaker_style_large": {"train": 150_000, "validation": 600, "test": 600},
 }
 _DRILLS = {"train": 80_000, "validation": 1_000, "test": 1_000}
+_TINY = {"train": 12_000, "validation": 300, "test": 1_000}
 _TRIPLETS = {"train": 2_000, "validation": 200, "test": 200}
 _THREE_WAY = {f"{logic}_depth{depth}": (logic, depth) for logic in LOGICS[1:] for depth in range(1, 11)}
 _DEPTHS = (0, 1, 2, 3, 4, 5, 10, 20, 50)
@@ -45,6 +47,8 @@ class DeepRules(ProblemBuilder):
             for name, (logic, depth) in _THREE_WAY.items()
         ),
         ProblemConfig("drills", description="Hard questions on RuleTaker-style, twin and PARARULE-Plus theories"),
+        ProblemConfig("tiny", description="Theories of one to five sentences, and near misses of what they prove"),
+        ProblemConfig("tiny_everyday", description="The same with kinds and plurals, which the prover does not read"),
     )
 
     @classmethod
@@ -54,6 +58,9 @@ class DeepRules(ProblemBuilder):
                 yield generate_problem(_SEED, split, index)
         elif config == "drills":
             yield from islice(generate_drills(split), _DRILLS[split])
+        elif config.startswith("tiny"):
+            for index in range(_TINY[split]):
+                yield generate_tiny(split, index, everyday=config == "tiny_everyday")
         elif config in _THREE_WAY:
             for index in range(_TRIPLETS[split]):
                 yield from generate_triplet(*_THREE_WAY[config], _SEED, split, index)
