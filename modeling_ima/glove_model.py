@@ -2,7 +2,7 @@
 
 from copy import copy
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +13,7 @@ from .errors import ModelInputError
 from .fused_gru import prefix_tree, tree_gru
 from .fused_parts import split_batch
 from .given_vectors import number_words
+from .spelling import PIECES, SPELLED, join_pieces, spelled_vectors
 from .theory_batch import SPECIAL_TOKENS, Embedder, QuestionGrid, TheoryBatch, question_grid, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
 
@@ -21,14 +22,30 @@ Steps = tuple[Tensor, list[Tensor], list[Tensor]]
 
 
 class GloveConfig(TheoryConfig):
+    """first_piece: the id of the first of the tokens that spell other words. By default they are the last tokens.
+    spelling_size: how many numbers of such a word's vector come from its spelling; the rest are 0. By default all.
+    """
+
+    newest_format: ClassVar[int] = 2
+
+    format_version: int = 2
+    vocab_size: int = len(SPECIAL_TOKENS) + len(PIECES)
+    first_piece: int | None = None
     embedding_size: int = 100
+    spelling_size: int | None = None
     frozen_embeddings: bool = True
     hidden_size: int = 64
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        has_pieces = self.format_version != 1 and self.vocab_size >= len(SPECIAL_TOKENS) + len(PIECES)
+        self.first_piece = self.first_piece or self.vocab_size - (len(PIECES) if has_pieces else 0)
+        super().__post_init__(**kwargs)
 
     def check(self) -> None:
         super().check()
         sizes = ("embedding_size", "hidden_size", "attention_size", "num_iterations", "max_iterations")
         self.check_positive(*(name for name in sizes if hasattr(type(self), name)))
+        self.check_positive("first_piece", *(() if self.spelling_size is None else ("spelling_size",)))
 
     def iterations(self, asked: int | None) -> int:
         """How many iterations one call runs, if it asks for `asked`."""
@@ -70,6 +87,16 @@ class GloveModel(TheoryModel):
         embedding = FrozenEmbedding if config.frozen_embeddings else nn.Embedding
         self.embeddings = embedding(config.vocab_size, config.embedding_size)
 
+    @classmethod
+    def from_pretrained(cls, *args: Any, output_loading_info: bool = False, **options: Any) -> Any:
+        model, info = super().from_pretrained(*args, output_loading_info=True, **options)
+        if model.config.format_version == 1:  # its tokenizer gains the pieces as it loads, and they need rows
+            with torch.random.fork_rng([]):
+                torch.default_generator.manual_seed(0)
+                model.resize_token_embeddings(model.config.first_piece + len(PIECES), mean_resizing=False)
+            model.config.format_version = 2
+        return (model, info) if output_loading_info else model
+
     def resize_token_embeddings(
         self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
     ) -> Any:
@@ -93,9 +120,26 @@ class GloveModel(TheoryModel):
         return self.embeddings
 
     def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
-        return number_words(self.embeddings.weight, vectors, ids, mask)
+        return number_words(self, vectors, ids, mask)
+
+    def read_words(self, ids: Tensor) -> Tensor:
+        words = join_pieces(ids, self.config.first_piece)
+        super().read_words(words * (words < SPELLED))
+        return words
+
+    def spelled_vectors(self, keys: Tensor) -> Tensor:
+        whole = self.config.embedding_size
+        vectors = spelled_vectors(keys, min(whole, self.config.spelling_size or whole))
+        return nn.functional.pad(vectors, (0, whole - vectors.shape[-1])).to(self.embeddings.weight.dtype)
+
+    def word_vectors(self, words: Tensor) -> Tensor:
+        """Of token ids and keys alike."""
+        is_known = words < SPELLED
+        return self.embeddings(words * is_known).where(is_known[..., None], self.spelled_vectors(words))
 
     def embedder(self, batch: TheoryBatch) -> Embedder:
+        if batch.vectors is None and batch.tokens.max() >= SPELLED:
+            return self.word_vectors
         return self.embeddings if batch.vectors is None else partial(nn.functional.embedding, weight=batch.vectors)
 
     def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:

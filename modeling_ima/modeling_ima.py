@@ -27,6 +27,7 @@ class IMAConfig(GloveConfig):
     proof_weight: above 0, training also teaches iteration t to attend to step t of the proof, counted from the
         question. The paper has no such loss.
     search_weight: above 0, training teaches a whole backward search in place of the proof; see `search_loss.py`.
+    search_codes: how many numbers of a word's vector stand for it in that search, as a subject, a verb and an object.
     implementation: "plain" runs `equations.py`; "fused" computes the same from the same weights, faster.
     """
 
@@ -38,6 +39,7 @@ class IMAConfig(GloveConfig):
     unifier: str = "words"
     proof_weight: float = 0.0
     search_weight: float = 0.0
+    search_codes: tuple[int, ...] | list[int] = (10, 7, 24)
     implementation: str = "fused"
 
     def check(self) -> None:
@@ -49,7 +51,7 @@ class IMAConfig(GloveConfig):
             if not getattr(self, name) >= 0:
                 raise ModelInputError(f"{name} is {getattr(self, name)!r}; use a number of at least 0")
         if self.search_weight:
-            check_room(self.embedding_size, self.hidden_size)
+            check_room(self)
 
 
 class IMAModel(SentenceModel):

@@ -4,10 +4,11 @@ A literal's code is a part of the vector of its subject, of its verb and of its 
 encoding is taught to begin with the codes of its conclusion and its conditions, and the state with those of the goal
 and the waiting goal. So the goal lies over the conclusions, where equation 2 can compare them unit by unit.
 
-Shapes: C contexts of R sentences, B questions, T iterations. A literal is three token ids and a sign of 1 or -1; all
-four are 0 where there is none, and the variable's id is 0.
+Shapes: C contexts of R sentences, B questions, T iterations. A literal is three places in the flattened `words` and a
+sign of 1 or -1; all four are 0 where there is none, and the variable's place is 0.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -15,20 +16,21 @@ from torch import Tensor, nn
 
 from .equations import Trace
 from .errors import ModelInputError
-from .theory_batch import send
+from .theory_batch import PAD, send
 
-_WORD_SIZES = (10, 7, 24)
+Coder = Callable[[Tensor], Tensor]  # from literals [..., 4] to their codes [..., K]
+
 _FLAGS = 3
-_CODE_SIZE = sum(_WORD_SIZES) + _FLAGS
 _WORD_SCALE, _LARGEST = 0.45, 0.9  # inside the range of a GRU's tanh
 _FLAG_SCALE = 0.8
 # Where two sentences share the gates, equation 7 keeps a quarter of the old goal, and a third of the rest cancels it.
 _CANCELLED = 1 / 3
-_WEIGHTS = {"sentences": 20.0, "overlap": 2.0, "attention": 1.0, "goals": 2.5, "outcome": 0.5}
+_WEIGHTS = {"sentences": 20.0, "attention": 1.0, "goals": 2.5, "outcome": 0.5}
 _FLAG_WEIGHT = 3.0
 
 
 class SearchTargets(NamedTuple):
+    words: Tensor  # [C, W]: the token ids or keys of each problem's words, after one PAD
     forms: Tensor  # [C, R, 3, 4]: the conclusion, the condition that waits and the one that becomes the goal
     reads: Tensor  # [B, T, R]: the sentences to attend to, if any
     evenly: Tensor  # [B, T]: whether to attend to all of those, or to any
@@ -38,11 +40,12 @@ class SearchTargets(NamedTuple):
     holds: Tensor  # [B]: that outcome
 
 
-def check_room(embedding_size: int, hidden_size: int) -> None:
-    if embedding_size < sum(_WORD_SIZES) or hidden_size < 3 * _CODE_SIZE + 3:
+def check_room(config: Any) -> None:
+    words = sum(config.search_codes)
+    if config.embedding_size < words or config.hidden_size < (units := 3 * (words + _FLAGS) + 3):
         raise ModelInputError(
-            f"search_weight needs word vectors of at least {sum(_WORD_SIZES)} numbers and a hidden_size of at least "
-            f"{3 * _CODE_SIZE + 3}, not {embedding_size} and {hidden_size}; widen the model, or set search_weight=0"
+            f"search_weight needs word vectors of at least {words} numbers and a hidden_size of at least {units}, "
+            f"not {config.embedding_size} and {config.hidden_size}; widen the model, or set search_weight=0"
         )
 
 
@@ -50,64 +53,51 @@ def search_loss(model: Any, sentences: Tensor, trace: Trace, labels: Tensor, tar
     """The whole loss, the answer's included. `sentences` are the encodings [C, R, H]."""
     assert trace.states is not None and trace.scores is not None
     targets = SearchTargets(*(send(target, labels.device) for target in targets))
-    vectors, states = model.embeddings.weight, trace.states[:, 1:].float()
-    taught = states[:, : targets.reads.shape[1]]
+    codes, states = _coder(model, targets.words.flatten()), trace.states[:, 1:].float()
+    taught, marks = states[:, : targets.reads.shape[1]], 3 * (sum(model.config.search_codes) + _FLAGS)
     attention, on_track = _attention_loss(trace.scores[:, : taught.shape[1]].float(), targets)
     losses = {
-        "sentences": _sentence_loss(sentences.float(), vectors.detach(), targets.forms),
-        "overlap": _overlap(vectors, targets.forms),
+        "sentences": _sentence_loss(sentences.float(), codes, targets.forms),
         "attention": attention,
-        "goals": (_goal_errors(taught, vectors.detach(), targets) * on_track).sum(1).mean(),
-        "outcome": (_outcome_errors(taught, targets) * on_track).sum(1).mean(),
+        "goals": (_goal_errors(taught, codes, targets) * on_track).sum(1).mean(),
+        "outcome": (_outcome_errors(taught[..., marks + 1 : marks + 3], targets) * on_track).sum(1).mean(),
     }
     logits = model.classifier(states).squeeze(-1).float()
     answer = _answer_loss(logits, labels, targets.lengths, model.config.num_iterations)
     return answer + model.config.search_weight * sum(_WEIGHTS[name] * loss for name, loss in losses.items())
 
 
-def _word_codes(vectors: Tensor, literals: Tensor) -> list[Tensor]:
-    """Unit vectors for the subject, the verb and the object, or zeros."""
-    parts = vectors[:, : sum(_WORD_SIZES)].split(_WORD_SIZES, 1)
-    return [
-        nn.functional.normalize(nn.functional.embedding(ids, part), dim=-1) * (ids != 0)[..., None]
-        for ids, part in zip(literals[..., :3].unbind(-1), parts, strict=True)
-    ]
+@torch.no_grad()
+def _coder(model: Any, words: Tensor) -> Coder:
+    sizes = list(model.config.search_codes)
+    parts = model.word_vectors(words)[:, : sum(sizes)].float().split(sizes, 1)
+    scaled = (nn.functional.normalize(part) * part.shape[1] ** 0.5 * _WORD_SCALE for part in parts)
+    tables = [part.clamp(-_LARGEST, _LARGEST) * (words != PAD)[:, None] for part in scaled]
 
+    def codes(literals: Tensor) -> Tensor:
+        """The flags say that there is a literal, that it is negated, and that it has the variable."""
+        subject, sign = literals[..., 0], literals[..., 3]
+        flags = torch.stack([sign != 0, sign < 0, (sign != 0) & (subject == 0)], -1)
+        return torch.cat([*map(nn.functional.embedding, literals.unbind(-1), tables), _FLAG_SCALE * flags], -1)
 
-def _codes(vectors: Tensor, literals: Tensor) -> Tensor:
-    """From [..., 4] to [..., _CODE_SIZE]. The flags say that there is a literal, it is negated, it has the variable."""
-    words = torch.cat([code * code.shape[-1] ** 0.5 for code in _word_codes(vectors, literals)], -1)
-    subject, sign = literals[..., 0], literals[..., 3]
-    flags = torch.stack([sign != 0, sign < 0, (sign != 0) & (subject == 0)], -1)
-    return torch.cat([(_WORD_SCALE * words).clamp(-_LARGEST, _LARGEST), _FLAG_SCALE * flags], -1)
+    return codes
 
 
 def _code_errors(units: Tensor, codes: Tensor) -> Tensor:
-    """From [..., H] and the codes [..., N, _CODE_SIZE] that it should begin with, to [..., N]."""
-    errors = (units[..., : codes.shape[-2] * _CODE_SIZE].unflatten(-1, (-1, _CODE_SIZE)) - codes).square()
-    return (errors.sum(-1) + (_FLAG_WEIGHT - 1) * errors[..., -_FLAGS:].sum(-1)) / _CODE_SIZE
+    """From [..., H] and the codes [..., N, K] that it should begin with, to [..., N]."""
+    count, size = codes.shape[-2:]
+    errors = (units[..., : count * size].unflatten(-1, (count, size)) - codes).square()
+    return (errors.sum(-1) + (_FLAG_WEIGHT - 1) * errors[..., -_FLAGS:].sum(-1)) / size
 
 
-def _sentence_loss(sentences: Tensor, vectors: Tensor, forms: Tensor) -> Tensor:
+def _sentence_loss(sentences: Tensor, codes: Coder, forms: Tensor) -> Tensor:
     # A question is encoded as a fact is, and is the first state. Its goal is its atom, so the sign is kept apart.
     signs, unsigned = forms[:, :, 0, 3], forms.clone()
     unsigned[:, :, 0, 3] = 1
-    errors = _code_errors(sentences, _codes(vectors, unsigned)).mean(-1)
-    errors = errors + (sentences[..., 3 * _CODE_SIZE] - _FLAG_SCALE * signs).square() / _CODE_SIZE
+    wanted = codes(unsigned)
+    size = wanted.shape[-1]
+    errors = _code_errors(sentences, wanted).mean(-1) + (sentences[..., 3 * size] - _FLAG_SCALE * signs).square() / size
     return (errors * signs.abs()).sum() / signs.abs().sum().clamp(min=1)
-
-
-def _overlap(vectors: Tensor, forms: Tensor) -> Tensor:
-    """How alike the codes of a context's words are. A set of goals is a sum of codes, which only works if unlike."""
-    conclusions, total = forms[:, :, 0], vectors.new_zeros(())
-    for ids, codes in zip(conclusions[..., :3].unbind(-1), _word_codes(vectors, conclusions), strict=True):
-        is_pair = (ids[:, :, None] != ids[:, None]) & (ids[:, :, None] != 0) & (ids[:, None] != 0)
-        # Frequent words can be made orthogonal. The rest are too many, and the fourth power parts the closest.
-        within = ((codes @ codes.mT).square() * is_pair).sum() / is_pair.sum().clamp(min=1)
-        ids, codes = ids.flatten(), codes.flatten(0, 1)
-        across = ((codes @ codes.T).square().square() * (ids[:, None] != ids)).mean()
-        total = total + within + across * codes.shape[1] ** 2 / 12
-    return total
 
 
 def _attention_loss(scores: Tensor, targets: SearchTargets) -> tuple[Tensor, Tensor]:
@@ -124,8 +114,8 @@ def _attention_loss(scores: Tensor, targets: SearchTargets) -> tuple[Tensor, Ten
     return (divergence * nn.functional.pad(on_track, (1, -1), value=1)).sum(1).mean(), on_track
 
 
-def _goal_errors(states: Tensor, vectors: Tensor, targets: SearchTargets) -> Tensor:
-    goal, waiting, replaced = _codes(vectors, targets.goals[:, : states.shape[1]]).unbind(2)
+def _goal_errors(states: Tensor, codes: Coder, targets: SearchTargets) -> Tensor:
+    goal, waiting, replaced = codes(targets.goals[:, : states.shape[1]]).unbind(2)
     errors = _code_errors(states, torch.stack([goal - _CANCELLED * replaced, waiting], 2))
     return (errors * targets.is_taught[:, : states.shape[1]]).sum(-1)
 
@@ -134,7 +124,7 @@ def _outcome_errors(states: Tensor, targets: SearchTargets) -> Tensor:
     """One unit says that the search has succeeded and one that it has failed, from the iteration after it did."""
     since = torch.arange(1, states.shape[1] + 1, device=states.device) - targets.lengths[:, None]
     is_on = (since > 0)[..., None] & torch.stack([targets.holds, ~targets.holds], -1)[:, None]
-    errors = (states[..., 3 * _CODE_SIZE + 1 :][..., :2] - _FLAG_SCALE * is_on).square().sum(-1)
+    errors = (states - _FLAG_SCALE * is_on).square().sum(-1)
     was_searched = targets.reads[:, :1].any(-1)
     return errors * (was_searched & (since != 0)) / (1 + (since - 1).clamp(min=0))
 

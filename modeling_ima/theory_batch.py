@@ -111,9 +111,6 @@ def check_words(texts: object) -> None:
 
 
 def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:
-    context_ids, question_ids, context_index = (
-        torch.as_tensor(ids, dtype=torch.long, device="cpu") for ids in (context_ids, question_ids, context_index)
-    )
     in_sentence = (context_ids != PAD) & (context_ids != SENTENCE_END)
     starts = in_sentence.clone()
     starts[:, 1:] &= ~in_sentence[:, :-1]

@@ -76,6 +76,15 @@ class TheoryModel(PreTrainedModel):
         """`inputs_embeds` as ids, and the `TheoryBatch.vectors` that they point to."""
         raise ModelInputError(f"{type(self).__name__} does not read inputs_embeds; give input_ids alone")
 
+    def read_words(self, ids: Tensor) -> Tensor:
+        """Token ids [rows, tokens], on the host, as the model wants them."""
+        if ids.numel() and (largest := int(ids.max())) >= self.config.vocab_size:
+            raise ModelInputError(
+                f"token id {largest} is outside the model's {self.config.vocab_size} tokens; "
+                "use the tokenizer that was saved with the model"
+            )
+        return ids
+
     def forward(
         self,
         input_ids: Tensor | None = None,
@@ -104,18 +113,18 @@ class TheoryModel(PreTrainedModel):
         self.config.check()
         vectors = None
         if inputs_embeds is not None:
-            input_ids, vectors = self.read_vectors(inputs_embeds, input_ids, attention_mask)
+            (input_ids, vectors), attention_mask = self.read_vectors(inputs_embeds, input_ids, attention_mask), None
         if input_ids is not None:
             context_ids, question_ids, context_index = split_pairs(input_ids, attention_mask)
         if context_ids is None or question_ids is None or context_index is None:
             raise ModelInputError("give input_ids, or all of context_ids, question_ids and context_index")
+        context_ids, question_ids, context_index = (
+            torch.as_tensor(ids, dtype=torch.long, device="cpu") for ids in (context_ids, question_ids, context_index)
+        )
+        if vectors is None:
+            context_ids, question_ids = self.read_words(context_ids), self.read_words(question_ids)
         batch = read_theories(context_ids, question_ids, context_index)
         batch.vectors = vectors
-        if vectors is None and (largest := int(batch.tokens.max())) >= self.config.vocab_size:
-            raise ModelInputError(
-                f"token id {largest} is outside the model's {self.config.vocab_size} tokens; "
-                "use the tokenizer that was saved with the model"
-            )
         if labels is not None:
             labels = send(labels, self.device)
         attentions = self.config.output_attentions if output_attentions is None else output_attentions

@@ -3,35 +3,69 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from tokenizers import AddedToken, Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
+from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerFast
 
 from .errors import ModelInputError  # noqa: F401 (named here, so that an old transformers finds its version check)
+from .spelling import END, INSIDE, PIECES
 from .theory_batch import PAD, PAIR_SEPARATOR, SENTENCE_END, SPECIAL_TOKENS, UNKNOWN, check_words
+from .typed_text import untyped
 
 # GloVe 6B was cut this way: "does n't", "bob 's", "well-known", "3.5".
 _WORD = r"\n|\w+?(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b|\w+(?:[-.]\w+)*"
 
 
+def token_of(word: str) -> str:
+    """A character that can begin a longer word is marked when it stands alone, or it would be taken for a piece."""
+    can_begin = len(word) == 1 and word not in '\n!"#$%&()*+,-./:;<=>?@[\\]^`{|}~'
+    return word + END if can_begin or word.startswith((INSIDE, "<0x")) else word
+
+
+def _spell_other_words(backend: Tokenizer, words: Iterable[str]) -> None:
+    tokens = [*dict.fromkeys(map(token_of, words)), *PIECES]
+    backend.model = models.BPE(
+        {token: index for index, token in enumerate(tokens)},
+        [],
+        continuing_subword_prefix=INSIDE,
+        end_of_word_suffix=END,
+        byte_fallback=True,
+        ignore_merges=True,
+    )
+    after_whole_words = decoders.Replace(Regex(rf"\A(?!{INSIDE}|<0x)[^{END}]+\K\z"), END)
+    backend.decoder = decoders.Sequence(
+        [after_whole_words, decoders.ByteFallback(), decoders.Fuse(), decoders.Replace(Regex(f"{INSIDE}|{END}\\z"), "")]
+    )
+
+
 class GloveTokenizer(PreTrainedTokenizerFast):
     """Lower-case words, with each sentence's closing punctuation replaced by one end token.
 
-    A pair is `context [SEP] question`. A literal "[SEP]" in the text is plain text.
+    A word outside the vocabulary is spelled out. A pair is `context [SEP] question`, and a literal "[SEP]" in the text
+    is plain text. With `as_typed`, wrapped lines are joined and labels such as "Rule 1:" are left out.
     """
 
     model_input_names: ClassVar[list[str]] = ["input_ids", "attention_mask"]
     _auto_class = "AutoTokenizer"
 
+    @classmethod
+    def _from_pretrained(cls, *args: Any, **options: Any) -> Any:
+        tokenizer = super()._from_pretrained(*args, **options)
+        if isinstance(tokenizer.backend_tokenizer.model, models.WordLevel):  # format 1, which had no pieces
+            _spell_other_words(tokenizer.backend_tokenizer, tokenizer.convert_ids_to_tokens(range(len(tokenizer))))
+        return tokenizer
+
     def _encode_plus(self, text: Any, text_pair: Any = None, *args: Any, **options: Any) -> Any:
         check_words((text, text_pair))
+        if self.init_kwargs.get("as_typed") and not options.get("is_split_into_words"):
+            text, text_pair = untyped(text), untyped(text_pair)
         return super()._encode_plus(text, text_pair, *args, **options)
 
     @classmethod
     def from_words(cls, words: Iterable[str], sentence_end: str, spaces: str) -> "GloveTokenizer":
         """`sentence_end` is a regular expression, and `spaces` the inside of a character class."""
-        vocabulary = {word: index for index, word in enumerate(dict.fromkeys([*SPECIAL_TOKENS, *words]))}
         separator = SPECIAL_TOKENS[PAIR_SEPARATOR]
-        backend = Tokenizer(models.WordLevel(vocabulary, unk_token=SPECIAL_TOKENS[UNKNOWN]))
+        backend = Tokenizer(models.BPE())
+        _spell_other_words(backend, [*SPECIAL_TOKENS, *words])
         backend.normalizer = normalizers.Sequence(
             [
                 normalizers.Replace(Regex(sentence_end), SPECIAL_TOKENS[SENTENCE_END]),
@@ -49,6 +83,7 @@ class GloveTokenizer(PreTrainedTokenizerFast):
             unk_token=SPECIAL_TOKENS[UNKNOWN],
             sep_token=separator,
             split_special_tokens=True,
+            as_typed=True,
         )
 
     def add_tokens(self, new_tokens: Any, special_tokens: bool = False) -> int:

@@ -157,7 +157,7 @@ class _Checkpoint(Answerer):
             self._bare, self._tokenizer = load_language_model(path, trusted)
         else:
             self._bare, self._tokenizer = model_and_tokenizer(path, options.tokenizer, trusted)
-        self.embeddings, config = embedding_source(self._bare), self._bare.config
+        self.embeddings, config = embedding_source(self._bare.config), self._bare.config
         if own := getattr(config, "num_iterations", None):
             stack.callback(setattr, config, "num_iterations", own)
             self.iteration_counts = options.num_iterations or (own,)

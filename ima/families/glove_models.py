@@ -1,72 +1,66 @@
 """A new recurrent model, with a vocabulary and word vectors that fit its training data."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-import numpy as np
 import torch
 
-from deduction.sentences import SENTENCE_END, SPACES
 from ima.data.table import QuestionTable
 from ima.families.glove import load_glove, whiten
 from ima.families.recipes import Recipe
-from modeling_ima import GloveTokenizer
-from modeling_ima.theory_batch import PAD, SPECIAL_TOKENS, UNKNOWN
+from ima.families.vocabulary import FUNCTION_WORDS, new_tokenizer, words_in
+from modeling_ima.spelling import key_of
+from modeling_ima.theory_batch import PAD, SPECIAL_TOKENS
 
 log = logging.getLogger(__name__)
 
-
-def new_tokenizer(words: Iterable[str]) -> GloveTokenizer:
-    return GloveTokenizer.from_words(words, SENTENCE_END, SPACES)
-
-
-def words_in(texts: Iterable[str]) -> set[str]:
-    """The tokens of `texts`. No token spans a space, so each distinct run of characters is tokenised once."""
-    runs: set[str] = set()
-    for text in texts:
-        runs.update(text.split())
-    backend = new_tokenizer([]).backend_tokenizer
-    words: set[str] = set()
-    for run in runs:
-        # Followed by a word too, since an abbreviation keeps its full stop in the middle of a sentence.
-        pieces = backend.pre_tokenizer.pre_tokenize_str(backend.normalizer.normalize_str(f"{run} 0\n{run}"))
-        words.update(word for word, _ in pieces if word != "0" or "0" in run)
-    return words - set(SPECIAL_TOKENS)
+SPELLING_SIZE = 64
 
 
 def build_glove_model(
     model_class: Any, table: QuestionTable, recipe: Recipe, settings: Mapping[str, Any], glove_source: str | None
 ) -> tuple[Any, Any]:
+    """With substitution, a vector is a word's spelling code, a part for function words, and then any GloVe."""
     words = words_in(chain(table.contexts, table.questions))
     glove = load_glove(glove_source, words)
-    if glove is None:
-        tokenizer = new_tokenizer(sorted(words))
-        source = "random, frozen" if settings.get("frozen_embeddings") else "learned"
-        source += "" if glove_source else " (GloVe could not be reached)"
-        defaults = {"frozen_embeddings": False, "embedding_source": source}
-        model = model_class(model_class.config_class(**{**defaults, **settings, "vocab_size": len(tokenizer)}))
-        return model, tokenizer
-
-    absent = sorted(words.difference(glove.words))
-    if absent:
+    in_glove = glove.words if glove else []
+    absent = sorted(words.difference(in_glove))
+    if glove and absent:
         log.warning(
-            "%s of %s training words have no GloVe vector and get a random one: %s",
+            "%s of %s training words have no GloVe vector and get one from their spelling: %s",
             *(f"{len(group):,}" for group in (absent, words)),
             ", ".join(absent[:10]),
         )
-    tokenizer = new_tokenizer([*glove.words, *absent])
-    ids = tokenizer.get_vocab()
-    vectors = torch.randn(len(ids), glove.vectors.shape[1]).numpy() * glove.vectors.std(0) + glove.vectors.mean(0)
-    vectors[[ids[word] for word in glove.words]] = glove.vectors
-    vectors[UNKNOWN] = glove.vectors.mean(0)
-    if recipe.whiten:
-        vectors = whiten(vectors, [ids[word] for word in sorted(words)])
-    vectors[PAD] = 0
+    tokenizer = new_tokenizer([*in_glove, *absent])
 
-    defaults = {"embedding_source": glove.source + (", whitened" if recipe.whiten else "")}
-    sizes = {"vocab_size": len(ids), "embedding_size": vectors.shape[1]}
-    model = model_class(model_class.config_class(**{**defaults, **settings, **sizes}))
-    model.embeddings.weight.data.copy_(torch.from_numpy(np.ascontiguousarray(vectors)))
+    fields = {"frozen_embeddings": bool(glove), **settings, "vocab_size": len(tokenizer)}
+    own_size = fields.get("embedding_size", model_class.config_class.embedding_size)
+    if recipe.substitution:
+        fields.setdefault("spelling_size", min(SPELLING_SIZE, own_size))
+    if glove:
+        fields["embedding_size"] = glove.vectors.shape[1] + (own_size if recipe.substitution else 0)
+        source = glove.source + (", whitened" if recipe.whiten else "")
+    else:
+        source = "random, frozen" if fields["frozen_embeddings"] else "learned"
+        source += "" if glove_source else " (GloVe could not be reached)"
+    model = model_class(model_class.config_class(**fields, embedding_source=source))
+
+    vectors = model.embeddings.weight.data
+    if glove or recipe.substitution:
+        _start_from_spelling(model, [*in_glove, *absent])
+    if glove:
+        met = [row for row, word in enumerate(in_glove) if recipe.substitution or word in words]
+        given = whiten(glove.vectors, met) if recipe.whiten and met else glove.vectors
+        vectors[len(SPECIAL_TOKENS) :][: len(given), -given.shape[1] :] = torch.from_numpy(given)
+        vectors[PAD] = 0
     return model, tokenizer
+
+
+def _start_from_spelling(model: Any, words: list[str]) -> None:
+    """Each word gets the vector that it would have outside the vocabulary. Function words keep the random rest."""
+    vectors = model.embeddings.weight.data[len(SPECIAL_TOKENS) :][: len(words)]
+    spelled = model.spelled_vectors(torch.tensor([key_of(word) for word in words], dtype=torch.long))
+    is_function_word = torch.tensor([word in FUNCTION_WORDS for word in words])
+    vectors.copy_(spelled.where(spelled != 0, vectors * is_function_word[:, None]))

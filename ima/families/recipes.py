@@ -25,6 +25,7 @@ class Recipe:
     adam_epsilon: float = 1e-8
     shuffle_sentences: bool = False
     whiten: bool = False
+    substitution: float = 0.0  # the share of names, attributes and verbs that each step replaces by other words
     validations: int = 10
     config: Mapping[str, Any] = field(default_factory=dict)  # for the fields that the model's config has
 
@@ -44,12 +45,14 @@ _QUICK = Recipe(
     learning_rate=6e-3,
     batch_size=512,
     max_steps=2200,
+    datasets=("deep_rules:ruletaker_style", "deep_rules:tiny"),
     curriculum="length",
     warmup_share=0.01,
     decay_share=0.4,
     clip_norm=1.0,
     adam_betas=(0.9, 0.99),
     whiten=True,
+    substitution=1.0,
     config={"unifier": "sentence"},
 )
 
@@ -60,7 +63,7 @@ RECURRENT = {
     ),
     "long": replace(
         _QUICK,
-        datasets=("deep_rules:ruletaker_style_large",),
+        datasets=("deep_rules:ruletaker_style_large", "deep_rules:tiny"),
         max_steps=8_000,
         batch_size=256,
         learning_rate=3e-3,
@@ -73,8 +76,8 @@ RECURRENT = {
 READY = Recipe(
     learning_rate=5e-3,
     batch_size=128,
-    max_steps=34_000,
-    datasets=("deep_rules:drills",),
+    max_steps=44_000,
+    datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
     deepening_share=0.9,
     warmup_share=0.005,
     decay_share=0.6,
@@ -83,10 +86,11 @@ READY = Recipe(
     optimizer="muon",
     adam_betas=(0.9, 0.99),
     whiten=True,
+    substitution=1.0,
     config={
         "unifier": "sentence",
-        "embedding_size": 64,
-        "hidden_size": 160,
+        "hidden_size": 208,
+        "search_codes": (16, 13, 34),
         "num_iterations": 12,
         "search_weight": 1.0,
     },

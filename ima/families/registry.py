@@ -18,7 +18,7 @@ from ima.families.glove_models import build_glove_model
 from ima.families.proof_targets import proof_targets
 from ima.families.recipes import Recipe
 from ima.families.search_targets import search_targets
-from ima.inference.checkpoints import load, loading
+from ima.inference.checkpoints import embedding_source, load, loading
 from ima.inference.classifier import model_and_tokenizer
 from ima.inference.encoding import Targets
 from modeling_ima import DMNModel, IMAFCModel, IMAModel, LSTMModel, MACModel
@@ -76,6 +76,10 @@ class ModelChoice:
         return self.family is not None and hasattr(self.config, "proof_weight")
 
     @property
+    def spells_words(self) -> bool:
+        return self.family is not None and hasattr(self.config, "first_piece")
+
+    @property
     def reads_forms(self) -> bool:
         return self.family is not None and self.family.reads_forms
 
@@ -87,7 +91,7 @@ class ModelChoice:
 
     def settings(self, recipe: Recipe, overrides: Mapping[str, Any]) -> dict[str, Any]:
         """Config fields from the recipe, the model's name and the user, in rising order of rank."""
-        fixed = {*vars(PreTrainedConfig()), "format_version", "vocab_size", "embedding_source"}
+        fixed = {*vars(PreTrainedConfig()), "format_version", "vocab_size", "first_piece", "embedding_source"}
         own_fields = [f.name for f in fields(self.config) if f.name not in fixed] if self.family else self._dropouts()
         for name, value in overrides.items():
             if name not in own_fields:
@@ -131,7 +135,7 @@ class ModelChoice:
         if self.checkpoint is None:
             assert self.family is not None
             return self.family.build(table, recipe, {**settings, "num_labels": labels}, glove)
-        if glove is not None:
+        if glove is not None and (glove.lower() != "none" or embedding_source(self.config).startswith("GloVe")):
             raise InputError(f"--glove {glove}: {self.checkpoint} has its own embeddings; drop the flag")
         model, tokenizer = self.loaded or load(self.checkpoint, True, self.trust_remote_code, labels, settings)
         if model.config.num_labels < labels:

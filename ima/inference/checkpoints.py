@@ -131,7 +131,7 @@ def load(
         raise InputError(f"{path} has no fitting weights for {(in_encoder or fresh)[0]}; {remedy}")
     if fresh:
         log.info("%s: starting a new classification head (%s)", path, ", ".join(fresh))
-    rows = getattr(config, "vocab_size", len(tokenizer))
+    rows = getattr(model.config, "vocab_size", len(tokenizer))
     fits = len(tokenizer) == rows if hasattr(config, "format_version") else rows // 2 < len(tokenizer) <= rows
     if not fits:
         raise InputError(
@@ -165,5 +165,5 @@ def save_checkpoint(model: Any, tokenizer: Any, folder: Path, weights: dict[str,
             file.replace(folder / file.name)
 
 
-def embedding_source(model: Any) -> str:
-    return getattr(model.config, "embedding_source", "the model's own")
+def embedding_source(config: Any) -> str:
+    return getattr(config, "embedding_source", "the model's own")

@@ -21,7 +21,8 @@ from ima.inference.batching import shares_by_work
 from ima.inference.documents import TextError, check_length, laid_out, rewritten
 from ima.inference.token_cache import TextTokenizer, TokenCache
 from modeling_ima.errors import ModelInputError
-from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, PAD, SENTENCE_END, UNKNOWN, check_sizes
+from modeling_ima.spelling import LAST_PIECES
+from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, PAD, SENTENCE_END, check_sizes
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +107,7 @@ class TheoryEncoder(Encoder):
         for text in (*table.contexts, *table.questions):
             if len(text) > 2 * MAX_SENTENCE_TOKENS:
                 _check_sizes(text)
-        self._tokenizer, self._targets = tokenizer, targets
+        self.tokenizer, self._targets = tokenizer, targets
         tokenise = TextTokenizer(tokenizer)
         self._contexts, self._questions = TokenCache(tokenise, table.contexts), TokenCache(tokenise, table.questions)
 
@@ -123,14 +124,16 @@ class TheoryEncoder(Encoder):
             "context_ids": context_ids,
             "question_ids": self._questions.padded(self.table.question_index[rows]),
             "context_index": context_index,
-            **(self._targets(self._tokenizer, self.table.problems_of(rows)) if self._targets else {}),
+            **(self._targets(self.tokenizer, self.table.problems_of(rows)) if self._targets else {}),
         }
 
     def shares(self, batch: np.ndarray, count: int) -> list[np.ndarray]:
         return shares_by_work(self.table, batch, count)
 
     def counts(self) -> dict[str, int]:
-        return {"unknown_words": sum(int((cache.ids == UNKNOWN).sum()) for cache in (self._contexts, self._questions))}
+        last_pieces = np.unique(self.tokenizer.convert_tokens_to_ids(LAST_PIECES))  # [UNK] where there are none
+        caches = (self._contexts, self._questions)
+        return {"unknown_words": sum(int(np.isin(cache.ids, last_pieces).sum()) for cache in caches)}
 
     def join(self, accelerator: Any) -> None:
         if accelerator.num_processes > 1 and accelerator.is_main_process:
@@ -209,7 +212,7 @@ def make_encoder(
 
 def report_losses(counts: dict[str, int], name: str) -> None:
     if unknown := counts.get("unknown_words"):
-        log.warning("%s: %s words are outside the model's vocabulary, and all read as [UNK]", name, f"{unknown:,}")
+        log.warning("%s: %s words are outside the model's vocabulary", name, f"{unknown:,}")
     if fewer := counts.get("rows_with_fewer_shots"):
         log.warning("%s: in %s rows the prompt had no room for all the solved examples", name, f"{fewer:,}")
     if truncated := counts.get("truncated_rows"):

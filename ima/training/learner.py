@@ -8,6 +8,7 @@ import torch
 from accelerate.utils import DistributedType
 
 from ima.families.recipes import Recipe
+from ima.families.substitution import Substitution
 from ima.inference.classifier import output_of
 from ima.inference.encoding import Encoder
 from ima.training.optimizers import make_optimizer
@@ -29,6 +30,7 @@ class Learner:
     ) -> None:
         self.accelerator, self.encoder, self.recipe = accelerator, encoder, recipe
         self.seed, self.accumulation = seed, accumulation
+        self._substitution = Substitution(encoder, model, recipe.substitution) if recipe.substitution else None
         for tensor in (*model.parameters(), *model.buffers()):
             # Loaded weights are views of their file: BLAS rounds differently at their odd addresses, and Windows
             # cannot replace a file that is mapped.
@@ -50,9 +52,12 @@ class Learner:
             # Each share counts by its questions. An empty one still takes part, so that processes stay in step.
             rows, weight = (share if len(share) else batch[:1]), len(share) / len(batch)
             rng = np.random.default_rng([self.seed, step]) if self.recipe.shuffle_sentences else None
+            inputs = self.encoder(rows, batch, rng)
+            if self._substitution:
+                inputs = self._substitution(inputs, rows, np.random.default_rng([self.seed, step, 1]))
             labels = send(torch.from_numpy(self.encoder.table.labels[rows]).long(), accelerator.device)
             with accelerator.no_sync(self.model) if position < len(own) else nullcontext():
-                output = self.model(**self.encoder(rows, batch, rng), labels=labels, **model_options)
+                output = self.model(**inputs, labels=labels, **model_options)
                 loss = output_of(output, "loss") * weight
                 accelerator.backward(loss * accelerator.num_processes)  # gradients are averaged over processes
             losses.append(loss.detach())

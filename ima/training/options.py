@@ -49,7 +49,8 @@ class DefiningOptions(Options):
     clip_norm: float | None = option(values.non_negative, "X", "0 for no clipping")
     weight_decay: float | None = option(values.non_negative, "X")
     shuffle_sentences: bool | None = option(values.switch, help="reorder each context for each batch")
-    whiten: bool | None = option(values.switch, help="whiten GloVe over the training words")
+    whiten: bool | None = option(values.switch, help="spread the GloVe vectors evenly in all directions")
+    substitution: float | None = option(values.share, "X", "the share of words that each step replaces; 0 for none")
     validations: int | None = option(values.positive, "N", "how many times to validate")
 
 

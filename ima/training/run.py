@@ -124,7 +124,7 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
         "arguments": options.recorded(DefiningOptions),
         "options": options.recorded(RunningOptions),
         "model": name,
-        "embeddings": embedding_source(model),
+        "embeddings": embedding_source(model.config),
         "supervision": supervision(model, data.train),
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "recipe": asdict(recipe),
@@ -191,6 +191,8 @@ def _data_and_recipe(
     recipe = Recipe(**earlier["recipe"]) if earlier else choice.recipe(name)
     if not earlier:
         choice.settings(recipe, settings)  # refuses a mistake before the data is read
+    if options.substitution and not choice.spells_words:
+        raise InputError("--substitution is for the GloVe models, and no other; drop the flag")
     proofs = not earlier and wants_proofs(choice, name, options.proofs, settings, options.shuffle_sentences)
     datasets = options.dataset or recipe.datasets
     parts_twins = not layout  # as a run of the first release did

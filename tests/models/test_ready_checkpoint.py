@@ -13,7 +13,7 @@ from deduction import pararule_plus
 from deduction.errors import InputError
 from deduction.ruletaker_style import generate_problem
 from deduction.twins import generate_pair
-from ima.families.glove_models import words_in
+from ima.families.vocabulary import words_in
 from ima.publishing.ready import replace_ready
 from tests.samples import ROOT, encode
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deduction.sentences import split_sentences
-from ima.families.glove_models import new_tokenizer, words_in
+from ima.families.vocabulary import new_tokenizer, words_in
 from modeling_ima import fused_gru
 from modeling_ima.theory_batch import SENTENCE_END, UNKNOWN, distinct_rows, random_multipliers
 

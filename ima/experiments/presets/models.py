@@ -1,11 +1,13 @@
 """What is trained under each of the paper's names at a scale, and how that departs from the paper."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ima.experiments.contestants import Contestant, Embeddings, recipe_identity, start_identity
 from ima.experiments.presets import paper
 from ima.experiments.presets.scales import RANDOM_ENCODER, SCALES, ReproduceOptions
+from ima.families.recipes import Recipe
 from ima.families.registry import choose_model
 from ima.inference.checkpoints import save_checkpoint
 
@@ -19,9 +21,11 @@ def enter(name: str, options: ReproduceOptions, embeddings: Embeddings | None, f
     choice = choose_model(model)
     proofs = options.proofs and choice.takes_proofs
     locations: dict[str, Any] = {"model": model, "proofs": proofs if choice.takes_proofs else None}
+    locations["substitution"] = 0  # the paper trains on the words as they are
+    paper_recipe = replace(choice.recipe(scale.recipe, proofs), substitution=0.0, datasets=Recipe.datasets)
     identity: dict[str, Any] = {
         "model": start_identity(model),
-        "recipe": recipe_identity(choice.recipe(scale.recipe, proofs)),
+        "recipe": recipe_identity(paper_recipe),
     }
     stand_ins += ["taught by proofs"] if proofs else []
 
