@@ -1,32 +1,66 @@
-"""Write a dataset as Parquet files with a card, for `load_dataset`, or as tasks for lm-evaluation-harness."""
+"""Write a dataset as Parquet files or as lm-evaluation-harness tasks, or a checkpoint with its code and its card."""
 
 import argparse
+import logging
+from pathlib import Path
 
 from dataset_scripts import SCRIPTS
 from deduction.errors import InputError
 from ima.support.terminal import printable
 
+log = logging.getLogger(__name__)
+
+_READY = ("ima-glove-ga", "ima-fc")  # spelt out, since the module that finds them imports torch
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data",
-        metavar="DATA",
-        help=f"NAME[:CONFIG][@PATH], a file, a folder or a Hub id; NAME is one of {', '.join(SCRIPTS)}, "
-        "and without CONFIG all of its configs are written",
+        metavar="DATA|CHECKPOINT",
+        help=f"DATA is NAME[:CONFIG][@PATH], a file, a folder or a Hub id; NAME is one of {', '.join(SCRIPTS)}, "
+        f"and without CONFIG all of its configs are written. CHECKPOINT is {', '.join(_READY)} or a folder",
     )
-    parser.add_argument("--format", choices=("parquet", "lm-eval"), default="parquet", help="(default: parquet)")
+    parser.add_argument("--format", choices=("parquet", "lm-eval"), help="for a dataset (default: parquet)")
     parser.add_argument("--split", help="the one that lm-eval's tasks score (default: test)")
     parser.add_argument(
         "--output-dir", "--output", metavar="DIR", help="the folder to write (default: ./NAME, or ./NAME_tasks)"
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier export")
     parser.add_argument("--no-audit", action="store_true", help="leave the audit out of the card, which is faster")
+    parser.add_argument("--trust-remote-code", action="store_true", help="run the code that the checkpoint carries")
 
 
 def run(args: argparse.Namespace) -> None:
+    from ima.data import script_spec
+    from ima.publishing.export import is_checkpoint
+
+    is_model = args.data in _READY or (not script_spec(args.data) and is_checkpoint(Path(args.data).expanduser()))
+    print(printable(str(_checkpoint(args) if is_model else _dataset(args))))
+
+
+def _checkpoint(args: argparse.Namespace) -> Path:
+    for flag, given in {"--format": args.format, "--split": args.split, "--no-audit": args.no_audit}.items():
+        if given:
+            raise InputError(f"{flag} is for datasets, and {args.data} is a checkpoint; drop it")
+    if args.data not in _READY and not args.output_dir:
+        raise InputError(f"{args.data} has no name of its own to export under; add --output-dir DIR")
+    from ima.inference.checkpoints import MODEL_CARDS
+    from ima.publishing.export import export_checkpoint
+
+    source, output = Path(args.data), Path(args.output_dir or args.data)
+    if args.data in _READY:  # never the folder of that name here, which may be the export to replace
+        if source.is_dir() and source.resolve() != output.resolve():
+            log.warning("Exporting the ready %s; for the folder of that name, write ./%s", source, source)
+        source = MODEL_CARDS / source
+    return export_checkpoint(source, output, overwrite=args.overwrite, trust_remote_code=args.trust_remote_code)
+
+
+def _dataset(args: argparse.Namespace) -> Path:
     from ima.data import data_splits, script_spec
     from ima.publishing.export import export_dataset
 
+    if args.trust_remote_code:
+        raise InputError(f"--trust-remote-code is for checkpoints, and {args.data} is not one; drop it")
     script = script_spec(args.data)
     as_tasks = args.format == "lm-eval"
     if args.split and not as_tasks:
@@ -38,7 +72,5 @@ def run(args: argparse.Namespace) -> None:
     if as_tasks:
         from ima.publishing.harness import export_tasks
 
-        folder = export_tasks(args.data, output, split=args.split, overwrite=args.overwrite)
-    else:
-        folder = export_dataset(args.data, output, audit=not args.no_audit, overwrite=args.overwrite)
-    print(printable(str(folder)))
+        return export_tasks(args.data, output, split=args.split, overwrite=args.overwrite)
+    return export_dataset(args.data, output, audit=not args.no_audit, overwrite=args.overwrite)

@@ -1,5 +1,7 @@
-"""The files of a checkpoint that go to the Hub: weights, config, tokenizer, code and card."""
+"""The files of a checkpoint that a push or an export takes: weights, config, tokenizer, code and card."""
 
+import json
+import re
 from pathlib import Path
 
 from huggingface_hub import ModelCard
@@ -12,8 +14,12 @@ from ima.data.folders import card_metadata
 from ima.inference.checkpoints import load, save_checkpoint
 from ima.training.record import read_record
 
+# The path in a card's example, whether it is still the placeholder or an earlier export or push has filled it in.
+_EXAMPLE_PATH = re.compile(r'(?<=^path = )".*"(?=\ntokenizer = AutoTokenizer)', re.MULTILINE)
 
-def checkpoint_files(folder: Path, staging: Path, repo_id: str, licence: str | None, trusted: bool) -> dict[str, Path]:
+
+def checkpoint_files(folder: Path, staging: Path, path: str, licence: str | None, trusted: bool) -> dict[str, Path]:
+    """Write them in `staging`. The card's example loads the model from `path`."""
     record = read_record(folder)
     if record and not record.get("finished"):
         raise InputError(f"{folder} holds an unfinished run, which has no card yet; finish it with --resume")
@@ -28,7 +34,8 @@ def checkpoint_files(folder: Path, staging: Path, repo_id: str, licence: str | N
     card = (
         ModelCard.load(readme, ignore_metadata_errors=True) if readme.is_file() else bare_card(model.config.to_dict())
     )
-    card.text = card.text.replace(PATH_PLACEHOLDER, repo_id)
+    literal = json.dumps(path, ensure_ascii=False)
+    card.text = _EXAMPLE_PATH.sub(lambda _: literal, card.text).replace(PATH_PLACEHOLDER, path)
     if licence:
         card.data["license"] = licence
     conform(card)

@@ -1,4 +1,4 @@
-"""Writing a dataset as a folder of Parquet files with a card, which `load_dataset` opens by the folder's name."""
+"""Writing a folder that opens without this package: a dataset as Parquet files, or a checkpoint with its code."""
 
 import hashlib
 import inspect
@@ -6,7 +6,8 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
@@ -44,10 +45,8 @@ _TARGETS = ("context_forms", "question_form", "proof")
 
 def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, overwrite: bool = False) -> Path:
     """Write DATA to `output_dir`, whole or not at all. A script named without a config gives all of its configs."""
-    output = real_path(output_dir)
-    check_place(output)
-    with locked(output), staging(output) as folder:
-        check_outputs([output / name for name in _earlier_export(output, overwrite)], data_files(spec))
+    output = dataset_place(output_dir)
+    with exporting(output, "export", ".parquet", "README.md", data_files(spec), overwrite) as folder:
         script = script_spec(spec)
         about, configs = _write_script(script, folder) if script else _write_other(spec, folder, output.name)
         dataset_card(output.name, about, configs).save(folder / "README.md")
@@ -60,28 +59,68 @@ def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, ove
                 split = "test" if "test" in config.files else next(iter(config.files))
                 audits[config.name] = audit_dataset(f"{folder}:{config.name}", split)
             dataset_card(output.name, about, configs, audits).save(folder / "README.md")
-        earlier = _earlier_export(output, overwrite)  # again, since the user may have been at work too
-        if earlier and manifest(output) is None:
-            keep_earlier(output / "README.md")
-        move_in(folder, output, earlier, stale=earlier, last="README.md")
     return output
 
 
-def check_place(output: Path) -> None:
+def export_checkpoint(
+    source: Path, output_dir: str | Path, *, overwrite: bool = False, trust_remote_code: bool = False
+) -> Path:
+    """Write the files that a push would upload to `output_dir`, whole or not at all."""
+    # Here, since a dataset needs no torch.
+    from ima.inference.checkpoints import checkpoint_paths
+    from ima.publishing.checkpoint_files import checkpoint_files
+
+    source, output = real_path(source), real_path(output_dir)
+    if output == source or (output / "run.json").exists():
+        held = "the checkpoint to export" if output == source else "a training run"
+        raise InputError(f"{output} holds {held}, which an export never replaces; choose another --output-dir")
+    inputs = checkpoint_paths(str(source))
+    with exporting(output, "export of a checkpoint", ".safetensors", "config.json", inputs, overwrite) as folder:
+        checkpoint_files(source, folder, f"./{output.name}", None, trust_remote_code)
+    return output
+
+
+def is_checkpoint(folder: Path) -> bool:
+    """Even a damaged or unfinished one, but not a folder of data with a config.json of its own."""
+    config = folder / "config.json"
+    names_a_model = config.is_file() and b'"model_type"' in config.read_bytes()
+    return names_a_model or any((folder / name).is_file() for name in ("model.safetensors", "run.json"))
+
+
+def dataset_place(output_dir: str | Path) -> Path:
+    output = real_path(output_dir)
+    if re.search(r"\[.*\]", str(output)):
+        raise InputError(f"{output}: load_dataset cannot open a path with [ ] in it; choose another")
+    return output
+
+
+@contextmanager
+def exporting(
+    output: Path, kind: str, ending: str, last: str, inputs: Iterable[Path], overwrite: bool
+) -> Iterator[Path]:
+    """An empty folder, whose files move into `output` when the block succeeds, the one named `last` at the end.
+
+    Only an earlier export of this `kind` is replaced. It is known by a file whose name has this `ending`.
+    """
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file; give the name of a folder to write")
     if output == Path.cwd():
         raise InputError(f"{output} is the working folder, which cannot be replaced; name a new folder inside it")
-    if re.search(r"\[.*\]", str(output)):
-        raise InputError(f"{output}: load_dataset cannot open a path with [ ] in it; choose another")
+    with locked(output), staging(output) as folder:
+        check_outputs([output / name for name in _earlier_export(output, kind, ending, overwrite)], inputs)
+        yield folder
+        earlier = _earlier_export(output, kind, ending, overwrite)  # again, since the user may have been at work too
+        if earlier and manifest(output) is None:
+            keep_earlier(output / "README.md")
+        move_in(folder, output, earlier, stale=earlier, last=last)
 
 
-def _earlier_export(output: Path, overwrite: bool) -> set[str]:
-    """The files that this export will replace. The card says which files a dataset has, so others can stay."""
+def _earlier_export(output: Path, kind: str, ending: str, overwrite: bool) -> set[str]:
+    """The files that this export will replace. Others can stay, since a card or a config says which files count."""
     held, written = files_in(output), manifest(output)
     ours = _files_of_first_release(output) & held if written is None else own_files(output)
-    if held and not any(name.endswith(".parquet") for name in written or ours):
-        raise InputError(f"{output} holds {min(held)}, which no export wrote; choose another folder")
+    if held and not any(name.endswith(ending) for name in written or ours):
+        raise InputError(f"{output} holds {min(held)}, which no {kind} wrote; choose another folder")
     if held and not overwrite:
         raise InputError(f"{output} is not empty; choose another folder, or pass --overwrite")
     refuse_to_replace(output, written or (), ours)

@@ -22,9 +22,7 @@ from ima.data.table import NO_DEPTH, QuestionTable
 from ima.prompting import parsing
 from ima.prompting.options import ChatOptions
 from ima.prompting.prompts import ANSWERS, CUE, INSTRUCTIONS, Shot, chat_prompt, choose_shots, write_case
-from ima.publishing.export import available_configs, check_place
-from ima.support.files import check_outputs, real_path
-from ima.support.output_folder import files_in, locked, manifest, move_in, own_files, refuse_to_replace, staging
+from ima.publishing.export import available_configs, dataset_place, exporting
 
 log = logging.getLogger(__name__)
 
@@ -49,10 +47,8 @@ _Dumper.add_representer(
 
 def export_tasks(spec: str, output_dir: str | Path, *, split: str | None = None, overwrite: bool = False) -> Path:
     """Write the tasks to `output_dir`, whole or not at all. A script named without a config gives all its configs."""
-    output = real_path(output_dir)
-    check_place(output)
-    with locked(output), staging(output) as folder:
-        check_outputs([output / name for name in _earlier_tasks(output, overwrite)], data_files(spec))
+    output = dataset_place(output_dir)
+    with exporting(output, "export of tasks", _HOOKS, _HOOKS, data_files(spec), overwrite) as folder:
         script, specs = script_spec(spec), [spec]
         if script and not script.config:
             place = f"@{script.path}" if script.path else ""
@@ -61,19 +57,7 @@ def export_tasks(spec: str, output_dir: str | Path, *, split: str | None = None,
             _write_dataset(folder, each, open_data(each, split), _name(script.name) if script else None)
         shutil.copyfile(Path(__file__).with_name(_HOOKS), folder / _HOOKS)
         shutil.copyfile(inspect.getfile(parsing), folder / "parsing.py")
-        earlier = _earlier_tasks(output, overwrite)  # again, since the user may have been at work too
-        move_in(folder, output, earlier, stale=earlier, last=_HOOKS)
     return output
-
-
-def _earlier_tasks(output: Path, overwrite: bool) -> set[str]:
-    held, written, ours = files_in(output), manifest(output) or {}, own_files(output)
-    if held and _HOOKS not in written:
-        raise InputError(f"{output} holds {min(held)}, which no export of tasks wrote; choose another folder")
-    if held and not overwrite:
-        raise InputError(f"{output} is not empty; choose another folder, or pass --overwrite")
-    refuse_to_replace(output, written, ours)
-    return ours
 
 
 def _name(dataset: str) -> str:

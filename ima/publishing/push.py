@@ -10,6 +10,7 @@ from pathlib import Path
 from deduction.errors import InputError
 from ima.cards.hub_metadata import checked_licence
 from ima.publishing import hub
+from ima.publishing.export import is_checkpoint
 from ima.support.terminal import printable, text_table
 from ima.training.options import TrainOptions
 
@@ -31,10 +32,9 @@ def push(
     licence = None if licence is None else checked_licence(licence)
     repo_id = repo_id if dry_run else hub.sign_in(repo_id)
     folder = Path(source).expanduser()
-    is_checkpoint = any((folder / name).is_file() for name in ("config.json", "model.safetensors", "run.json"))
-    repository = hub.Repository(repo_id, "model" if is_checkpoint else "dataset", public)
+    repository = hub.Repository(repo_id, "model" if is_checkpoint(folder) else "dataset", public)
     with tempfile.TemporaryDirectory(prefix="ima-push-") as staging:
-        if is_checkpoint:
+        if repository.kind == "model":
             from ima.publishing.checkpoint_files import checkpoint_files
 
             files = checkpoint_files(folder, Path(staging), repo_id, licence, trust_remote_code)
