@@ -18,7 +18,7 @@ COMMANDS = {
     "prove": "the exact answer and its proof",
     "audit": "a dataset's shortcuts, and its labels and depths against the prover",
     "generate": "balanced problems of any depth",
-    "export": "write a dataset as a folder that load_dataset opens by name",
+    "export": "write a dataset or a checkpoint as a folder that loads without this package",
     "reproduce": "rerun a table of the paper",
     "push": "upload a checkpoint or a dataset to the Hub",
     "demo": "try the models in a browser",

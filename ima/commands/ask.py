@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questions", metavar="QUESTION", nargs="+", help='in quotes: "Bob is big." or "Is Bob big?"')
     add_book_arguments(parser)
     parser.add_argument("--strict", action="store_true", help="withhold any answer that has a warning, and exit with 1")
-    parser.add_argument("--model", metavar="NAME|PATH|HUB_ID", default="ima-fc", help="default: the ready ima-fc")
+    parser.add_argument("--model", metavar="NAME|PATH|HUB_ID", help="default: the ready ima-fc")
     parser.add_argument("--trust-remote-code", action="store_true", help="run the code that --model carries")
     parser.add_argument("--readings", action="store_true", help="also show how each sentence was read")
     parser.add_argument("--heat-map", metavar="FILE", help="draw the attention of one of the paper's models")

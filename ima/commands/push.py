@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", metavar="PATH|DATA", help="a checkpoint's folder, an exported folder, or what `ima export` takes")
+    add("source", metavar="PATH|DATA", help="a checkpoint's folder, an exported folder, or any DATA")
     add("repo_id", metavar="OWNER/NAME", help="the repository; NAME alone is under your own account")
     add("--public", action="store_true", help="let everyone see it")
     add("--dry-run", action="store_true", help="list the files and upload nothing; needs no token")

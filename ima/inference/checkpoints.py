@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -162,6 +163,7 @@ def save_checkpoint(model: Any, tokenizer: Any, folder: Path, weights: dict[str,
         model.save_pretrained(staging, state_dict=weights)
         tokenizer.save_pretrained(staging)
         for file in sorted(Path(staging).iterdir(), key=lambda file: file.name == "config.json"):
+            shutil.copymode(Path(staging, "config.json"), file)  # safetensors lets only the owner read
             file.replace(folder / file.name)
 
 
