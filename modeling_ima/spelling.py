@@ -38,7 +38,7 @@ _ENDINGS = [
     (re.compile(ending + "$"), replacement)
     for ending, replacement in (
         (r"^(|wo|police|fire|fisher|post|sales|business|gentle|chair|crafts|fresh)men", r"\1man"),
-        (r"(wol|el|hal|cal|lea|loa|thie|scar|dwar|hoo)ves", r"\1f"),
+        (r"(wol|^el|sel|shel|hal|cal|loa|thie|scar|dwar|hoo)ves", r"\1f"),
         (r"(kni|wi|^midli)ves", r"\1fe"),
         (r"(shoe|^toe|^foe|canoe|^ache|[dh]ache|^cache|niche|^axe|^ski|^taxi|^emu|^menu|^guru|^gnu)s", r"\1"),
         (r"(^.|^unt|cook|mov|zomb|rook|calor|gen|magp|coll|pix|prair|brown|newb|self|hipp|vegg)ies", r"\1ie"),

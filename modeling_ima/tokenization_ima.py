@@ -1,5 +1,6 @@
 """The word-level tokenizer of the GloVe models."""
 
+import json
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
@@ -50,8 +51,14 @@ class GloveTokenizer(PreTrainedTokenizerFast):
     @classmethod
     def _from_pretrained(cls, *args: Any, **options: Any) -> Any:
         tokenizer = super()._from_pretrained(*args, **options)
-        if isinstance(tokenizer.backend_tokenizer.model, models.WordLevel):  # format 1, which had no pieces
-            _spell_other_words(tokenizer.backend_tokenizer, tokenizer.convert_ids_to_tokens(range(len(tokenizer))))
+        backend = tokenizer.backend_tokenizer
+        if isinstance(backend.model, models.WordLevel):  # format 1, which had no pieces
+            words, state = tokenizer.convert_ids_to_tokens(range(len(tokenizer))), json.loads(backend.to_str())
+            # All added tokens join the vocabulary, and one that is marked there cannot also stay as it was.
+            state["added_tokens"] = [new for new in state["added_tokens"] if token_of(new["content"]) == new["content"]]
+            state["model"]["vocab"] = {word: index for index, word in enumerate(words)}
+            tokenizer._tokenizer = Tokenizer.from_str(json.dumps(state))
+            _spell_other_words(tokenizer.backend_tokenizer, words)
         return tokenizer
 
     def _encode_plus(self, text: Any, text_pair: Any = None, *args: Any, **options: Any) -> Any:
@@ -94,6 +101,6 @@ class GloveTokenizer(PreTrainedTokenizerFast):
             tokens = [
                 AddedToken(token.lower(), single_word=True) if isinstance(token, str) else token
                 for token in tokens
-                if not (isinstance(token, str) and token.lower() in known)
+                if not (isinstance(token, str) and token_of(token.lower()) in known)
             ]
         return super().add_tokens(tokens, special_tokens)

@@ -14,6 +14,7 @@ from torch.distributed.checkpoint.state_dict import (
     set_optimizer_state_dict,
 )
 from torch.distributed.tensor import DTensor, distribute_tensor
+from torch.nn.functional import pad
 
 from deduction.errors import InputError
 from ima.inference.checkpoints import save_checkpoint
@@ -123,6 +124,8 @@ def restore_state(learner: Learner, state: Path) -> Progress:
     for key, whole in moments.items():
         name, _, kind = key.rpartition("/")
         part = own["state"][name][kind]
+        if whole.dim() == 2 and len(whole) < len(part):  # embeddings of checkpoint format 1, which lacked the pieces
+            whole = pad(whole, (0, 0, 0, len(part) - len(whole)))
         if isinstance(part, DTensor):  # one tensor at a time, so that no GPU holds them all
             whole = distribute_tensor(whole, part.device_mesh, part.placements, src_data_rank=None)
         own["state"][name][kind] = whole.clone()

@@ -201,7 +201,7 @@ def test_glove_stays_frozen_and_general(train, tmp_path):
     tokenizer = package.load(tmp_path / "second")[1]
     table = AutoModel.from_pretrained(tmp_path / "second").get_input_embeddings().weight
     assert not table.requires_grad
-    np.testing.assert_array_equal(table[tokenizer.convert_tokens_to_ids(WORDS)], VECTORS)
+    np.testing.assert_array_equal(table[tokenizer.convert_tokens_to_ids(WORDS), -VECTORS.shape[1] :], VECTORS)
     not_in_glove = table[tokenizer.convert_tokens_to_ids(["red", "blue", "[UNK]"])]
     assert torch.pdist(not_in_glove).min() > 0
 

@@ -25,6 +25,7 @@ def word_by_word_from_the_start(monkeypatch):
 def assert_same_ids(tokenizer, texts):
     tokenise = TextTokenizer(tokenizer)
     found = [np.frombuffer(ids, tokenise.dtype).tolist() for ids in tokenise(texts)]
+    tokenizer.init_kwargs["as_typed"] = False  # texts reach the cache through the layout step, which does that part
     assert found == tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
     return tokenise
 

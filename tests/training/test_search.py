@@ -25,8 +25,12 @@ def test_the_targets_follow_the_search_and_leave_out_what_is_not_parsed():
     targets = search_targets(tokenizer, problems)["search"]
 
     bob, is_, smart, rough, kind = tokenizer.convert_tokens_to_ids(["bob", "is", "smart", "rough", "kind"])
-    assert targets.forms[0, 1].tolist() == [[0, is_, kind, 1], [0, is_, smart, 1], [0, is_, rough, -1]]
-    assert targets.goals[0, 0, :2].tolist() == [[bob, is_, rough, -1], [bob, is_, smart, 1]]
+
+    def in_words(literals):
+        return [[*targets.words.flatten()[literal[:3]].tolist(), int(literal[3])] for literal in literals]
+
+    assert in_words(targets.forms[0, 1]) == [[0, is_, kind, 1], [0, is_, smart, 1], [0, is_, rough, -1]]
+    assert in_words(targets.goals[0, 0, :2]) == [[bob, is_, rough, -1], [bob, is_, smart, 1]]
     read = [[step.nonzero().flatten().tolist() for step in steps if step.any()] for steps in targets.reads]
     assert read == [[[1], [1], [0]], [[1], [2]], [[0, 1, 2]], []]
     assert targets.lengths[:3].tolist() == [3, 2, 1] and targets.holds.tolist() == [True, False, False, False]
@@ -103,8 +107,8 @@ def test_glove_stays_frozen_and_must_be_wide_enough_for_the_codes(rows, tmp_path
         data = ["--dataset", rows, "--validation", rows, "--glove", glove, "--no-whiten"]
         return vectors, ["train", *data, *RECIPE, "--max-steps", 2, "--output-dir", tmp_path / f"run-{size}"]
 
-    assert "search_weight needs word vectors of at least" in error_of(capsys, *train_on(8)[1])
+    assert "search_weight needs word vectors of at least" in error_of(capsys, *train_on(8)[1], "--substitution", 0)
     vectors, command = train_on(50)
     ima(*command)
     model, tokenizer = load(tmp_path / "run-50")
-    assert model.embeddings.weight[tokenizer.convert_tokens_to_ids("big")].tolist() == pytest.approx(vectors[1])
+    assert model.embeddings.weight[tokenizer.convert_tokens_to_ids("big"), -50:].tolist() == pytest.approx(vectors[1])

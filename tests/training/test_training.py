@@ -209,7 +209,9 @@ def test_the_training_state_of_an_earlier_release_resumes(tmp_path, monkeypatch,
     ima("train", "--resume", "--output-dir", "run", "--dataset", "moved.jsonl", "--validation", "moved.jsonl")
     assert record_of(Path("run"))["layout"] is False
     assert "steps 11 to 12" in capsys.readouterr().err
-    torch.testing.assert_close(weights_of(Path("run")), load_file("unbroken.safetensors"), atol=1e-4, rtol=0)
+    unbroken = load_file("unbroken.safetensors")  # its embeddings have no rows for spelling
+    resumed = {name: weight[: len(unbroken[name])] for name, weight in weights_of(Path("run")).items()}
+    torch.testing.assert_close(resumed, unbroken, atol=1e-4, rtol=0)
 
 
 def test_a_non_finite_loss_stops_the_run_and_saves_nothing(train, tmp_path, capsys):
