@@ -29,7 +29,8 @@ class LoopbackHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos: dict[str, Repo] = {}  # by "models/OWNER/NAME" or "datasets/OWNER/NAME"
-        self.requests = 0
+        self.requests = self.downloads = self.sent = 0  # `sent` counts the bytes of ranges
+        self.faults = lambda download: None  # by a download's number: a status, "cut" or "silence"
         self.fails_commits = False
 
 
@@ -117,10 +118,18 @@ class _Handler(BaseHTTPRequestHandler):
     def _download(self, repo, name):
         if name not in repo.files:
             return self._reply(404, X_Error_Code="EntryNotFound", X_Repo_Commit=repo.sha)
+        self.server.downloads += 1
+        if (fault := self.server.faults(self.server.downloads)) == "silence":
+            return self.rfile.read()  # until the client hangs up
+        if fault == "cut":
+            return self.wfile.write(b"HTTP/1.0 206 Partial Content\r\nContent-Length: 9\r\n\r\nhalf")
+        if fault:
+            return self._reply(fault)
         data = repo.files[name]
         headers = {"ETag": f'"{hashlib.sha1(data).hexdigest()}"', "X_Repo_Commit": repo.sha}
         if span := re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", "")):
             start, end = int(span[1]), min(int(span[2] or len(data)), len(data) - 1)
+            self.server.sent += end + 1 - start
             return self._reply(206, data[start : end + 1], Content_Range=f"bytes {start}-{end}/{len(data)}", **headers)
         return self._reply(200, data, **headers)
 

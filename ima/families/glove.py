@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import logging
 import re
 import zipfile
@@ -13,10 +14,11 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from huggingface_hub import cached_assets_path
+from huggingface_hub import HfFileSystem, cached_assets_path, constants, hf_hub_url
+from huggingface_hub.errors import OfflineModeIsEnabled
+from huggingface_hub.utils import build_hf_headers, http_stream_backoff, httpx
 
 from deduction.errors import InputError
-from ima.families.hub_file import HubUnreachable, open_hub_file
 from ima.support.files import replacing
 from ima.support.hub_ids import is_hub_id
 
@@ -26,6 +28,12 @@ DEFAULT_REPO = "stanfordnlp/glove"
 DEFAULT_ARCHIVE = "glove.6B.zip"
 GENERAL_WORDS = 50_000  # the most frequent words are kept whether or not training meets them
 MAX_LINE_BYTES = 1_000_000
+BLOCK_BYTES = 2**21
+SMALLEST_ZIP_BYTES = 98  # that holds a file
+
+
+class _NotOnHub(Exception):
+    """The Hub is out of reach, or lacks or refuses the file, before any of it is read."""
 
 
 @dataclass
@@ -35,7 +43,7 @@ class WordVectors:
     source: str
 
 
-def load_glove(source: str | None, needed: set[str]) -> WordVectors | None:
+def load_glove(source: str | None, needed: set[str], may_fall_back: bool = True) -> WordVectors | None:
     """The most frequent words and those in `needed`. None means that embeddings must be learned.
 
     `source` is FILE, ARCHIVE.zip:MEMBER, OWNER/REPO[/FILE[:MEMBER]], "none", or None for the default.
@@ -43,7 +51,11 @@ def load_glove(source: str | None, needed: set[str]) -> WordVectors | None:
     if source is None:
         try:
             return _from_hub(DEFAULT_REPO, DEFAULT_ARCHIVE, None, needed)
-        except HubUnreachable as error:
+        except _NotOnHub as error:
+            if not may_fall_back:
+                raise InputError(
+                    f"this recipe needs GloVe, and {error}; give --glove a local copy, or none to learn embeddings"
+                ) from None
             log.warning("GloVe is not available (%s). Training embeddings instead; --glove FILE gives a copy.", error)
             return None
     if source.lower() == "none":
@@ -58,7 +70,7 @@ def load_glove(source: str | None, needed: set[str]) -> WordVectors | None:
         raise InputError(f"--glove {source}: no such file; give a .txt, .gz or .zip file, a Hub id, or none")
     try:
         return _from_hub(repo, filename or DEFAULT_ARCHIVE, member, needed)
-    except HubUnreachable as error:
+    except _NotOnHub as error:
         raise InputError(f"--glove {source}: no such file, and {error}; give a local copy, or none") from None
 
 
@@ -80,7 +92,7 @@ def _from_hub(repo: str, filename: str, member: str | None, needed: set[str]) ->
                 return found
 
     with (
-        open_hub_file(repo, filename) as remote,
+        _open_on_hub(repo, filename) as remote,
         _lines(remote, where.partition(":")[0], member) as (_, lines),
         replacing(beginning) as temporary,
         temporary.open("wb") as copy,
@@ -91,6 +103,40 @@ def _from_hub(repo: str, filename: str, member: str | None, needed: set[str]) ->
     if finished:
         beginning.replace(whole)
     return found
+
+
+@contextmanager
+def _open_on_hub(repo: str, filename: str) -> Iterator[IO[bytes]]:
+    """A seekable stream, so that part of a large archive can be read without the rest."""
+    path = f"{repo}/{filename}"
+    try:
+        if reason := _why_absent(hf_hub_url(repo, filename)):
+            raise _NotOnHub(f"{path} could not be read from the Hub: {reason}")
+        remote = HfFileSystem(skip_instance_cache=True).open(path, cache_type="none")
+        if remote.size < SMALLEST_ZIP_BYTES and filename.lower().endswith(".zip"):  # `zipfile` would seek before it
+            raise InputError(f"{path}: the archive is damaged (it has {remote.size} bytes); give --glove another")
+        with io.BufferedReader(remote, BLOCK_BYTES) as file:
+            yield file
+    except (httpx.HTTPError, FileNotFoundError) as error:
+        reason = f"HTTP status {error.response.status_code}" if hasattr(error, "response") else type(error).__name__
+        raise InputError(
+            f"the download of {path} failed ({reason}); run again, or give --glove a local copy, or none"
+        ) from None
+
+
+def _why_absent(url: str) -> str | None:
+    """Asks for one byte. A Hub that is slow or busy is there, and is tried again; one that takes no call is not."""
+    try:
+        with http_stream_backoff(
+            "GET",
+            url,
+            headers={**build_hf_headers(), "Range": "bytes=0-0"},
+            timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT,
+            retry_on_exceptions=(httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError),
+        ) as reply:
+            return None if reply.status_code == 206 else f"HTTP status {reply.status_code}"
+    except (OfflineModeIsEnabled, httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        return type(error).__name__
 
 
 def _copied(lines: Iterator[bytes], copy: IO[bytes]) -> Iterator[bytes]:
@@ -112,6 +158,8 @@ def _lines(file: IO[bytes], where: str, member: str | None) -> Iterator[tuple[st
             file = gzip.open(file)  # type: ignore[assignment]  # noqa: SIM115
         yield Path(name).name, iter(lambda: file.readline(MAX_LINE_BYTES), b"")
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        if isinstance(error.__context__, httpx.HTTPError):  # `zipfile` blames the archive for a failed request
+            raise error.__context__ from None
         raise InputError(f"{where}: the archive is damaged ({error}); download it again") from None
 
 

@@ -1,20 +1,18 @@
 import gzip
 import io
-import re
-import threading
 import zipfile
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import huggingface_hub.constants
 import numpy as np
 import pytest
 import torch
+from huggingface_hub import constants
 from transformers import AutoModel
 
 import ima as package
 from deduction.errors import InputError
-from ima.families import glove, hub_file
+from ima.families import glove
+from tests.loopback_hub import Repo
 from tests.samples import error_of, ima
 
 WORDS = ["the", ",", "is", "bob", "big", "zebra", *(f"word{i}" for i in range(6000))]
@@ -34,42 +32,14 @@ ARCHIVE = zipped(d50=b"the 1.0 2.0\n", d100=TEXT, d200=TEXT)
 
 
 @pytest.fixture
-def hub(monkeypatch, tmp_path):
-    """A loopback Hub with the GloVe archive, which records how many bytes it sent."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path != "/stanfordnlp/glove/resolve/main/glove.6B.zip" or server.sent > server.limit:
-                return self.send_error(403)
-            server.requests += 1
-            fault = server.faults(server.requests)
-            if fault not in (None, "cut"):
-                return self.send_error(fault)
-            first, last = map(int, re.findall(r"\d+", self.headers["Range"]))
-            body = ARCHIVE[first : last + 1]
-            server.sent += len(body)
-            self.send_response(206)
-            self.send_header("Content-Range", f"bytes {first}-{last}/{len(ARCHIVE)}")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body[: -1 if fault else None])
-
-        def log_message(self, *_):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.sent, server.limit = 0, 10**9
-    server.requests, server.faults = 0, lambda request: None
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    template = f"http://127.0.0.1:{server.server_port}" + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+def hub(hub, monkeypatch, tmp_path):
+    """With the GloVe archive, and no pause before a retry."""
+    hub.repos["models/stanfordnlp/glove"] = Repo(False, {"glove.6B.zip": ARCHIVE, "g.txt": TEXT, "tiny.zip": b"PK"})
     monkeypatch.setattr(glove, "cached_assets_path", partial(glove.cached_assets_path, assets_dir=tmp_path / "assets"))
     monkeypatch.setattr(glove, "GENERAL_WORDS", 100)
-    monkeypatch.setattr(hub_file, "BLOCK_BYTES", 4096)
-    monkeypatch.setattr(hub_file, "FIRST_RETRY_SECONDS", 0)
-    yield server
-    server.shutdown()
-    server.server_close()
+    monkeypatch.setattr(glove, "BLOCK_BYTES", 4096)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    return hub
 
 
 @pytest.mark.parametrize(
@@ -139,25 +109,22 @@ def test_the_hub_is_read_only_as_far_as_the_vocabulary_needs_and_once(hub):
     assert hub.sent == 0
 
 
-def test_a_broken_download_leaves_no_cache(hub):
-    hub.limit = 20_000
-    with pytest.raises(InputError, match="403"):
-        glove.load_glove("stanfordnlp/glove", {"word5999"})
-    hub.limit = 10**9
-    assert glove.load_glove("stanfordnlp/glove", {"word5999"}).words[-1] == "word5999"
+def test_a_text_file_on_the_hub_is_read_too(hub):
+    np.testing.assert_array_equal(glove.load_glove("stanfordnlp/glove/g.txt", set()).vectors, VECTORS[:100])
 
 
-@pytest.mark.parametrize(("first", "fault"), [(1, 429), (1, 503), (9, 429), (9, 500), (9, "cut")])
-def test_a_passing_fault_is_retried(hub, first, fault):
-    hub.faults = lambda request: fault if first <= request < first + 3 else None
+@pytest.mark.parametrize(("first", "fault"), [(1, 429), (1, 503), (1, "silence"), (9, 429), (9, 500), (9, "cut")])
+def test_a_passing_fault_is_retried(hub, monkeypatch, first, fault):
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 0.5)
+    hub.faults = lambda download: fault if first <= download < first + 2 else None
     found = glove.load_glove(None, {"word5999"})
     np.testing.assert_array_equal(found.vectors, VECTORS[[*range(100), -1]])
-    assert hub.requests > first + 3
+    assert hub.downloads > first + 2
 
 
-@pytest.mark.parametrize(("first", "fault"), [(1, 429), (1, 503), (3, 404), (9, 429), (9, 403), (9, "cut")])
+@pytest.mark.parametrize(("first", "fault"), [(1, 429), (1, 503), (2, 404), (9, 429), (9, 403), (9, "cut")])
 def test_a_busy_hub_or_a_begun_download_never_falls_back(hub, tmp_path, first, fault):
-    hub.faults = lambda request: fault if request >= first else None
+    hub.faults = lambda download: fault if download >= first else None
     with pytest.raises(InputError, match=rf"failed \({'' if fault == 'cut' else f'HTTP status {fault}'}.*run again"):
         glove.load_glove(None, {"word5999"})
     assert not [file for file in tmp_path.rglob("*.txt") if file.is_file()]
@@ -165,26 +132,30 @@ def test_a_busy_hub_or_a_begun_download_never_falls_back(hub, tmp_path, first, f
 
 @pytest.mark.parametrize("status", [401, 403, 404])
 def test_a_hub_that_lacks_or_refuses_the_file_is_asked_once(hub, status):
-    hub.faults = lambda request: status
+    hub.faults = lambda download: status
     assert glove.load_glove(None, set()) is None
-    assert hub.requests == 1
+    assert hub.downloads == 1
 
 
-def test_an_unreachable_hub_falls_back_without_retrying(hub, monkeypatch):
+@pytest.mark.parametrize("is_offline", [False, True])
+def test_an_unreachable_hub_falls_back_without_retrying_if_it_may(hub, monkeypatch, is_offline):
     hub.shutdown()
     hub.server_close()
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", is_offline)
     monkeypatch.setattr("time.sleep", lambda seconds: pytest.fail("waited to retry"))
     assert glove.load_glove(None, set()) is None
+    with pytest.raises(InputError, match=r"needs GloVe.*--glove a local copy"):
+        glove.load_glove(None, set(), may_fall_back=False)
+    assert glove.load_glove("none", set(), may_fall_back=False) is None
 
 
-def test_a_file_too_short_to_be_an_archive_is_called_damaged(hub, monkeypatch):
-    monkeypatch.setitem(globals(), "ARCHIVE", b"PK")
+def test_a_file_too_short_to_be_an_archive_is_called_damaged(hub):
     with pytest.raises(InputError, match="damaged"):
-        glove.load_glove(None, set())
+        glove.load_glove("stanfordnlp/glove/tiny.zip", set())
 
 
 def test_only_the_default_falls_back_and_everything_says_so(hub, train, tmp_path, capsys):
-    hub.limit = -1
+    hub.repos.clear()
     for named in ("stanfordnlp/glove", tmp_path / "missing.txt"):
         assert "no such file" in error_of(capsys, *train, "--glove", named, "--output-dir", tmp_path / "run")
     ima(*train, "--max-steps", 1, "--output-dir", tmp_path / "run")
