@@ -5,6 +5,7 @@ import math
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 # Reading the loss makes the host wait for the device and for the other processes, so fast steps skip it.
 CHECK_EVERY_FAST_STEPS = 10
+SAVE_EVERY_SECONDS = 300  # a kill may give no warning, or too little to write a large model
 
 
 def total_steps(recipe: Recipe, rows: int) -> int:
@@ -45,9 +47,14 @@ def run_steps(
     check_every = CHECK_EVERY_FAST_STEPS if getattr(learner.bare_model, "reads_theories", False) else 1
     by_theory, curriculum_steps = recipe.batching == "theories", int(recipe.curriculum_share * steps)
     plan = training_plan(table, recipe.batch_size, by_theory, recipe.curriculum, curriculum_steps, learner.seed)
-    started = time.monotonic() - progress.seconds
+    # Agreeing to stop would keep the hosts of several GPUs from running ahead, and their launcher waits for 30 s.
+    vote_every = check_every if accelerator.num_processes > 1 and accelerator.device.type != "cpu" else 1
+    saved_at = time.monotonic()
+    started = saved_at - progress.seconds
 
-    losses = []
+    losses: deque[torch.Tensor] = deque(maxlen=check_every)
+    if progress.history and "validation_accuracy" not in progress.history[-1]:  # the state was saved just before it
+        _validate(learner, tokenizer, validation, progress, steps, folder)
     with _stop_requests() as stop, _progress_bar(progress.step, steps, accelerator.is_main_process) as show:
         for batch in islice(plan, progress.step, steps):
             learning_rate = recipe.learning_rate_at(progress.step, steps)
@@ -55,24 +62,38 @@ def run_steps(
             step = progress.step = progress.step + 1
             validating = step % validate_every == 0 or step == steps
             saving = validating or bool(save_every and step % save_every == 0)
+            if step % vote_every and not saving:
+                continue
+            stopping, overdue = _on_any_process(
+                accelerator, bool(stop), time.monotonic() - saved_at > SAVE_EVERY_SECONDS
+            )
+            saving = saving or stopping or overdue
             if step % check_every and not saving:
                 continue
 
-            mean = torch.stack(losses).mean()
-            loss, stopping = accelerator.reduce(torch.stack([mean, mean.new_tensor(len(stop))]), "sum").tolist()
-            losses.clear()
+            loss = accelerator.reduce(torch.stack([*losses]).mean(), "sum").item()
             progress.seconds = time.monotonic() - started
-            _refuse_non_finite(learner, loss, step, check_weights=saving or stopping)
+            _refuse_non_finite(learner, loss, step, check_weights=saving)
             accelerator.log({"train/loss": loss, "train/learning_rate": learning_rate}, step=step)
             show(step, loss)
 
             if validating:
-                _validate(learner, tokenizer, validation, progress, loss, steps, folder)
-            if (saving or stopping) and step < steps:
+                progress.history.append({"step": step, "loss": loss})
+            if saving:  # before validating, which may outlast the 5 s that `accelerate launch` gives a stopped process
                 save_state(learner, tokenizer, progress, folder)
-            if stopping and step < steps:
+                saved_at = time.monotonic()
+            if stopping:
                 log.warning("Stopped at step %d of %d.", step, steps)
                 raise KeyboardInterrupt if signal.SIGINT in stop else SystemExit(128 + signal.SIGTERM)
+            if validating:
+                _validate(learner, tokenizer, validation, progress, steps, folder)
+
+
+def _on_any_process(accelerator: Any, *flags: bool) -> tuple[bool, ...]:
+    if accelerator.num_processes == 1:  # with no wait for the device
+        return flags
+    counts = accelerator.reduce(torch.tensor(flags, dtype=torch.int32, device=accelerator.device), "sum")
+    return tuple(counts.bool().tolist())
 
 
 def _depth_at(learner: Learner, step: int, steps: int) -> dict[str, int]:
@@ -82,17 +103,18 @@ def _depth_at(learner: Learner, step: int, steps: int) -> dict[str, int]:
 
 
 def _validate(
-    learner: Learner, tokenizer: Any, validation: Encoder, progress: Progress, loss: float, steps: int, folder: Path
+    learner: Learner, tokenizer: Any, validation: Encoder, progress: Progress, steps: int, folder: Path
 ) -> None:
+    """Completes the last point of the history."""
     probabilities = predict_rows(learner.model, validation, accelerator=learner.accelerator)
     accuracy = float((chosen(probabilities) == validation.table.labels).mean())
-    progress.history.append({"step": progress.step, "loss": loss, "validation_accuracy": accuracy})
+    progress.history[-1]["validation_accuracy"] = accuracy
     learner.accelerator.log({"validation/accuracy": accuracy}, step=progress.step)
     log.info(
         "step %d/%d  loss %.3f  validation accuracy %.3f  %.0f s",
         progress.step,
         steps,
-        loss,
+        progress.history[-1]["loss"],
         accuracy,
         progress.seconds,
     )
