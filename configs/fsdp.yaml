@@ -9,6 +9,6 @@ fsdp_config:
   fsdp_auto_wrap_policy: TRANSFORMER_BASED_WRAP
   fsdp_transformer_layer_cls_to_wrap: RobertaLayer  # for another model, training finds its layers
   fsdp_reshard_after_forward: true
-  fsdp_state_dict_type: FULL_STATE_DICT
+  fsdp_state_dict_type: SHARDED_STATE_DICT  # we gather it ourselves; FULL_STATE_DICT opens Gloo beside NCCL
   fsdp_cpu_ram_efficient_loading: false
   fsdp_offload_params: false

@@ -1,6 +1,7 @@
 """Real processes, started by `accelerate launch`."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -19,11 +20,14 @@ pytestmark = pytest.mark.slow
 
 # The real commands, one after another, since starting the processes is what takes the time.
 DRIVER = """
-import json, os, sys
+import datetime, json, os, sys, time
+import torch.distributed as dist
 from safetensors.torch import save_file
 import ima.commands.process as process, ima.training.run as training
 from ima.cli import main
+from ima.inference.devices import done_once
 
+dist.new_group = None  # a second backend may not reach the other machines
 run_steps = training.run_steps
 
 def keep_each_ranks_weights(learner, tokenizer, validation, progress, folder, *rest):
@@ -35,6 +39,15 @@ training.run_steps = keep_each_ranks_weights
 leave, process.leave_process_group = process.leave_process_group, lambda: None
 for command in commands:
     main(command)
+
+def limit_waits(seconds):
+    dist.barrier()
+    dist.group.WORLD.set_timeout(datetime.timedelta(seconds=seconds))
+    dist.group.WORLD.get_group_store().set_timeout(datetime.timedelta(seconds=seconds))
+
+limit_waits(2)
+assert done_once(lambda: time.sleep(2.5) or "a long download") == "a long download"
+limit_waits(600)
 process.leave_process_group = leave
 main(last)
 """
@@ -81,6 +94,39 @@ def test_two_processes_match_one(train, files, tmp_path):
         assert [row["probability"] for row in shared] == pytest.approx([row["probability"] for row in alone], abs=1e-6)
 
 
+# Terminates its own launcher in the third step, and waits there for the signal to be passed on.
+TERMINATED = """
+import os, signal, sys, time
+import ima.training.loop as loop
+from ima.cli import main
+
+def step(self, batch, index, rate, step=loop.Learner.step):
+    if index == 2:
+        ours, arrived = signal.getsignal(signal.SIGTERM), []
+        signal.signal(signal.SIGTERM, lambda *arguments: arrived.append(ours(*arguments)))
+        os.kill(os.getppid(), signal.SIGTERM)
+        while not arrived:
+            time.sleep(0.01)
+    return step(self, batch, index, rate)
+
+loop.Learner.step = step
+main(sys.argv[1:])
+"""
+
+
+def test_a_run_whose_launcher_is_terminated_saves_that_step_and_resumes(train, tmp_path):
+    options = [*train, "--glove", "none", "--max-steps", 12, "--batch-size", 16, "--output-dir"]
+    (script := tmp_path / "terminated.py").write_text(TERMINATED)
+    command = [sys.executable, "-m", "accelerate.commands.launch", script, *options, stopped := tmp_path / "stopped"]
+    environment = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    assert subprocess.run([*map(str, command)], cwd=ROOT, env=environment, timeout=600).returncode == 143
+    assert [state.name for state in stopped.glob("training_state/*")] == ["step-3"]
+
+    ima("train", "--resume", "--output-dir", stopped)
+    ima(*options, tmp_path / "unbroken")
+    torch.testing.assert_close(weights_of(stopped), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
+
+
 def test_a_killed_run_resumes_to_the_same_weights(train, tmp_path):
     options = [*train[1:], "--glove", "none", "--max-steps", 120, "--batch-size", 16, "--save-every", 7]
     killed = tmp_path / "killed"
@@ -91,7 +137,7 @@ def test_a_killed_run_resumes_to_the_same_weights(train, tmp_path):
     assert run.returncode == -9
     assert not (killed / "model.safetensors").exists()
 
-    python("-m", "accelerate.commands.launch", "train.py", "--resume", "--output-dir", killed)
+    ima("train", "--resume", "--output-dir", killed)
     ima("train", *options, "--output-dir", tmp_path / "unbroken")
     torch.testing.assert_close(weights_of(killed), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
 
@@ -104,6 +150,7 @@ from accelerate import DistributedType, PartialState
 from torch.distributed.fsdp import FSDPModule
 from torch.distributed.tensor import DTensor
 import ima.commands.process as process, ima.families.glove_models as models, ima.training.run as training
+import ima.training.loop as loop
 from ima.cli import main
 from ima.training.learner import Learner
 
@@ -128,6 +175,7 @@ def watched(self, batch, index, rate):
 
 if os.environ["RANK"] != "0":  # only the first may read, download and decide
     models.load_glove = training.load_training_data = None
+    loop.SAVE_EVERY_SECONDS = 0  # the first process must follow a clock that is not its own
 if os.environ.get("ACCELERATE_USE_FSDP"):
     PartialState.__init__ = as_if_on_gpus
 Learner.step, seen, folder = watched, {}, sys.argv[1]
@@ -135,11 +183,12 @@ for name, command in json.loads(sys.argv[2]).items():
     stop_at = None
     main([*command, "--output-dir", f"{folder}/{name}"])
     try:
-        stop_at = 1
+        stop_at = 2
         main([*command, "--output-dir", f"{folder}/{name}-resumed"])
         sys.exit("it did not stop")
     except SystemExit as stop:
         assert stop.code == 128 + signal.SIGTERM, stop
+    assert os.listdir(f"{folder}/{name}-resumed/training_state") == ["step-3"]
     main(["train", "--resume", "--output-dir", f"{folder}/{name}-resumed"])
 if os.environ["RANK"] == "0":
     json.dump(seen, open(f"{folder}/seen.json", "w"))
