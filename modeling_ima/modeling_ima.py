@@ -24,6 +24,8 @@ class IMAConfig(GloveConfig):
         alone; "scalar" adds one gate to "sigmoid_sum", modelled on the authors' variants and equal to none of them.
     unifier: "words" is equation 4; "sentence" is as in the authors' code, one step on the sentence's encoding.
     num_iterations: the iterations share their weights, so this can be changed after training.
+    null_sentence: puts one more sentence before each context, for attention to go to when no other fits. The paper has
+        none. The attentions that are returned leave it out.
     proof_weight: above 0, training also teaches iteration t to attend to step t of the proof, counted from the
         question. The paper has no such loss.
     search_weight: above 0, training teaches a whole backward search in place of the proof; see `search_loss.py`.
@@ -37,6 +39,7 @@ class IMAConfig(GloveConfig):
     num_iterations: int = 4
     gate: str = "sequential"
     unifier: str = "words"
+    null_sentence: bool = False
     proof_weight: float = 0.0
     search_weight: float = 0.0
     search_codes: tuple[int, ...] | list[int] = (10, 7, 24)
@@ -99,18 +102,25 @@ class IMAModel(SentenceModel):
         search: SearchTargets | None = None,
         **unused: Any,
     ) -> SequenceClassifierOutput:
-        iterations = self.config.iterations(num_iterations)
+        iterations, first = self.config.iterations(num_iterations), int(self.config.null_sentence)
+        batch = batch.with_null_sentence() if first else batch
         if search is not None and labels is not None:
             encoded = self.encode_sentences(batch)
             trace = self.trace_from(encoded, batch, iterations, whole=True)
-            output = self.output(trace, labels, output_attentions, output_hidden_states)
-            output["loss"] = search_loss(self, take(encoded, batch.contexts), trace, labels, search)
-            return output
-        whole = output_attentions or output_hidden_states or proof is not None
-        trace = self.trace(batch, iterations, whole)
+            loss = search_loss(self, take(encoded, batch.contexts[:, first:]), trace, labels, search)
+        else:
+            trace, loss = (
+                self.trace(batch, iterations, output_attentions or output_hidden_states or proof is not None),
+                None,
+            )
         output = self.output(trace, labels, output_attentions, output_hidden_states)
-        if proof is not None and labels is not None:
-            output["loss"] = output.loss + self.config.proof_weight * _proof_loss(trace.scores, proof)
+        if loss is not None:
+            output["loss"] = loss
+        elif proof is not None and labels is not None:
+            proof_loss = _proof_loss(trace.scores, nn.functional.pad(proof, (first, 0)))
+            output["loss"] = output.loss + self.config.proof_weight * proof_loss
+        if output_attentions:
+            output["attentions"] = tuple(weights[:, first:] for weights in output.attentions)
         return output
 
 

@@ -32,7 +32,7 @@ _FLAG_WEIGHT = 3.0
 class SearchTargets(NamedTuple):
     words: Tensor  # [C, W]: the token ids or keys of each problem's words, after one PAD
     forms: Tensor  # [C, R, 3, 4]: the conclusion, the condition that waits and the one that becomes the goal
-    reads: Tensor  # [B, T, R]: the sentences to attend to, if any
+    reads: Tensor  # [B, T, 1 + R]: the sentences to attend to, if any; the first is the null sentence
     evenly: Tensor  # [B, T]: whether to attend to all of those, or to any
     goals: Tensor  # [B, T, 3, 4]: after each step, the goal, the waiting goal and the goal that a rule has replaced
     is_taught: Tensor  # [B, T, 2]: whether the first two are known, and no sets of literals
@@ -42,7 +42,8 @@ class SearchTargets(NamedTuple):
 
 def check_room(config: Any) -> None:
     words = sum(config.search_codes)
-    if config.embedding_size < words or config.hidden_size < (units := 3 * (words + _FLAGS) + 3):
+    units = 3 * (words + _FLAGS) + 3
+    if config.embedding_size < words or config.hidden_size < units:
         raise ModelInputError(
             f"search_weight needs word vectors of at least {words} numbers and a hidden_size of at least {units}, "
             f"not {config.embedding_size} and {config.hidden_size}; widen the model, or set search_weight=0"
@@ -105,7 +106,8 @@ def _attention_loss(scores: Tensor, targets: SearchTargets) -> tuple[Tensor, Ten
 
     A step counts only as far as the earlier ones went right, since its target means nothing after a wrong turn.
     """
-    reads, evenly = targets.reads[:, : scores.shape[1]], targets.evenly[:, : scores.shape[1]]
+    # A model with no null sentence is not told where to attend when nothing matches.
+    reads, evenly = targets.reads[:, : scores.shape[1], -scores.shape[2] :], targets.evenly[:, : scores.shape[1]]
     log_attention, count = scores.log_softmax(-1), reads.sum(-1)
     log_share = log_attention.where(reads, -1e4).logsumexp(-1).where(count > 0, 0)
     count = count.clamp(min=1)

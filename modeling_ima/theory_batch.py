@@ -4,10 +4,11 @@ This is index work with data-dependent sizes, so it runs on the host whatever th
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from .errors import ModelInputError
 
@@ -33,6 +34,16 @@ class TheoryBatch:
         """Token ids with nothing shared: contexts [questions, most sentences, longest], and [questions, longest]."""
         contexts = self.tokens[self.contexts] * self.context_mask[..., None]
         return contexts[self.context_index], self.tokens[self.questions]
+
+    def with_null_sentence(self) -> "TheoryBatch":
+        """Each context begins with a sentence that no text can give: the separator alone."""
+        null = pad(torch.tensor([[PAIR_SEPARATOR]]), (0, self.tokens.shape[1] - 1), value=PAD)
+        return replace(
+            self,
+            tokens=torch.cat([self.tokens, null]),
+            contexts=pad(self.contexts, (1, 0), value=len(self.tokens)),
+            context_mask=pad(self.context_mask, (1, 0), value=True),
+        )
 
 
 def random_multipliers(count: int, seed: int) -> Tensor:

@@ -37,9 +37,9 @@ class Contestant:
     label: str | None = None  # what a table calls it, if not by its name
 
 
-def find_embeddings(glove: str | None) -> Embeddings:
+def find_embeddings(glove: str | None, needs_glove: bool) -> Embeddings:
     """Settled once, so that a network that comes and goes cannot give the cells of a table different embeddings."""
-    found = load_glove(glove, set())
+    found = load_glove(glove, set(), may_fall_back=not needs_glove)
     if found is None:
         return Embeddings("none", None, "learned embeddings")
     digest = hashlib.sha256("\n".join(found.words).encode() + found.vectors.tobytes()).hexdigest()
@@ -49,7 +49,7 @@ def find_embeddings(glove: str | None) -> Embeddings:
 
 def recipe_identity(recipe: Recipe) -> dict[str, Any]:
     """A field that came after the first release counts only when it is used, so that finished cells stay finished."""
-    defaults = asdict(Recipe(0, 0))
+    defaults = asdict(Recipe(0, 0, needs_glove=recipe.needs_glove))  # which cannot change a finished cell
     return {name: value for name, value in asdict(recipe).items() if name in _FIRST_FIELDS or value != defaults[name]}
 
 

@@ -168,8 +168,8 @@ class Planner:
         identity = {"model": start_identity(entry.model), "recipe": recipe_identity(recipe)}
         if choice.checkpoint is None and not choice.reads_forms:
             glove = keywords.pop("glove", options.glove)
-            if glove not in self._embeddings:
-                self._embeddings[glove] = find_embeddings(glove)
+            if glove not in self._embeddings or (recipe.needs_glove and not self._embeddings[glove].sha256):
+                self._embeddings[glove] = find_embeddings(glove, recipe.needs_glove)
                 self.inputs += [Path(glove).expanduser()] if glove else []
             locations["glove"], identity["glove"] = self._embeddings[glove].flag, self._embeddings[glove].sha256
         contestant = Contestant(entry.model, None, locations, keywords, identity, [], entry.label)

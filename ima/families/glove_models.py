@@ -24,7 +24,7 @@ def build_glove_model(
 ) -> tuple[Any, Any]:
     """With substitution, a vector is a word's spelling code, a part for function words, and then any GloVe."""
     words = words_in(chain(table.contexts, table.questions))
-    glove = load_glove(glove_source, words)
+    glove = load_glove(glove_source, words, may_fall_back=not recipe.needs_glove)
     in_glove = glove.words if glove else []
     absent = sorted(words.difference(in_glove))
     if glove and absent:

@@ -25,7 +25,8 @@ class Recipe:
     adam_epsilon: float = 1e-8
     shuffle_sentences: bool = False
     whiten: bool = False
-    substitution: float = 0.0  # the share of names, attributes and verbs that each step replaces by other words
+    substitution: float = 0.0  # the share of steps in which other words replace the names, attributes and verbs
+    needs_glove: bool = False  # then embeddings are learned only if the user asks
     validations: int = 10
     config: Mapping[str, Any] = field(default_factory=dict)  # for the fields that the model's config has
 
@@ -52,14 +53,20 @@ _QUICK = Recipe(
     clip_norm=1.0,
     adam_betas=(0.9, 0.99),
     whiten=True,
-    substitution=1.0,
+    substitution=0.2,
     config={"unifier": "sentence"},
 )
 
 RECURRENT = {
     "quick": _QUICK,
     "paper": Recipe(
-        learning_rate=1e-2, batch_size=32, epochs=30, batching="random", shuffle_sentences=True, validations=30
+        learning_rate=1e-2,
+        batch_size=32,
+        epochs=30,
+        batching="random",
+        shuffle_sentences=True,
+        needs_glove=True,
+        validations=30,
     ),
     "long": replace(
         _QUICK,
@@ -74,15 +81,15 @@ RECURRENT = {
 
 # The checkpoint in model_cards/ima-glove-ga.
 READY = Recipe(
-    learning_rate=5e-3,
+    learning_rate=6e-3,
     batch_size=128,
-    max_steps=44_000,
+    max_steps=38_000,
     datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
     deepening_share=0.9,
     warmup_share=0.005,
-    decay_share=0.6,
+    decay_share=0.8,
     clip_norm=1.0,
-    weight_decay=0.003,
+    weight_decay=0.01,
     optimizer="muon",
     adam_betas=(0.9, 0.99),
     whiten=True,
@@ -92,12 +99,46 @@ READY = Recipe(
         "hidden_size": 208,
         "search_codes": (16, 13, 34),
         "num_iterations": 12,
+        "null_sentence": True,
         "search_weight": 1.0,
     },
 )
 
 # What a recipe becomes for a model that can learn from proofs, on data that has them.
 WITH_PROOFS = {"quick": replace(_QUICK, optimizer="muon", config={**_QUICK.config, "proof_weight": PROOF_WEIGHT})}
+
+_SEARCHING = replace(
+    _QUICK,
+    learning_rate=1.2e-2,
+    batch_size=256,
+    curriculum="none",
+    deepening_share=0.8,
+    decay_share=0.8,
+    weight_decay=0.02,
+    optimizer="muon",
+    substitution=1.0,
+    config={
+        "unifier": "sentence",
+        "spelling_size": 48,
+        "hidden_size": 120,
+        "num_iterations": 6,
+        "null_sentence": True,
+        "search_weight": 1.0,
+        "search_codes": (12, 8, 14),
+    },
+)
+
+# And for a new model on data that the search reads. From proofs, it barely learns to match words that keep changing.
+WITH_SEARCH = {
+    "quick": _SEARCHING,
+    "long": replace(
+        _SEARCHING,
+        datasets=RECURRENT["long"].datasets,
+        max_steps=8_000,
+        learning_rate=8e-3,
+        config={**_SEARCHING.config, "num_iterations": 8},
+    ),
+}
 
 _TAGGING = Recipe(
     learning_rate=7e-3,

@@ -82,19 +82,6 @@ def _follows_rules(theory: list[Rule], step: SearchStep) -> bool:
     return any(theory[index].conditions for index in step.sentences)
 
 
-def _finds_nothing(step: SearchStep) -> bool:
-    return step.outcome == "fails" and not step.sentences
-
-
-def _reads(theory: list[Rule], step: SearchStep) -> list[int]:
-    """Attention cannot say "none", so where no sentence matches, it makes a mark that the unifier can read."""
-    if step.sentences:
-        return step.sentences
-    if _finds_nothing(step):
-        return list(range(len(theory)))
-    return [index for index, rule in enumerate(theory) if rule.conditions]  # no fact refutes a negated goal
-
-
 def _goals(words: _Words, theory: list[Rule], step: SearchStep) -> list[tuple[int, ...]]:
     goals = [words.of(*goal) if len(goal) == 1 else _NO_LITERAL for goal in (step.goal, step.waiting)]
     replaced = words.of(theory[step.sentences[0]].conclusion)[2] if _follows_rules(theory, step) else 0
@@ -108,9 +95,9 @@ def _searches(tokenizer: Any, context: str, questions: tuple[str, ...]) -> _Sear
     words, forms = _Words(), np.zeros((len(theory) or len(sentence_spans(context)), 3, 4), np.int32)
     forms[: len(theory)] = np.reshape([_form(words, rule) for rule in theory], (-1, 3, 4))
     steps = [step for search in searches for step in search]
-    reads = np.zeros((len(steps), len(forms)), bool)
+    reads = np.zeros((len(steps), 1 + len(forms)), bool)
     for row, step in zip(reads, steps, strict=True):
-        row[_reads(theory, step)] = True
+        row[[1 + sentence for sentence in step.sentences] or 0] = True
     is_taught = [len(goal) <= 1 and step.outcome != "fails" for step in steps for goal in (step.goal, step.waiting)]
     outcomes = [search[-1].outcome if search else None for search in searches]
     counts = np.array([len(search) for search in searches])
@@ -120,7 +107,7 @@ def _searches(tokenizer: Any, context: str, questions: tuple[str, ...]) -> _Sear
         [_word_id(tokenizer, phrase) for phrase in words],
         forms,
         reads,
-        np.array([_follows_rules(theory, step) or _finds_nothing(step) for step in steps], bool),
+        np.array([_follows_rules(theory, step) for step in steps], bool),
         goals,
         np.array(is_taught, bool).reshape(-1, 2),
         np.where([outcome is None for outcome in outcomes], _ENDLESS, counts),
@@ -146,7 +133,7 @@ def search_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, SearchT
     columns = (
         np.array([[PAD, *own, *[PAD] * (width - 1 - len(own))] for own in words], np.int64),
         np.stack([np.pad(own, ((0, longest - len(own)), (0, 0), (0, 0))) for own in among_all_words(forms)]),
-        by_question([np.pad(own, ((0, 0), (0, longest - own.shape[1]))) for own in reads]),
+        by_question([np.pad(own, ((0, 0), (0, 1 + longest - own.shape[1]))) for own in reads]),
         by_question(evenly),
         by_question(among_all_words(goals)),
         by_question(is_taught),

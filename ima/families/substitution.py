@@ -67,7 +67,7 @@ class Substitution:
 
     def __call__(self, inputs: dict[str, Any], rows: np.ndarray, rng: np.random.Generator) -> dict[str, Any]:
         """`inputs` are the encoder's, for `rows`."""
-        if not len(self._originals):
+        if not len(self._originals) or rng.spawn(1)[0].random() >= self._share:
             return inputs
         originals, substitutes = (words.ravel()[self._order] for words in (self._originals, self._draw(rng)))
         is_free = np.array([self._may_change(context) for context in np.unique(self._table.context_index[rows])])
@@ -100,5 +100,4 @@ class Substitution:
         words = SPELLED | np.array([0, INFLECTED]) | stems << HASH_BITS | spellings
         known = rng.permutation(count)[: min(len(self._others), round(_FROM_VOCABULARY * count))]
         words[known] = self._others[rng.choice(len(self._others), len(known), replace=False)]
-        words = np.where(rng.random((count, 1)) < _FORMS_SWAPPED, words[:, ::-1], words)
-        return np.where(rng.random((count, 1)) < self._share, words, self._originals)
+        return np.where(rng.random((count, 1)) < _FORMS_SWAPPED, words[:, ::-1], words)

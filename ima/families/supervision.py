@@ -14,11 +14,13 @@ from ima.families.proof_targets import questions_with_proofs
 from ima.families.recipes import Recipe
 from ima.families.registry import ModelChoice
 from ima.families.search_targets import questions_searched
+from modeling_ima import ModelInputError
 
 log = logging.getLogger(__name__)
 
 LABELS_ALONE = "labels alone"
 _SAMPLE = 1_000
+_LEAST_SEARCHED = 0.9
 
 
 def wants_proofs(
@@ -57,12 +59,29 @@ def _share_taught(table: QuestionTable, searches: bool) -> float:
     return sum(map(questions_searched if searches else questions_with_proofs, table.problems_of(rows))) / len(rows)
 
 
+def _searching_recipe(
+    choice: ModelChoice, name: str, settings: Mapping[str, Any], table: QuestionTable
+) -> Recipe | None:
+    """None where it would overrule the user, or the data's own proofs, or where the search cannot teach."""
+    recipe = recipes.WITH_SEARCH.get(name)
+    is_overruled = choice.checkpoint or "proof_weight" in settings or settings.get("search_weight") == 0
+    if not recipe or is_overruled or table.proofs or table.label_count > 2:
+        return None
+    try:
+        choice.settings(recipe, settings)
+    except ModelInputError:  # the user has made the model too narrow for it
+        return None
+    return recipe if _share_taught(table, searches=True) >= _LEAST_SEARCHED else None
+
+
 def supervised_recipe(
-    choice: ModelChoice, name: str, proofs: bool, settings: Mapping[str, Any], table: QuestionTable
+    choice: ModelChoice, name: str, proofs: bool, settings: Mapping[str, Any], table: QuestionTable, substitutes: bool
 ) -> Recipe:
     """The recipe's two weights record the decision, and so hold when the run is resumed."""
     if not choice.takes_proofs:
         return choice.recipe(name)
+    if proofs and substitutes and (searching := _searching_recipe(choice, name, settings, table)):
+        return searching
     search = _search_weight(choice, name, settings)
     if proofs and not _share_taught(table, bool(search)):
         reason = "The search cannot read the data" if search else "The data has no proofs and the prover cannot read it"

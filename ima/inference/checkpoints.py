@@ -134,9 +134,11 @@ def load(
         log.info("%s: starting a new classification head (%s)", path, ", ".join(fresh))
     rows = getattr(model.config, "vocab_size", len(tokenizer))
     fits = len(tokenizer) == rows if hasattr(config, "format_version") else rows // 2 < len(tokenizer) <= rows
-    if not fits:
+    # A tokenizer appends the special tokens that its files lack, as another model's files do.
+    pads = getattr(config, "pad_token_id", None), tokenizer.pad_token_id
+    if not fits or (None not in pads and pads[0] < tokenizer.vocab_size <= pads[1]):
         raise InputError(
-            f"{path}: the tokenizer has {len(tokenizer):,} tokens and the model {rows:,}; "
+            f"{path}: the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,}); "
             "restore the tokenizer files that were saved with it"
         )
     if tokenizer.pad_token is None:  # GPT-2 and its kin

@@ -50,7 +50,7 @@ class DefiningOptions(Options):
     weight_decay: float | None = option(values.non_negative, "X")
     shuffle_sentences: bool | None = option(values.switch, help="reorder each context for each batch")
     whiten: bool | None = option(values.switch, help="spread the GloVe vectors evenly in all directions")
-    substitution: float | None = option(values.share, "X", "the share of words that each step replaces; 0 for none")
+    substitution: float | None = option(values.share, "X", "the share of steps that replace the words; 0 for none")
     validations: int | None = option(values.positive, "N", "how many times to validate")
 
 

@@ -201,7 +201,9 @@ def _data_and_recipe(
     if layout:
         with naming_the_row(_datasets(options)):
             data = replace(data, train=laid_out(data.train, for_targets=True), validation=laid_out(data.validation))
-    recipe = recipe if earlier else supervised_recipe(choice, name, proofs, settings, data.train)
+    recipe = (
+        recipe if earlier else supervised_recipe(choice, name, proofs, settings, data.train, options.substitution != 0)
+    )
     return data, description, _overridden(recipe, options)
 
 

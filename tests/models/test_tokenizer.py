@@ -9,8 +9,8 @@ from deduction.sentences import split_sentences
 from ima.families.vocabulary import new_tokenizer, words_in
 from modeling_ima import fused_gru
 from modeling_ima.spelling import PIECES, join_pieces, key_of
-from modeling_ima.tokenization_ima import token_of
 from modeling_ima.theory_batch import SENTENCE_END, distinct_rows, random_multipliers
+from modeling_ima.tokenization_ima import token_of
 
 PARTS = ["Bob", "is", "big", "Dr.", "t.v.", "e.g.", "3.5", "B", "doesn't", "[SEP]", "é", ".", "!", "?", '"', ")", ","]
 TEXTS = st.lists(st.sampled_from([*PARTS, " ", " ", " ", "\n", "\r\n", "\t", "\u00a0", "\ufeff"]), max_size=25).map(

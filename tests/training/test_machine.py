@@ -51,9 +51,9 @@ def test_the_clock_saves_the_state(train, tmp_path, monkeypatch):
     """Each step takes two fifths of the time between saves."""
     step, clock = loop.Learner.step, SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
 
-    def slow(*arguments):
+    def slow(*arguments, **options):
         clock.now += 0.4 * loop.SAVE_EVERY_SECONDS
-        return step(*arguments)
+        return step(*arguments, **options)
 
     monkeypatch.setattr(loop, "time", clock)
     monkeypatch.setattr(loop.Learner, "step", slow)

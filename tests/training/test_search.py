@@ -11,7 +11,7 @@ from ima.families.search_targets import search_targets
 from ima.inference.checkpoints import MODEL_CARDS, load
 from modeling_ima import IMAModel
 from tests.samples import encode, error_of, ima, new_model
-from tests.training.test_supervision import FREE, PLAIN
+from tests.training.test_supervision import FREE, PLAIN, SEARCH
 from tests.training.test_training import LEARNED, record_of, stop_at, weights_of
 
 RECIPE = ("--recipe", "ready", "--validations", 1)
@@ -32,7 +32,7 @@ def test_the_targets_follow_the_search_and_leave_out_what_is_not_parsed():
     assert in_words(targets.forms[0, 1]) == [[0, is_, kind, 1], [0, is_, smart, 1], [0, is_, rough, -1]]
     assert in_words(targets.goals[0, 0, :2]) == [[bob, is_, rough, -1], [bob, is_, smart, 1]]
     read = [[step.nonzero().flatten().tolist() for step in steps if step.any()] for steps in targets.reads]
-    assert read == [[[1], [1], [0]], [[1], [2]], [[0, 1, 2]], []]
+    assert read == [[[2], [0], [1]], [[2], [3]], [[0]], []]  # 0 is the null sentence
     assert targets.lengths[:3].tolist() == [3, 2, 1] and targets.holds.tolist() == [True, False, False, False]
     assert not targets.forms[1].any() and not targets.is_taught[3].any()
 
@@ -71,7 +71,6 @@ def test_the_iterations_grow_and_resuming_is_exact(train, tmp_path, monkeypatch)
     torch.testing.assert_close(weights_of(tmp_path / "broken"), weights_of(tmp_path / "unbroken"), atol=0, rtol=0)
 
 
-SEARCH = "labels, logical forms and the steps of a backward search"
 TRAINED = ["--model", MODEL_CARDS / "ima-glove-ga"]
 
 

@@ -12,12 +12,18 @@ from tests.training.test_training import LEARNED, record_of, stop_at, weights_of
 
 FREE = {"context": "Well, Bob sure is something else. Go figure!", "question": "Whatever?", "label": True}
 PLAIN = {"context": "Bob is big. Big people are kind.", "question": "Bob is kind.", "label": True}
+SEARCH = "labels, logical forms and the steps of a backward search"
 
 
 @pytest.mark.parametrize(
     ("rows", "flags", "learned_from", "notice"),
     [
-        ([PLAIN], [], "labels and proofs", ""),
+        ([PLAIN], [], SEARCH, ""),
+        ([PLAIN], ["--recipe", "long", "--model", "ima-glove"], SEARCH, ""),
+        ([PLAIN], ["--substitution", 0], "labels and proofs", ""),
+        ([PLAIN], ["--set", "hidden_size=32"], "labels and proofs", ""),
+        ([PLAIN], ["--set", "proof_weight=1"], "labels and proofs", ""),
+        ([PLAIN | {"proof": [[1], [0]]}], [], "labels and proofs", ""),
         ([PLAIN, FREE], [], "labels and proofs for about 50% of the questions", ""),
         ([FREE | {"proof": [[1], [0]]}], [], "labels and proofs", ""),
         ([FREE | {"proof": "[(triple1) -> rule2]"}], [], "labels alone", "the prover cannot read it"),

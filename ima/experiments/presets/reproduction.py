@@ -88,7 +88,7 @@ def _as_compared(study: Study) -> Study:
 def _contestants(options: ReproduceOptions, scale: Scale, root: Path) -> list[Contestant]:
     names = list(dict.fromkeys(options.models or paper.ACCURACIES[options.table]))
     glove = options.glove or ("none" if scale.name == "tiny" else None)
-    embeddings = find_embeddings(glove) if set(names) & set(paper.RECURRENT) else None
+    embeddings = find_embeddings(glove, scale.recipe == "paper") if set(names) & set(paper.RECURRENT) else None
     return [enter(name, options, embeddings, root) for name in names]
 
 
