@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from deduction.sentences import split_sentences
 from modeling_ima.equations import Equations
 from modeling_ima.theory_batch import SENTENCE_END, UNKNOWN, reverse_rows
+from modeling_ima.tokenization_ima import token_of
 
 BATCH_SIZE = 32
 _WORD = re.compile(r"\w+|[^\w\s]")
@@ -22,7 +23,7 @@ Row = tuple[list[list[int]], list[int]]
 
 def tokenise(vocabulary: Mapping[str, int], context: str, question: str) -> Row:
     def ids(sentence: str) -> list[int]:
-        return [vocabulary.get(word, UNKNOWN) for word in _WORD.findall(sentence.lower().rstrip(".!?"))]
+        return [vocabulary.get(token_of(word), UNKNOWN) for word in _WORD.findall(sentence.lower().rstrip(".!?"))]
 
     return [ids(sentence) for sentence in split_sentences(context)], ids(question)
 

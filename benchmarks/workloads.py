@@ -41,7 +41,8 @@ class Subject:
         self.accelerator = start_accelerator(self.mixed_precision)
         choice = choose_model(self.model_name)
         self.recipe = choice.recipe("quick")
-        self.recipe = replace(self.recipe, batch_size=self.batch_size or self.recipe.batch_size)
+        # The plain port substitutes no words.
+        self.recipe = replace(self.recipe, batch_size=self.batch_size or self.recipe.batch_size, substitution=0.0)
         # Frozen random vectors of 100 numbers cost what the paper's GloVe costs, and need no download.
         frozen = {"frozen_embeddings": True} if hasattr(choice.config, "frozen_embeddings") else {}
         settings = choice.settings(self.recipe, {**({} if choice.checkpoint else frozen), **self.settings})

@@ -117,5 +117,5 @@ def spelled_vectors(keys: Tensor, size: int) -> Tensor:
     multipliers = send(torch.tensor(_multipliers(size - 1), dtype=torch.long), keys.device)
     from_stem = torch.arange(size - 1, device=keys.device) >= min(_MOST_FROM_THE_WORD, (size + 3) // 4)
     hashes = ((keys[..., None] >> from_stem * HASH_BITS) % 2**HASH_BITS * multipliers) % 2**32
-    shares = (hashes >> 31).float() if size >= _FEWEST_SIGNS else hashes / 2**32
-    return 2 * torch.cat([shares, (keys[..., None] & INFLECTED).sign()], -1) - 1
+    values = 2.0 * (hashes >> 31) - 1 if size >= _FEWEST_SIGNS else (hashes / 2**31 - 1) * 3**0.5  # as wide a spread
+    return torch.cat([values, 2 * (keys[..., None] & INFLECTED).sign() - 1], -1)

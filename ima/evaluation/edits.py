@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -88,8 +89,11 @@ def _rename(original: Original, dice: Dice) -> Iterator[Edited]:
     yield _substituted(original, new)
 
 
-def _unseen_words(original: Original, dice: Dice) -> Iterator[Edited]:
+def _unseen_words(original: Original, dice: Dice, names: bool = False) -> Iterator[Edited]:
     new: dict[str, str] = {}
+    for name in entities(original.everything) if names else ():
+        last = name.split()[-1]
+        new[last.lower()] = made_up_word(dice).capitalize() if last[0].isupper() else made_up_word(dice)
     for _, verb, object_ in dict.fromkeys(atoms(original.everything)):
         word = made_up_word(dice)
         if verb == IS:
@@ -163,6 +167,7 @@ def _negate(original: Original, dice: Dice) -> Iterator[Edited]:
 EDITS = {
     "rename": Edit(_rename),
     "unseen_words": Edit(_unseen_words),
+    "all_unseen": Edit(partial(_unseen_words, names=True)),
     "distractors": Edit(_distractors),
     "reorder": Edit(_reorder),
     "reword": Edit(_reword),

@@ -53,7 +53,7 @@ _QUICK = Recipe(
     clip_norm=1.0,
     adam_betas=(0.9, 0.99),
     whiten=True,
-    substitution=0.2,
+    substitution=0.05,
     config={"unifier": "sentence"},
 )
 

@@ -11,10 +11,10 @@ import torch
 from deduction.backward_search import BackwardSearch, SearchStep
 from deduction.errors import InputError
 from deduction.parsing import parse_question
-from deduction.problem import Problem
+from deduction.problem import Problem, Question
 from deduction.sentences import sentence_spans
 from deduction.theory import VARIABLE, Literal, Rule
-from ima.families.substitution import teachable_theory
+from ima.families.substitution import is_decided_by_logic, teachable_theory
 from ima.families.vocabulary import word_ids
 from modeling_ima.search_loss import SearchTargets
 from modeling_ima.theory_batch import PAD
@@ -62,20 +62,26 @@ def _form(words: _Words, rule: Rule) -> list[tuple[int, ...]]:
     return [words.of(rule.conclusion), *[_NO_LITERAL, _NO_LITERAL, *map(words.of, rule.conditions)][-2:]]
 
 
-def _search(context: str, questions: tuple[str, ...]) -> tuple[list[Rule], list[list[SearchStep]]] | None:
+def _search(context: str, questions: tuple[Question, ...]) -> tuple[list[Rule], list[list[SearchStep]]] | None:
+    """A question whose label does not follow from the rules gets no steps, as they would teach another answer."""
     try:
         theory = teachable_theory(context)
-        atoms = [parse_question(question, theory).atom for question in questions]
+        literals = [parse_question(question.text, theory) for question in questions]
     except InputError:
         return None
     if not BackwardSearch.covers(theory):
         return None
-    search = BackwardSearch(theory)
-    return theory, [list(islice(search.steps(atom), MAX_STEPS)) for atom in atoms]
+    search, searches = BackwardSearch(theory), []
+    for question, (atom, positive) in zip(questions, literals, strict=True):
+        steps = list(islice(search.steps(atom), MAX_STEPS))
+        agrees = ((steps[-1].outcome == "holds") == positive) == question.label
+        searches.append(steps if agrees or is_decided_by_logic(Problem("", context, [question])) else [])
+    return theory, searches
 
 
 def questions_searched(problem: Problem) -> int:
-    return len(problem.questions) if _search(problem.context, tuple(q.text for q in problem.questions)) else 0
+    _, searches = _search(problem.context, tuple(problem.questions)) or ([], [])
+    return sum(map(bool, searches))
 
 
 def _follows_rules(theory: list[Rule], step: SearchStep) -> bool:
@@ -89,7 +95,7 @@ def _goals(words: _Words, theory: list[Rule], step: SearchStep) -> list[tuple[in
 
 
 @lru_cache(maxsize=2**18)
-def _searches(tokenizer: Any, context: str, questions: tuple[str, ...]) -> _Searches:
+def _searches(tokenizer: Any, context: str, questions: tuple[Question, ...]) -> _Searches:
     """English that is not parsed, and rules that the search does not cover, teach only the answer."""
     theory, searches = _search(context, questions) or ([], [[] for _ in questions])
     words, forms = _Words(), np.zeros((len(theory) or len(sentence_spans(context)), 3, 4), np.int32)
@@ -116,7 +122,7 @@ def _searches(tokenizer: Any, context: str, questions: tuple[str, ...]) -> _Sear
 
 
 def search_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, SearchTargets]:
-    parts = (_searches(tokenizer, p.context, tuple(q.text for q in p.questions)) for p in problems)
+    parts = (_searches(tokenizer, p.context, tuple(p.questions)) for p in problems)
     counts, words, forms, reads, evenly, goals, is_taught, lengths, holds = zip(*parts, strict=True)
     longest, is_step = max(map(len, forms)), np.arange(MAX_STEPS) < np.concatenate(counts)[:, None]
 

@@ -1,5 +1,7 @@
 """Other words in place of a batch's names, attributes and verbs, so that a model learns to match words by identity."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
@@ -13,10 +15,14 @@ from deduction.problem import Problem
 from deduction.prover import Prover
 from deduction.theory import Rule
 from deduction.tiny_theories import plain_wording
+from ima.data.table import QuestionTable
 from ima.families.vocabulary import FUNCTION_WORDS, word_ids, words_in
 from modeling_ima.spelling import HASH_BITS, INFLECTED, SPELLED, key_of, stem_of
 from modeling_ima.theory_batch import SPECIAL_TOKENS
 
+log = logging.getLogger(__name__)
+
+_SAMPLE, _CHECKS_OF_A_WORD = 1_000, 5
 _FROM_VOCABULARY = 0.5
 _FORMS_SWAPPED = 0.05  # so that a name may look like a plural, as James does
 
@@ -46,17 +52,35 @@ def _by_stem(words: Iterable[tuple[str, int]]) -> np.ndarray:
     return np.array(list(forms.values()), np.int64).reshape(-1, 2)
 
 
-class Substitution:
-    """Each stem is replaced by another of the vocabulary, which with GloVe is large, or by an invented one.
+def _meaningful_words(table: QuestionTable) -> set[str]:
+    """Those of the theories whose labels the prover does not confirm, as such a label may rest on what they mean.
 
-    A theory keeps its words unless the prover confirms its labels, since they may rest on what a word means.
+    Of much data it checks an even sample, and the first theories in which each word comes.
     """
+    starts = table.context_index.searchsorted(np.arange(len(table.contexts) + 1)).tolist()
+    stride, checks, texts = max(1, len(table.contexts) // _SAMPLE), Counter[str](), []
+    familiar: set[str] = set()
+    for index, context in enumerate(table.contexts):
+        if (new := set(context.split()) - familiar) or index % stride == 0:
+            checks.update(new)
+            familiar.update(word for word in new if checks[word] >= _CHECKS_OF_A_WORD)
+            [problem] = table.problems_of(np.arange(starts[index], starts[index + 1]))
+            texts += [] if is_decided_by_logic(problem) else [context, *(q.text for q in problem.questions)]
+    return words_in(texts)
+
+
+class Substitution:
+    """Each stem is replaced by another of the vocabulary, which with GloVe is large, or by an invented one."""
 
     def __init__(self, encoder: Any, model: Any, share: float) -> None:
-        self._table, self._read_words, self._share = encoder.table, model.read_words, share
-        self._is_decided: dict[int, bool] = {}
+        self._read_words, self._share = model.read_words, share
         met = words_in(chain(encoder.table.contexts, encoder.table.questions))
-        words = sorted(word for word in met - FUNCTION_WORDS if word.isalpha())
+        content = sorted(word for word in met - FUNCTION_WORDS if word.isalpha())
+        kept = {*map(stem_of, _meaningful_words(encoder.table))}
+        words = [word for word in content if stem_of(word) not in kept]
+        if len(words) < len(content):
+            counts = f"{len(content) - len(words):,} of {len(content):,}"
+            log.info("%s words are not substituted, since the prover cannot confirm labels that rest on them.", counts)
         self._originals = _by_stem(zip(words, word_ids(encoder.tokenizer, words), strict=True) if words else ())
         self._order = self._originals.argsort(None)
 
@@ -65,34 +89,21 @@ class Substitution:
         known = zip(encoder.tokenizer.convert_ids_to_tokens(ids), ids, strict=True)
         self._others = _by_stem((word, index) for word, index in known if word.isalpha() and stem_of(word) not in taken)
 
-    def __call__(self, inputs: dict[str, Any], rows: np.ndarray, rng: np.random.Generator) -> dict[str, Any]:
-        """`inputs` are the encoder's, for `rows`."""
+    def __call__(self, inputs: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]:
         if not len(self._originals) or rng.spawn(1)[0].random() >= self._share:
             return inputs
         originals, substitutes = (words.ravel()[self._order] for words in (self._originals, self._draw(rng)))
-        is_free = np.array([self._may_change(context) for context in np.unique(self._table.context_index[rows])])
 
-        def replaced(words: torch.Tensor, is_free: np.ndarray) -> np.ndarray:
+        def replaced(words: torch.Tensor) -> np.ndarray:
             places = originals.searchsorted(ids := words.numpy()).clip(max=len(originals) - 1)
-            return np.where((originals[places] == ids) & is_free[:, None], substitutes[places], ids)
+            return np.where(originals[places] == ids, substitutes[places], ids)
 
-        contexts, questions = (
-            self._read_words(torch.from_numpy(inputs[ids])) for ids in ("context_ids", "question_ids")
-        )
-        inputs = {
-            **inputs,
-            "context_ids": replaced(contexts, is_free),
-            "question_ids": replaced(questions, is_free[inputs["context_index"]]),
-        }
+        inputs = dict(inputs)
+        for name in ("context_ids", "question_ids"):
+            inputs[name] = replaced(self._read_words(torch.from_numpy(inputs[name])))
         if search := inputs.get("search"):
-            inputs["search"] = search._replace(words=torch.from_numpy(replaced(search.words, is_free)))
+            inputs["search"] = search._replace(words=torch.from_numpy(replaced(search.words)))
         return inputs
-
-    def _may_change(self, context: int) -> bool:
-        if context not in self._is_decided:
-            rows = np.arange(*self._table.context_index.searchsorted(np.int32([context, context + 1])))
-            self._is_decided[context] = is_decided_by_logic(*self._table.problems_of(rows))
-        return self._is_decided[context]
 
     def _draw(self, rng: np.random.Generator) -> np.ndarray:
         count = len(self._originals)

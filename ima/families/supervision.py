@@ -91,7 +91,9 @@ def supervised_recipe(
     weights = {"proof_weight": 0.0 if search else recipe.config.get("proof_weight", recipes.PROOF_WEIGHT) * proofs}
     if _search_weight(choice, name, {}):
         weights["search_weight"] = search * proofs
-    return replace(recipe, config={**recipe.config, **weights})
+    # A model that is taught the search can bear other words at every step, and would forget identity without them.
+    substitution = 1.0 if search and proofs and recipe.substitution else recipe.substitution
+    return replace(recipe, substitution=substitution, config={**recipe.config, **weights})
 
 
 def supervision(model: Any, table: QuestionTable) -> str:

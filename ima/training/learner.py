@@ -54,7 +54,7 @@ class Learner:
             rng = np.random.default_rng([self.seed, step]) if self.recipe.shuffle_sentences else None
             inputs = self.encoder(rows, batch, rng)
             if self._substitution:
-                inputs = self._substitution(inputs, rows, np.random.default_rng([self.seed, step, 1]))
+                inputs = self._substitution(inputs, np.random.default_rng([self.seed, step, 1]))
             labels = send(torch.from_numpy(self.encoder.table.labels[rows]).long(), accelerator.device)
             with accelerator.no_sync(self.model) if position < len(own) else nullcontext():
                 output = self.model(**inputs, labels=labels, **model_options)

@@ -40,6 +40,8 @@ GENERATED = {
     "deep_rules:depth20": "68bddbb997a254a9",
     "deep_rules:depth50": "974781c0424e2e59",
     "deep_rules:drills": "03c872a8db8dd8a5",
+    "deep_rules:tiny": "140d0c7c2ecdbec2",
+    "deep_rules:tiny_everyday": "73a93e9ae522c5bc",
 }
 # On the paraphrases above, and on the crowdworkers'.
 NATLANG = {

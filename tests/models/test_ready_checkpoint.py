@@ -1,20 +1,20 @@
 """The IMA-GloVe-GA that comes with the package."""
 
-import json
+import csv
 import shutil
 
 import numpy as np
 import pytest
 from huggingface_hub import ModelCard
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, Trainer, TrainingArguments
 
 import ima
-from deduction import pararule_plus
 from deduction.errors import InputError
 from deduction.ruletaker_style import generate_problem
 from deduction.twins import generate_pair
-from ima.families.vocabulary import words_in
+from ima.families.vocabulary import FUNCTION_WORDS, words_in
 from ima.publishing.ready import replace_ready
+from tests.everyday import NAMES, STATES, everyday_rows
 from tests.samples import ROOT, encode
 
 FOLDER = ROOT / "model_cards" / "ima-glove-ga"
@@ -51,19 +51,93 @@ def test_transformers_loads_the_papers_architecture_from_a_small_folder_without_
     assert sum(file.stat().st_size for file in FOLDER.iterdir() if file.is_file()) < 3_000_000
 
 
-def test_it_knows_the_words_of_pararule_plus_and_reports_others(ready, caplog):
-    problems = (
-        next(zip(*[pararule_plus.generate_problems(d, "test")] * 40, strict=True)) for d in pararule_plus.DEPTHS
+def bare_answers(contexts, questions):
+    tokenizer = AutoTokenizer.from_pretrained(FOLDER, trust_remote_code=True)
+    model = AutoModel.from_pretrained(FOLDER, trust_remote_code=True)
+    return model(**encode(tokenizer, list(contexts), list(questions))).logits.argmax(-1).bool().tolist()
+
+
+BOB = "Bob is smart. All smart people are talented."
+FIGURE_2 = (  # of Bao et al. 2022
+    "(Input Facts:) Anne is rough. Anne is blue. (Input Rules:) Rule 1: Cold people are rough. "
+    "Rule 2: Rough people are young. Rule 3: If Anne is green then Anne is blue. "
+    "Rule 4: If someone is rough and nice then they are green. "
+    "Rule 5: If someone is rough and furry then they are blue. Rule 6: All young people are cold."
+)
+WRAPPED = "Priya is punctual. If someone is\npunctual then they\nare promoted."
+FIRST_TRIES = [
+    (BOB, "Bob is talented.", True),
+    (BOB, "Bob is dead.", False),
+    (BOB, "Is Bob talented?", True),
+    ("Priya is employed.", "Tomasz is bankrupt.", False),
+    ("Priya is employed.", "Priya is employed.", True),
+    ("Bob is big.", "Anne is big.", False),
+    ("Denis is tall.", "Denise is tall.", False),
+    ("Andreas is tall.", "Andrea is tall.", False),
+    ("Socrates is a man. All men are mortal.", "Socrates is mortal.", True),
+    ("Socrates is a goat. All men are mortal.", "Socrates is mortal.", False),
+    ("The heron carries the eel. If someone does not carry the eel then they are idle.", "The heron is idle.", False),
+    ("The heron carries the eel. If someone does not watch the eel then they are idle.", "The heron is idle.", True),
+    (WRAPPED, "Priya is promoted.", True),
+    (WRAPPED, "Priya is not promoted.", False),
+    (FIGURE_2, "Q1: Anne is cold. True/False?", True),
+    (FIGURE_2, "Anne is not young.", False),
+    (FIGURE_2, "Anne is not green.", True),
+]
+
+
+def test_it_is_right_on_what_a_newcomer_types():
+    contexts, questions, _ = zip(*FIRST_TRIES, strict=True)
+    assert list(zip(contexts, questions, bare_answers(contexts, questions), strict=True)) == FIRST_TRIES
+
+
+def test_it_is_right_on_small_theories_in_words_that_it_never_saw(ready):
+    contexts, questions, labels = zip(*everyday_rows(1000), strict=True)
+    assert not (words_in(contexts) - FUNCTION_WORDS) & ready[1].get_vocab().keys()
+    assert np.mean(np.equal(bare_answers(contexts, questions), labels)) >= 0.99
+
+
+def test_invented_words_cost_it_nothing_on_twins(ready):
+    twins = [twin for index in range(150) for twin in generate_pair(2, 0, "test", index, made_up_words=True)]
+    assert accuracy(ready, twins) > 0.8
+
+
+def new_words_csv(path):
+    """What decides each answer is in no rule, so only fine-tuning can teach it."""
+    rows = [
+        (f"{name} is {state}.", f"{name} is eligible.", state in STATES[::2]) for name in NAMES for state in STATES[:6]
+    ]
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("context", "question", "label"), *(row for row in rows if NAMES[0] not in row[0])])
+    return rows
+
+
+def share_right(model, tokenizer, rows):
+    contexts, questions, labels = map(list, zip(*rows, strict=True))
+    return np.mean(model(**encode(tokenizer, contexts, questions)).logits.argmax(-1).numpy() == labels)
+
+
+def test_train_py_fine_tunes_it_on_a_csv_in_new_words(ready, tmp_path):
+    rows = new_words_csv(data := tmp_path / "mine.csv")
+    assert share_right(*ready, rows) < 0.6
+    run = ima.train(str(FOLDER), data, glove="none", max_steps=40, validations=1, output_dir=tmp_path / "run")
+    assert share_right(*ima.load(run), rows) >= 0.95
+
+
+def test_trainer_fine_tunes_it_on_a_csv_in_new_words(tmp_path):
+    rows = new_words_csv(data := tmp_path / "mine.csv")
+    tokenizer = AutoTokenizer.from_pretrained(FOLDER, trust_remote_code=True)
+    model = AutoModel.from_pretrained(FOLDER, trust_remote_code=True)
+    with data.open() as file:
+        train = [
+            {**tokenizer(row["context"], row["question"]), "label": int(row["label"] == "True")}
+            for row in csv.DictReader(file)
+        ]
+    arguments = TrainingArguments(
+        tmp_path, max_steps=60, per_device_train_batch_size=32, learning_rate=2e-3, save_strategy="no", use_cpu=True
     )
-    assert words_in(problem.context for some in problems for problem in some) <= ready[1].get_vocab().keys()
-    ima.predict(*ready, ["Bob is bioluminescent."], ["Bob is big."])
-    assert "1 words are outside the model's vocabulary" in caplog.text
-
-
-def test_it_knows_the_words_of_the_official_files(ready, public_data):
-    files = [*public_data.glob("ruletaker/depth-*/dev.jsonl"), *public_data.glob("pararule-plus/*/*_dev.jsonl")]
-    theories = [json.loads(line) for file in files for line in file.read_text().splitlines()]
-    assert theories and words_in(theory["context"] for theory in theories) <= ready[1].get_vocab().keys()
+    Trainer(model, arguments, train_dataset=train, processing_class=tokenizer).train()
+    assert share_right(model.eval(), tokenizer, rows) >= 0.95
 
 
 def test_a_finished_run_replaces_it_with_its_record_and_card(run, rows, tmp_path):

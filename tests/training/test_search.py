@@ -20,8 +20,9 @@ RECIPE = ("--recipe", "ready", "--validations", 1)
 def test_the_targets_follow_the_search_and_leave_out_what_is_not_parsed():
     _, tokenizer = new_model()
     context = "Bob is smart. If someone is smart and not rough then they are kind. Anne is rough."
-    asked = [Question("", text, True) for text in ("Bob is kind.", "Anne is not kind.", "Bob is red.")]
-    problems = [Problem("", context, asked), Problem("", "Well, who knows? So!", asked[:1])]
+    asked = [Question("", text, "kind" in text) for text in ("Bob is kind.", "Anne is not kind.", "Bob is red.")]
+    against_the_rules = Problem("", context, [asked[2]._replace(label=True)])
+    problems = [Problem("", context, asked), Problem("", "Well, who knows? So!", asked[:1]), against_the_rules]
     targets = search_targets(tokenizer, problems)["search"]
 
     bob, is_, smart, rough, kind = tokenizer.convert_tokens_to_ids(["bob", "is", "smart", "rough", "kind"])
@@ -32,9 +33,9 @@ def test_the_targets_follow_the_search_and_leave_out_what_is_not_parsed():
     assert in_words(targets.forms[0, 1]) == [[0, is_, kind, 1], [0, is_, smart, 1], [0, is_, rough, -1]]
     assert in_words(targets.goals[0, 0, :2]) == [[bob, is_, rough, -1], [bob, is_, smart, 1]]
     read = [[step.nonzero().flatten().tolist() for step in steps if step.any()] for steps in targets.reads]
-    assert read == [[[2], [0], [1]], [[2], [3]], [[0]], []]  # 0 is the null sentence
-    assert targets.lengths[:3].tolist() == [3, 2, 1] and targets.holds.tolist() == [True, False, False, False]
-    assert not targets.forms[1].any() and not targets.is_taught[3].any()
+    assert read == [[[2], [0], [1]], [[2], [3]], [[0]], [], []]  # 0 is the null sentence
+    assert targets.lengths[:3].tolist() == [3, 2, 1] and targets.holds[:3].tolist() == [True, False, False]
+    assert not targets.forms[1].any() and not targets.is_taught[3:].any()
 
 
 def test_a_few_steps_teach_the_attention_to_follow_the_search(tmp_path):
@@ -43,7 +44,7 @@ def test_a_few_steps_teach_the_attention_to_follow_the_search(tmp_path):
         for a, b, c in [("big", "red", "kind"), ("kind", "big", "red"), ("red", "kind", "big")]
     ]
     (data := tmp_path / "rows.jsonl").write_text("".join(json.dumps(row | {"label": True}) + "\n" for row in rows))
-    short = ["--max-steps", 60, "--set", "num_iterations=4", "--output-dir", tmp_path / "run"]
+    short = ["--max-steps", 60, "--set", "num_iterations=4", "--substitution", 0, "--output-dir", tmp_path / "run"]
     ima("train", "--dataset", data, "--validation", data, *RECIPE, *LEARNED, *short)
 
     model, tokenizer = load(tmp_path / "run")
