@@ -134,7 +134,7 @@ def search_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, SearchT
     width = 1 + max(map(len, words))
 
     def among_all_words(literals: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [own + (own > 0) * np.int32([row * width] * 3 + [0]) for row, own in enumerate(literals)]
+        return [own + (own > 0) * np.array([row * width] * 3 + [0], np.int32) for row, own in enumerate(literals)]
 
     columns = (
         np.array([[PAD, *own, *[PAD] * (width - 1 - len(own))] for own in words], np.int64),

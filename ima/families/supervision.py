@@ -82,7 +82,7 @@ def supervised_recipe(
         return choice.recipe(name)
     if proofs and substitutes and (searching := _searching_recipe(choice, name, settings, table)):
         return searching
-    search = _search_weight(choice, name, settings)
+    search = _search_weight(choice, name, settings) if table.label_count == 2 else 0.0  # it knows no "unknown"
     if proofs and not _share_taught(table, bool(search)):
         reason = "The search cannot read the data" if search else "The data has no proofs and the prover cannot read it"
         log.warning("%s, so this run learns from labels alone.", reason)

@@ -84,6 +84,7 @@ TRAINED = ["--model", MODEL_CARDS / "ima-glove-ga"]
         ([PLAIN], [*RECIPE, *LEARNED, "--no-proofs"], "labels alone"),
         ([PLAIN], [*RECIPE, *LEARNED, "--shuffle-sentences"], "labels alone"),
         ([PLAIN], TRAINED, SEARCH),
+        ([PLAIN, PLAIN | {"question": "Bob is red.", "label": "unknown"}], TRAINED, "labels and proofs"),
         ([PLAIN], [*TRAINED, "--no-proofs"], "labels alone"),
         ([PLAIN], [*TRAINED, "--set", "proof_weight=0"], SEARCH),
         ([PLAIN], [*TRAINED, "--set", "proof_weight=0.5"], "labels and proofs"),

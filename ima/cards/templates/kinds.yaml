@@ -5,7 +5,7 @@ ima-glove-ga:
     Iterative memory attention. A GRU encodes the question and each sentence. Each iteration scores the sentences against
     the state, and a second GRU proposes a new state for each sentence. Gates blend the proposals into the state.
   limits:
-    - &words Every word outside its vocabulary reads as the same unknown word.
+    - &words A word outside its vocabulary is known by its spelling alone, and matched well only after training with substitution.
     - &state Its state is one vector, updated a fixed number of times, so long proofs and conjunctions are hard.
     - With the paper's gate, an answer can depend on the order of the sentences.
 ima-glove:
