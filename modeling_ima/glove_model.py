@@ -13,7 +13,7 @@ from .errors import ModelInputError
 from .fused_gru import prefix_tree, tree_gru
 from .fused_parts import split_batch
 from .given_vectors import number_words
-from .spelling import PIECES, SPELLED, join_pieces, spelled_vectors
+from .spelling import INFLECTED, PIECES, SPELLED, join_pieces, key_of, spelled_vectors
 from .theory_batch import SPECIAL_TOKENS, Embedder, QuestionGrid, TheoryBatch, question_grid, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
 
@@ -46,6 +46,8 @@ class GloveConfig(TheoryConfig):
         sizes = ("embedding_size", "hidden_size", "attention_size", "num_iterations", "max_iterations")
         self.check_positive(*(name for name in sizes if hasattr(type(self), name)))
         self.check_positive("first_piece", *(() if self.spelling_size is None else ("spelling_size",)))
+        if self.spelling_size == 1:
+            raise ModelInputError("spelling_size is 1, which only says whether a word is inflected; use more")
 
     def iterations(self, asked: int | None) -> int:
         """How many iterations one call runs, if it asks for `asked`."""
@@ -91,16 +93,17 @@ class GloveModel(TheoryModel):
     def from_pretrained(cls, *args: Any, output_loading_info: bool = False, **options: Any) -> Any:
         model, info = super().from_pretrained(*args, output_loading_info=True, **options)
         if model.config.format_version == 1:  # its tokenizer gains the pieces as it loads, and they need rows
+            rows = max(model.config.vocab_size, model.config.first_piece + len(PIECES))
             with torch.random.fork_rng([]):
                 torch.default_generator.manual_seed(0)
-                model.resize_token_embeddings(model.config.first_piece + len(PIECES), mean_resizing=False)
+                model.resize_token_embeddings(rows, mean_resizing=False)
             model.config.format_version = 2
         return (model, info) if output_loading_info else model
 
     def resize_token_embeddings(
         self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
     ) -> Any:
-        """New words get random vectors: with the old ones' mean and spread, or else standard normal.
+        """New words get random vectors: like the old ones, or else standard normal.
 
         Transformers would put them all at the mean, where frozen ones could never be told apart.
         """
@@ -112,12 +115,24 @@ class GloveModel(TheoryModel):
             raise ModelInputError(f"{new_num_tokens} tokens leave no room for the special ones; use len(tokenizer)")
         old = self.embeddings.weight.detach()
         new = torch.randn(max(0, new_num_tokens - len(old)), old.shape[1]).to(old)
-        weight = torch.cat([old[:new_num_tokens], new * old.std(0) + old.mean(0) if mean_resizing else new])
+        if mean_resizing and self.config.spelling_size:
+            new = self.spelled_vectors(SPELLED | torch.randint(INFLECTED, (len(new),)).to(old.device))
+        elif mean_resizing:
+            new = new * old.std(0) + old.mean(0)
+        weight = torch.cat([old[:new_num_tokens], new])
         if isinstance(self.embeddings, nn.Embedding):
             self.embeddings.num_embeddings = new_num_tokens
             weight = nn.Parameter(weight, self.embeddings.weight.requires_grad)
         self.embeddings.weight, self.config.vocab_size = weight, new_num_tokens
         return self.embeddings
+
+    def add_words(self, tokenizer: Any, words: list[str]) -> None:
+        """Give each word a token and a row. The row starts as the vector of its spelling, so no answer changes."""
+        known = len(tokenizer)
+        tokenizer.add_tokens(words)
+        keys = [key_of(word) for word in tokenizer.convert_ids_to_tokens(range(known, len(tokenizer)))]
+        rows = self.resize_token_embeddings(len(tokenizer)).weight.data
+        rows[known:] = self.spelled_vectors(torch.tensor(keys, dtype=torch.long, device=rows.device))
 
     def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         return number_words(self, vectors, ids, mask)

@@ -50,6 +50,7 @@ class IMAConfig(GloveConfig):
         self.check_choice("gate", GATES)
         self.check_choice("unifier", UNIFIERS)
         self.check_choice("implementation", IMPLEMENTATIONS)
+        self.check_choice("null_sentence", (False, True))
         for name in ("proof_weight", "search_weight"):
             if not getattr(self, name) >= 0:
                 raise ModelInputError(f"{name} is {getattr(self, name)!r}; use a number of at least 0")
@@ -107,18 +108,15 @@ class IMAModel(SentenceModel):
         if search is not None and labels is not None:
             encoded = self.encode_sentences(batch)
             trace = self.trace_from(encoded, batch, iterations, whole=True)
-            loss = search_loss(self, take(encoded, batch.contexts[:, first:]), trace, labels, search)
+            output = self.output(trace, labels, output_attentions, output_hidden_states)
+            sentences = take(encoded, batch.contexts[:, first:])
+            output["loss"] = search_loss(self, sentences, batch.context_index, trace, labels, search)
         else:
-            trace, loss = (
-                self.trace(batch, iterations, output_attentions or output_hidden_states or proof is not None),
-                None,
-            )
-        output = self.output(trace, labels, output_attentions, output_hidden_states)
-        if loss is not None:
-            output["loss"] = loss
-        elif proof is not None and labels is not None:
-            proof_loss = _proof_loss(trace.scores, nn.functional.pad(proof, (first, 0)))
-            output["loss"] = output.loss + self.config.proof_weight * proof_loss
+            trace = self.trace(batch, iterations, output_attentions or output_hidden_states or proof is not None)
+            output = self.output(trace, labels, output_attentions, output_hidden_states)
+            if proof is not None and labels is not None:
+                proof_loss = _proof_loss(trace.scores, nn.functional.pad(proof, (first, 0)))
+                output["loss"] = output.loss + self.config.proof_weight * proof_loss
         if output_attentions:
             output["attentions"] = tuple(weights[:, first:] for weights in output.attentions)
         return output

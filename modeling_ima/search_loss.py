@@ -41,24 +41,29 @@ class SearchTargets(NamedTuple):
 
 
 def check_room(config: Any) -> None:
-    words = sum(config.search_codes)
-    units = 3 * (words + _FLAGS) + 3
-    if config.embedding_size < words or config.hidden_size < units:
+    sizes = config.search_codes
+    if not isinstance(sizes, list | tuple) or len(sizes) != 3 or not all(type(n) is int and n > 0 for n in sizes):
+        raise ModelInputError(f"search_codes is {sizes!r}; use three whole numbers, such as [10,7,24]")
+    width = min(config.embedding_size, config.spelling_size or config.embedding_size)
+    units = 3 * (sum(sizes) + _FLAGS) + 3
+    if width < sum(sizes) or config.hidden_size < units:
         raise ModelInputError(
-            f"search_weight needs word vectors of at least {words} numbers and a hidden_size of at least {units}, "
-            f"not {config.embedding_size} and {config.hidden_size}; widen the model, or set search_weight=0"
+            f"search_weight needs word vectors of at least {sum(sizes)} numbers and a hidden_size of at least {units}, "
+            f"not {width} and {config.hidden_size}; widen the model, or set search_weight=0"
         )
 
 
-def search_loss(model: Any, sentences: Tensor, trace: Trace, labels: Tensor, targets: SearchTargets) -> Tensor:
-    """The whole loss, the answer's included. `sentences` are the encodings [C, R, H]."""
+def search_loss(
+    model: Any, sentences: Tensor, context_index: Tensor, trace: Trace, labels: Tensor, targets: SearchTargets
+) -> Tensor:
+    """The whole loss, the answer's included, as a mean over the questions. `sentences` are the encodings [C, R, H]."""
     assert trace.states is not None and trace.scores is not None
     targets = SearchTargets(*(send(target, labels.device) for target in targets))
     codes, states = _coder(model, targets.words.flatten()), trace.states[:, 1:].float()
     taught, marks = states[:, : targets.reads.shape[1]], 3 * (sum(model.config.search_codes) + _FLAGS)
     attention, on_track = _attention_loss(trace.scores[:, : taught.shape[1]].float(), targets)
     losses = {
-        "sentences": _sentence_loss(sentences.float(), codes, targets.forms),
+        "sentences": _sentence_errors(sentences.float(), codes, targets.forms)[context_index].mean(),
         "attention": attention,
         "goals": (_goal_errors(taught, codes, targets) * on_track).sum(1).mean(),
         "outcome": (_outcome_errors(taught[..., marks + 1 : marks + 3], targets) * on_track).sum(1).mean(),
@@ -91,14 +96,14 @@ def _code_errors(units: Tensor, codes: Tensor) -> Tensor:
     return (errors.sum(-1) + (_FLAG_WEIGHT - 1) * errors[..., -_FLAGS:].sum(-1)) / size
 
 
-def _sentence_loss(sentences: Tensor, codes: Coder, forms: Tensor) -> Tensor:
+def _sentence_errors(sentences: Tensor, codes: Coder, forms: Tensor) -> Tensor:
     # A question is encoded as a fact is, and is the first state. Its goal is its atom, so the sign is kept apart.
     signs, unsigned = forms[:, :, 0, 3], forms.clone()
     unsigned[:, :, 0, 3] = 1
     wanted = codes(unsigned)
     size = wanted.shape[-1]
     errors = _code_errors(sentences, wanted).mean(-1) + (sentences[..., 3 * size] - _FLAG_SCALE * signs).square() / size
-    return (errors * signs.abs()).sum() / signs.abs().sum().clamp(min=1)
+    return (errors * signs.abs()).sum(1) / signs.abs().sum(1).clamp(min=1)
 
 
 def _attention_loss(scores: Tensor, targets: SearchTargets) -> tuple[Tensor, Tensor]:

@@ -50,9 +50,9 @@ class TheoryConfig(PreTrainedConfig):
             if type(value) is not int or value < 1:
                 raise ModelInputError(f"{name} is {value!r}; use a whole number of at least 1")
 
-    def check_choice(self, name: str, choices: tuple[str, ...]) -> None:
+    def check_choice(self, name: str, choices: tuple[object, ...]) -> None:
         if getattr(self, name) not in choices:
-            raise ModelInputError(f"{name} is {getattr(self, name)!r}; use one of {', '.join(choices)}")
+            raise ModelInputError(f"{name} is {getattr(self, name)!r}; use one of {', '.join(map(str, choices))}")
 
 
 class TheoryModel(PreTrainedModel):

@@ -3,22 +3,24 @@
 import re
 from typing import Any
 
-_LABEL = (
-    r"\(?(?:(?:input )?(?:fact|rule|premise)s?|context|theory|question|statement|[frq](?=\d))(?: ?#?\d+)?(?::\)?|\):)"
-)
-_NUMBER = r"(?:rule|fact) \d+[.)](?=\s)|\(\d+\)|\(?[a-z]\)(?=\s)|\d+\)(?=\s)"
+_HEADING = r"(?:input\s+)?(?:fact|rule|premise)s?|context|theory|question|statement|[frq]"
+_LABEL = rf"\(?(?:{_HEADING})(?:\s*#?\d+)?(?::\)?|\):)|(?:rule|fact)\s+\d+(?:[.)]| -)(?=\s)"
+_NUMBER = r"\(\d+\)|\(?[a-z]\)(?=\s)|\d+\)(?=\s)|\d+\.(?=[ \t]+\S)|[-*>•](?=[ \t])"
 _MARKS = re.compile(
-    rf"(?:^|(?<=[.!?]\s))[ \t]*(?:(?:{_LABEL}|{_NUMBER}|^[ \t]*(?:\d+\.|[-*>•])(?=[ \t]+\S))[ \t]*)+"
-    r"|(?<=[.?]\s)true(?:/| or )false\?",
+    rf"(?:^|(?<=[.!?]\s))[ \t]*(?:(?:{_LABEL}|{_NUMBER})[ \t]*)+|(?<=[.?]\s)true(?:/| or )false\?",
     re.IGNORECASE | re.MULTILINE,
 )
-_MAY_HAVE_MARKS = re.compile(r"[:)\n\d•*>]|^\s*-|alse\?")
+_MAY_HAVE_MARKS = re.compile(r"[:)\n\d•*>]|- |alse\?")
+_WRAPPED_NUMBER = re.compile(r"\s*(?:(?!1\.)\d+\.|- \d)")  # unless a list has begun
 _STOP = re.compile(r"[.!?][\"')\]”’]*(?:\s|$)")
 _TITLE = re.compile(r"\b(?:mr|mrs|ms|dr|prof|st|mt)\.", re.IGNORECASE)  # as "the", it needs a word after it
-_VERB = re.compile(r"is|are|do|does|can|cannot|\w+n['’]t|\w+[^\Wsui]s")
+_VERB = re.compile(r"is|are|do|does|have|can|cannot|\w+n['’]t|\w+[^\Wsui]s")
+_NEVER_FIRST = re.compile(r"and|or|then|is|are|does|do|has|have|not|can|cannot|they|it|who|that")
+_NEVER_LAST = re.compile(
+    r"a|(?i:an|the|all|every|if|and|or|then|is|are|does|do|has|have|not|can|cannot|they|who|that|\w+n['’]t"
+    r"|at|for|from|in|near|of|on|to|with)"
+)
 _LOOK_BACK = 100  # words
-_NEVER_FIRST = frozenset("and or then is are does do not can cannot they it who that".split())  # noqa: SIM905
-_NEVER_LAST = frozenset("a an the all every if and or then is are does do not can cannot they who that".split())  # noqa: SIM905
 
 
 def untyped(texts: Any) -> Any:
@@ -27,36 +29,45 @@ def untyped(texts: Any) -> Any:
         return type(texts)(map(untyped, texts))
     if not isinstance(texts, str) or not _MAY_HAVE_MARKS.search(texts):
         return texts
-    pieces: list[str] = []
+    unmarked = _MARKS.sub(lambda marks: re.sub(r"\S", " ", marks[0]), texts)
+    stops_left, in_list = len(_STOP.findall(unmarked)), False
+    lines: list[str] = []
     unfinished: list[str] = []  # the words since the last sentence ended
-    for line in texts.splitlines(keepends=True):
-        bare = _MARKS.sub(lambda marks: " " * len(marks[0]), line)
-        first, *later = (part.split() for part in _STOP.split(_TITLE.sub("The", bare)))
-        if unfinished and first and not _MARKS.match(line) and _goes_on(unfinished, first):
-            pieces[-1] = pieces[-1].splitlines()[0].ljust(len(pieces[-1]))
+    for typed, line in zip(texts.splitlines(keepends=True), unmarked.splitlines(keepends=True), strict=True):
+        line = typed if unfinished and not in_list and _WRAPPED_NUMBER.match(typed) else line
+        is_marked = len(line.lstrip()) < len(typed.lstrip())
+        first, *later = (part.split() for part in _STOP.split(_TITLE.sub("The", line)))
+        if unfinished and first and not is_marked and _goes_on(unfinished[-_LOOK_BACK:], first, stops_left > 0):
+            lines[-1] = lines[-1].splitlines()[0].ljust(len(lines[-1]))
             unfinished += first
         else:
             unfinished = first
         unfinished = later[-1] if later else unfinished
-        pieces.append(bare)
-    return "".join(pieces)
+        stops_left, in_list = stops_left - len(later), in_list or is_marked
+        lines.append(line)
+    return "".join(lines)
 
 
-def _goes_on(before: list[str], after: list[str]) -> bool:
+def _goes_on(before: list[str], after: list[str], has_stop_ahead: bool) -> bool:
     """Whether a line break between these words is inside a sentence. A line with no full stop may be a whole one."""
-    if len(before) < 2 or len(after) < 2 or _is_open(before[-_LOOK_BACK:]) or after[0] in _NEVER_FIRST:
+    if len(before) < 2 or len(after) < 2 or _NEVER_LAST.fullmatch(before[-1]) or _NEVER_FIRST.fullmatch(after[0]):
         return True
-    return after[0].islower() and not (_has_verb(before[-_LOOK_BACK:]) and _has_verb(after))
+    if _lacks_conclusion(before) and (after[0].islower() or "then" in after or _count_verbs(before) < 2):
+        return True
+    if not after[0][0].islower() and after[0] != "-":
+        return False
+    are_clauses = _count_verbs(before) > 0 and _count_verbs(after) > 0
+    if before[0].islower():
+        return has_stop_ahead and not are_clauses
+    # Here sentences begin with capitals, so only a whole clause can be a new one.
+    return not are_clauses or (has_stop_ahead and not {"is", "are"} & {*after})
 
 
-def _is_open(words: list[str]) -> bool:
-    words = [word.lower() for word in words]
-    if words[0] == "if":
-        ends = [place for place, word in enumerate(words) if word == "then" or word.endswith(",")]
-        if not ends or len(words) - ends[-1] < 3:
-            return True
-    return words[-1] in _NEVER_LAST or words[-1].endswith((",", "n't", "n’t"))
+def _lacks_conclusion(words: list[str]) -> bool:
+    ends = [place for place, word in enumerate(words) if word == "then" or word.endswith(",")]
+    return words[0].lower() == "if" and (not ends or len(words) - ends[-1] < 3)
 
 
-def _has_verb(words: list[str]) -> bool:
-    return any(_VERB.fullmatch(word) for word in words[1:])
+def _count_verbs(words: list[str]) -> int:
+    """Roughly: a plural counts too."""
+    return sum(bool(_VERB.fullmatch(word)) for word in words[1:])

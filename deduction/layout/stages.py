@@ -28,6 +28,8 @@ def lay_out_question(page: Page) -> str:
         page.doubts.clear()
         words = spelling.words(0, len(page.text))
     sentences = [text for own in sentences_of(page, words) if any(map(str.isalnum, text := joined(own)))]
+    if sentences[1:] and sentences[-1].lower() in ("true/false?", "true or false?"):
+        sentences.pop()
     if sentences[1:] or any(";" in text.rstrip(";") for text in sentences):
         page.doubts.insert(0, Doubt(1, page.text, "is several sentences; ask about each by itself", grave=True))
     return " ".join(map(with_stop, sentences))

@@ -25,6 +25,7 @@ from ima.experiments.options import CompareOptions
 from ima.experiments.results import Row
 from ima.experiments.rows import Rows, training_rows
 from ima.families.registry import choose_model
+from ima.families.supervision import check_settings
 from ima.inference.checkpoints import loading, locate
 from ima.support import values
 from ima.support.options import flag, refuse_unknown
@@ -161,7 +162,7 @@ class Planner:
         keywords = {name: value for name in sorted(keywords) if (value := getattr(checked, name)) is not None}
         choice = choose_model(entry.model, trust_remote_code=trusted)
         recipe = choice.recipe(keywords["recipe"])
-        choice.settings(recipe, dict(checked.set or ()))
+        check_settings(choice, keywords["recipe"], recipe, dict(checked.set or ()))
         self.inputs += model_files(choice.checkpoint) if choice.checkpoint else []
 
         locations = {"model": entry.model, "proofs": checked.proofs, "trust_remote_code": trusted}

@@ -176,6 +176,7 @@ def _notes(report: Report) -> Iterator[str]:
             said.append(f"stand-ins: {', '.join(stand_ins)}")
         for run in () if stand_ins else model["runs"][:1]:
             said += [f"{run['steps']:,} step{'s' * (run['steps'] > 1)}", f"embeddings: {run['embeddings']}"]
+            said += [f"learned from {run['supervision']}"] if run.get("supervision") else []
         if seeds := sorted({run["seed"] for run in runs} - {None}):
             said.append(f"seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}")
         said += [f"{count:,} {text}" for key, text in _LOSSES.items() if (count := sum(r.get(key, 0) for r in runs))]

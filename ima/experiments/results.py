@@ -131,6 +131,7 @@ def _run(seed: int, cell: Cell, validation: Sequence[Rows]) -> dict[str, Any]:
         "seconds": record["progress"]["seconds"],
         "learning_rate": record["recipe"]["learning_rate"],
         "curve": record["progress"]["history"],
+        "supervision": record.get("supervision"),
         **{key: record[key] for key in ("steps", "parameters", "embeddings", "device", "counts", "versions")},
     }
 

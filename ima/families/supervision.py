@@ -59,17 +59,24 @@ def _share_taught(table: QuestionTable, searches: bool) -> float:
     return sum(map(questions_searched if searches else questions_with_proofs, table.problems_of(rows))) / len(rows)
 
 
+def check_settings(choice: ModelChoice, name: str, recipe: Recipe, settings: Mapping[str, Any]) -> None:
+    """Before the data is read. A search that is asked for outright needs the room of the recipe that has one."""
+    asks_for_search = settings.get("search_weight") and choice.takes_proofs and not choice.checkpoint
+    choice.settings(recipes.WITH_SEARCH.get(name, recipe) if asks_for_search else recipe, settings)
+
+
 def _searching_recipe(
     choice: ModelChoice, name: str, settings: Mapping[str, Any], table: QuestionTable
 ) -> Recipe | None:
     """None where it would overrule the user, or the data's own proofs, or where the search cannot teach."""
-    recipe = recipes.WITH_SEARCH.get(name)
-    is_overruled = choice.checkpoint or "proof_weight" in settings or settings.get("search_weight") == 0
-    if not recipe or is_overruled or table.proofs or table.label_count > 2:
+    recipe, weight = recipes.WITH_SEARCH.get(name), settings.get("search_weight")
+    is_overruled = choice.checkpoint or "proof_weight" in settings or weight == 0 or (table.proofs and not weight)
+    if not recipe or is_overruled or table.label_count > 2:
         return None
     try:
         choice.settings(recipe, settings)
-    except ModelInputError:  # the user has made the model too narrow for it
+    except ModelInputError:
+        log.warning("--set makes the model too narrow to be taught a search, so this run learns from proofs.")
         return None
     return recipe if _share_taught(table, searches=True) >= _LEAST_SEARCHED else None
 

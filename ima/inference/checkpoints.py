@@ -13,13 +13,13 @@ from typing import Any
 import transformers
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-import modeling_ima  # noqa: F401  (registers our classes, so that our checkpoints load without their own code)
 from deduction.errors import InputError
 from deduction.problem import LABEL_NAMES
 from ima.inference.labels import label_columns
 from ima.support.errors import adopt_model_errors
 from ima.support.files import writing
 from ima.support.hub_ids import is_hub_id
+from modeling_ima.spelling import PIECES  # importing the package also registers our classes
 
 log = logging.getLogger(__name__)
 adopt_model_errors()
@@ -141,6 +141,8 @@ def load(
             f"{path}: the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,}); "
             "restore the tokenizer files that were saved with it"
         )
+    if (first := getattr(config, "first_piece", None)) and first != (own := tokenizer.convert_tokens_to_ids(PIECES[0])):
+        raise InputError(f"{path}: the config misplaces the tokens that spell words; set first_piece to {own}")
     if tokenizer.pad_token is None:  # GPT-2 and its kin
         tokenizer.pad_token = tokenizer.eos_token
         model.config.pad_token_id = tokenizer.pad_token_id

@@ -19,7 +19,7 @@ from ima.evaluation.scoring import Scorer
 from ima.families.glove import archive_and_member
 from ima.families.recipes import Recipe
 from ima.families.registry import FAMILIES, ModelChoice, choose_model
-from ima.families.supervision import supervised_recipe, supervision, wants_proofs
+from ima.families.supervision import check_settings, supervised_recipe, supervision, wants_proofs
 from ima.inference.checkpoints import checkpoint_paths, embedding_source, load, loading
 from ima.inference.devices import done_once, start_accelerator, wait_patiently
 from ima.inference.documents import laid_out, naming_the_row
@@ -190,7 +190,7 @@ def _data_and_recipe(
     # A resumed run's is as recorded, since a later release may tune its recipes.
     recipe = Recipe(**earlier["recipe"]) if earlier else choice.recipe(name)
     if not earlier:
-        choice.settings(recipe, settings)  # refuses a mistake before the data is read
+        check_settings(choice, name, recipe, settings)
     if options.substitution and not choice.spells_words:
         raise InputError("--substitution is for the GloVe models, and no other; drop the flag")
     proofs = not earlier and wants_proofs(choice, name, options.proofs, settings, options.shuffle_sentences)

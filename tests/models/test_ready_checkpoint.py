@@ -86,9 +86,10 @@ FIRST_TRIES = [
 ]
 
 
-def test_it_is_right_on_what_a_newcomer_types():
-    contexts, questions, _ = zip(*FIRST_TRIES, strict=True)
+def test_it_is_right_on_what_a_newcomer_types(ready):
+    contexts, questions, labels = zip(*FIRST_TRIES, strict=True)
     assert list(zip(contexts, questions, bare_answers(contexts, questions), strict=True)) == FIRST_TRIES
+    assert tuple(ima.predict(*ready, contexts, questions) > 0.5) == labels
 
 
 def test_it_is_right_on_small_theories_in_words_that_it_never_saw(ready):

@@ -54,6 +54,24 @@ def test_a_spelled_word_reads_as_a_row_with_its_vector_would(name):
     torch.testing.assert_close(attributions(spelled).sum(), attributions(known).sum())
 
 
+def test_added_words_keep_their_vectors_and_can_be_trained():
+    model, tokenizer = new_model()
+    before = logits_for(model, tokenizer, ["wug", "wugs", "smart"])
+    model.add_words(tokenizer, ["Wug", "wugs", "smart"])
+    after = logits_for(model, tokenizer, ["wug", "wugs", "smart"])
+    torch.testing.assert_close(after, before)
+    after.sum().backward()
+    assert model.embeddings.weight.grad[tokenizer.convert_tokens_to_ids(["wug", "wugs"])].any(1).all()
+
+
+def test_a_config_that_misplaces_the_pieces_is_refused(tmp_path):
+    model, tokenizer = new_model()
+    tokenizer.add_tokens(["wug"])
+    save_checkpoint(type(model)(type(model.config)(vocab_size=len(tokenizer))), tokenizer, tmp_path)
+    with pytest.raises(ValueError, match=f"set first_piece to {model.config.first_piece}"):
+        ima.load(tmp_path)
+
+
 def test_a_words_vector_never_changes():
     """Every stored checkpoint depends on these."""
     signs = "".join("+" if value > 0 else "-" for value in spelled_vectors(torch.tensor(key_of("zorks")), 64))

@@ -96,6 +96,41 @@ def test_one_sentence_a_line_with_any_mark_before_it(text, mark, stop):
     assert sentences_of("\n".join(lines)) == sentences_of("Facts:\n\n" + "\n".join(lines)) == sentences_of(PLAIN)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tweety is a bird. All birds\nhave wings.",
+        "Rex is a dog. All dogs\nchase cats.",
+        "If the horse is shiny then the horse\nhas wings.",
+        "Bob likes\nthe dogs.",
+        "Bob lives in\nNew York.",
+        "Bob is big. All big\npeople are red",
+        "If Bob likes\nAnne Smith then Bob is red.",
+        "Bob is aged\n18. Anne is red.",
+        "The temperature is\n- 5 degrees.",
+        "(Input\nFacts:) Bob is big. Rule\n2: Big people are red.",
+    ],
+)
+def test_a_wrapped_line_reads_as_if_it_were_not(text):
+    assert sentences_of(text) == sentences_of(text.replace("\n", " "))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bob is in group A\nAnne is big",
+        "If someone is big they are red\nAnne is blue",
+        "if anyone drives, they praise an umbrella\nthe bear does not drive",
+        "birds fly\nbob is big",
+        "Bob is big,\nAnne is red",
+        "Bob is big\nall big people are red.",
+        "Dive club\nOda is fit.",
+    ],
+)
+def test_a_whole_line_needs_no_full_stop(text):
+    assert sentences_of(text) == [sentence for line in text.splitlines() for sentence in sentences_of(line)]
+
+
 def test_labels_are_left_out_only_before_a_sentence_and_offsets_still_hold():
     text = "(Input Facts:) Ann likes rule 1. (Input Rules:) Rule 1: Bob is\nin room (2). Q1: Ann is 5. True/False?"
     assert sentences_of(text) == ["ann likes rule 1", "bob is in room ( 2 )", "ann is 5"]

@@ -100,14 +100,14 @@ import os, signal, sys, time
 import ima.training.loop as loop
 from ima.cli import main
 
-def step(self, batch, index, rate, step=loop.Learner.step):
+def step(self, batch, index, rate, step=loop.Learner.step, **options):
     if index == 2:
         ours, arrived = signal.getsignal(signal.SIGTERM), []
         signal.signal(signal.SIGTERM, lambda *arguments: arrived.append(ours(*arguments)))
         os.kill(os.getppid(), signal.SIGTERM)
         while not arrived:
             time.sleep(0.01)
-    return step(self, batch, index, rate)
+    return step(self, batch, index, rate, **options)
 
 loop.Learner.step = step
 main(sys.argv[1:])
@@ -162,7 +162,7 @@ def as_if_on_gpus(self, *arguments, **options):
     if self.distributed_type == DistributedType.MULTI_CPU:
         self.distributed_type = DistributedType.MULTI_GPU
 
-def watched(self, batch, index, rate):
+def watched(self, batch, index, rate, **options):
     sharded = [p for p in self.model.parameters() if isinstance(p, DTensor) and p.to_local().numel() < p.numel()]
     seen[name] = {
         "wrapper": type(self.model).__name__,
@@ -171,7 +171,7 @@ def watched(self, batch, index, rate):
     }
     if index == stop_at and os.environ["RANK"] == "1":
         signal.raise_signal(signal.SIGTERM)
-    return step(self, batch, index, rate)
+    return step(self, batch, index, rate, **options)
 
 if os.environ["RANK"] != "0":  # only the first may read, download and decide
     models.load_glove = training.load_training_data = None

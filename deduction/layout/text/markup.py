@@ -16,6 +16,7 @@ _COMMENT = re.compile(
 )
 _QUOTED_BLOCK = re.compile(r"""("{3}|'{3}).*?(?:\1|\Z)""", re.DOTALL)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # as pasted from a terminal
+_PART_LABEL = re.compile(r"(?i)\((?:input\s+)?(?:facts|rules):\)")  # as in the figures of Bao et al. 2022
 _TAG = re.compile(r"(?i)</?(?:b|i|u|em|strong|span|div|p|br|ul|ol|li|h[1-6]|a|html|body)(?:\s[^<>\n]{0,300})?/?>")
 _STRUCK_HTML = re.compile(r"(?is)<(s|del|strike)>.*?(?:</\1>|\Z)")
 _LINK_END = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?|>")
@@ -51,7 +52,8 @@ def without_markup(page: Page, text: str) -> tuple[str, set[int]]:
         page.doubt_span(*found.span(), _STRUCK)
         return _blank(found[0])
 
-    text = _COLOUR.sub(lambda found: _blank(found[0]), text)
+    for mark in (_COLOUR, _PART_LABEL):
+        text = mark.sub(lambda found: _blank(found[0]), text)
     text = _QUOTED_BLOCK.sub(quoted_block, text)
     text = _TAG.sub(partial(_tag, []), _STRUCK_HTML.sub(struck, _COMMENT.sub(comment, text)))
     if not _MAYBE_MARKDOWN.search(text):
