@@ -17,7 +17,7 @@ from safetensors.torch import load_file, save
 from deduction.errors import InputError
 from ima.cards.model_card import kind_of, run_facts, training_command, without_local_path
 from ima.cards.rendering import model_card
-from ima.inference.checkpoints import MODEL_CARDS
+from ima.inference.checkpoints import MODEL_CARDS, locate
 from ima.support.files import replacing, write_json
 
 # Each ready checkpoint, and the file in its folder that imports the package's classes.
@@ -75,7 +75,7 @@ def adopt_record(file: Path, cards: Path) -> None:
     """Copy a `run.json` or a report of `ima evaluate`, without its local paths, to the checkpoint that it is about."""
     record = _read(file)
     is_run = "arguments" in record
-    source = file.parent if is_run else Path(record.get("model", file))
+    source = file.parent if is_run else Path(locate(record.get("model", file)))
     digests = {digest := _weights_digest(source)}
     if digest:  # the ready copy is in half precision
         digests.add(hashlib.sha256(halved_weights(source)).hexdigest())

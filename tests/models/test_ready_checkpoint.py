@@ -35,7 +35,7 @@ def test_it_keeps_its_accuracy_on_ruletaker_style_problems(ready):
     assert accuracy(ready, [generate_problem(0, "test", index) for index in range(60)]) > 0.93  # `mentioned`: 0.82
 
 
-@pytest.mark.parametrize(("depth", "least"), [(1, 0.83), (2, 0.75), (5, 0.55)])
+@pytest.mark.parametrize(("depth", "least"), [(1, 0.87), (2, 0.8), (5, 0.62)])
 def test_it_keeps_its_accuracy_on_twins(ready, depth, least):
     assert accuracy(ready, [twin for index in range(150) for twin in generate_pair(depth, 0, "test", index)]) > least
 
