@@ -9,6 +9,7 @@ from deduction.logics import LOGICS
 from deduction.logics.triplets import generate_triplet
 from deduction.problem import Problem
 from deduction.ruletaker_style import generate_problem
+from deduction.shallow import generate_shallow
 from deduction.tiny_theories import generate_tiny
 from deduction.twins import generate_pair
 
@@ -19,9 +20,14 @@ _THEORIES = {
 }
 _DRILLS = {"train": 80_000, "validation": 1_000, "test": 1_000}
 _TINY = {"train": 12_000, "validation": 300, "test": 1_000}
+_SHALLOW = {
+    "shallow": {"train": 30_000, "validation": 500, "test": 1_000},
+    "shallow_open": {"train": 30_000, "validation": 500, "test": 1_000},
+    "shallow_everyday": {"train": 150_000, "validation": 1_000, "test": 2_000},
+}
 _TRIPLETS = {"train": 2_000, "validation": 200, "test": 200}
 _THREE_WAY = {f"{logic}_depth{depth}": (logic, depth) for logic in LOGICS[1:] for depth in range(1, 11)}
-_DEPTHS = (0, 1, 2, 3, 4, 5, 10, 20, 50)
+_DEPTHS = (0, 1, 2, 3, 4, 5, 10, 20, 50, 100)
 _PAIRS = {"train": 10_000, "validation": 1_000, "test": 1_000}
 
 
@@ -49,6 +55,9 @@ class DeepRules(ProblemBuilder):
         ProblemConfig("drills", description="Hard questions on RuleTaker-style, twin and PARARULE-Plus theories"),
         ProblemConfig("tiny", description="Theories of one to five sentences, and near misses of what they prove"),
         ProblemConfig("tiny_everyday", description="The same with kinds and plurals, which the prover does not read"),
+        ProblemConfig("shallow", description="No chain is deeper than 2, and each condition decides an answer"),
+        ProblemConfig("shallow_open", description="The same in the open logic", logic="open", labels=3),
+        ProblemConfig("shallow_everyday", description="The same with kinds, plurals, abilities, phrases and lists"),
     )
 
     @classmethod
@@ -61,6 +70,9 @@ class DeepRules(ProblemBuilder):
         elif config.startswith("tiny"):
             for index in range(_TINY[split]):
                 yield generate_tiny(split, index, everyday=config == "tiny_everyday")
+        elif config in _SHALLOW:
+            for index in range(_SHALLOW[config][split]):
+                yield generate_shallow(split, index, config == "shallow_everyday", config == "shallow_open")
         elif config in _THREE_WAY:
             for index in range(_TRIPLETS[split]):
                 yield from generate_triplet(*_THREE_WAY[config], _SEED, split, index)

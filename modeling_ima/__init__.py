@@ -11,6 +11,7 @@ from .modeling_ima import IMAConfig, IMAModel
 from .modeling_lstm import LSTMConfig, LSTMModel
 from .modeling_mac import MACConfig, MACModel
 from .tokenization_ima import GloveTokenizer
+from .wm_modeling import IMAWMConfig, IMAWMModel
 
 __all__ = [
     "DMNConfig",
@@ -21,6 +22,8 @@ __all__ = [
     "IMAFCModel",
     "IMAFCTokenizer",
     "IMAModel",
+    "IMAWMConfig",
+    "IMAWMModel",
     "LSTMConfig",
     "LSTMModel",
     "MACConfig",
@@ -33,6 +36,7 @@ for _model, _tokenizer in (
     (DMNModel, GloveTokenizer),
     (MACModel, GloveTokenizer),
     (LSTMModel, GloveTokenizer),
+    (IMAWMModel, GloveTokenizer),
     (IMAFCModel, IMAFCTokenizer),
 ):
     _config = _model.config_class

@@ -25,6 +25,7 @@ class PrefixTree:
     tokens: Tensor  # [nodes]: positions in `vocabulary`
     vocabulary: Tensor  # the distinct token ids
     ends: Tensor  # [sequences]: the node of each sequence's last token
+    nodes: Tensor  # [tokens]: the node of every token, sequence by sequence
 
 
 def prefix_tree(sequences: Tensor, starts: Tensor, device: torch.device) -> PrefixTree:
@@ -47,7 +48,7 @@ def prefix_tree(sequences: Tensor, starts: Tensor, device: torch.device) -> Pref
     sizes = node_levels.bincount()
     above = nn.functional.pad(sizes.cumsum(0), (2, 0))[node_levels]  # where the level above begins
     vocabulary, node_tokens = node_edges[1].unique(return_inverse=True)
-    indices = (node_edges[0] - above, node_tokens, vocabulary, nodes[last])
+    indices = (node_edges[0] - above, node_tokens, vocabulary, nodes[last], nodes)
     return PrefixTree(sizes.tolist(), *(send(index, device) for index in indices))
 
 

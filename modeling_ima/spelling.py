@@ -5,6 +5,7 @@ constant and hash here, so none may change.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import compress
@@ -22,6 +23,8 @@ PIECES = (*(f"<0x{byte:02X}>" for byte in range(256)), *_LETTERS)
 _BYTES = (*(bytes([byte]) for byte in range(256)), *(piece.encode() for piece in _LETTERS))
 _ENDS_A_WORD = [piece.endswith(END.encode()) for piece in _BYTES]
 LAST_PIECES = list(compress(PIECES, _ENDS_A_WORD))
+
+Keyer = Callable[[str], int]
 
 # A key's bits, from the top: SPELLED, INFLECTED, a hash of the stem, and a hash of the word.
 HASH_BITS = 30
@@ -69,10 +72,10 @@ def key_of(word: str) -> int:
 
 
 @lru_cache(maxsize=2**16)
-def _key_of_pieces(pieces: tuple[int, ...]) -> int:
+def _key_of_pieces(pieces: tuple[int, ...], key: Keyer) -> int:
     """The pieces are counted from 1, and padded with 0."""
     spelling = b"".join(_BYTES[piece - 1] for piece in pieces if piece).decode(errors="replace")
-    return key_of(spelling.replace(INSIDE, "").removesuffix(END))
+    return key(spelling.replace(INSIDE, "").removesuffix(END))
 
 
 def spells(ids: Tensor, first_piece: int) -> Tensor:
@@ -87,20 +90,20 @@ def find_pieces(ids: Tensor, first_piece: int) -> tuple[Tensor, Tensor]:
     return is_piece, is_last
 
 
-def spelled_keys(ids: Tensor, first_piece: int, is_piece: Tensor, is_last: Tensor) -> Tensor:
+def spelled_keys(ids: Tensor, first_piece: int, is_piece: Tensor, is_last: Tensor, key: Keyer = key_of) -> Tensor:
     """For each spelled word, in the order of the rows."""
     lengths = is_last[is_piece].nonzero().flatten().diff(prepend=torch.tensor([-1]))
     spellings, index = distinct_rows(fill_rows(ids[is_piece] - first_piece + 1, lengths))
-    return torch.tensor([_key_of_pieces(tuple(spelling)) for spelling in spellings.tolist()])[index]
+    return torch.tensor([_key_of_pieces(tuple(spelling), key) for spelling in spellings.tolist()])[index]
 
 
-def join_pieces(ids: Tensor, first_piece: int) -> Tensor:
+def join_pieces(ids: Tensor, first_piece: int, key: Keyer = key_of) -> Tensor:
     """`ids` [rows, tokens] with its key in place of each spelled word."""
     if not spells(ids, first_piece).any():
         return ids
     is_piece, is_last = find_pieces(ids, first_piece)
     is_kept = (ids != PAD) & (is_last | ~is_piece)
-    keyed = ids.masked_scatter(is_last, spelled_keys(ids, first_piece, is_piece, is_last))
+    keyed = ids.masked_scatter(is_last, spelled_keys(ids, first_piece, is_piece, is_last, key))
     return fill_rows(keyed[is_kept], is_kept.sum(1))
 
 

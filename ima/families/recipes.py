@@ -16,6 +16,7 @@ class Recipe:
     curriculum: str = "none"  # or "length" or "depth"
     curriculum_share: float = 0.3
     deepening_share: float = 0.0  # over this first part, the iterations grow from a third of the model's to all
+    first_stage_share: float = 0.0  # over this first part, IMA-WM learns to bind; see its `answer`
     warmup_share: float = 0.0
     decay_share: float = 0.0  # the learning rate falls linearly to 0 over this last part of the run
     clip_norm: float = 0.0
@@ -35,9 +36,12 @@ class Recipe:
         falling = (steps - step) / max(1.0, self.decay_share * steps)
         return self.learning_rate * min(1.0, rising, falling)
 
-    def iterations_at(self, step: int, steps: int, all_iterations: int) -> int:
-        grown = min(1.0, step / max(1.0, self.deepening_share * steps))
-        return max(1, round(all_iterations * (1 + 2 * grown) / 3))
+    def stage_at(self, step: int, steps: int, config: Any) -> dict[str, Any]:
+        """Keywords for the model's call."""
+        if self.deepening_share:
+            grown = min(1.0, step / max(1.0, self.deepening_share * steps))
+            return {"num_iterations": max(1, round(config.num_iterations * (1 + 2 * grown) / 3))}
+        return {"first_stage": True} if step < self.first_stage_share * steps else {}
 
 
 PROOF_WEIGHT = 0.5
@@ -139,6 +143,31 @@ WITH_SEARCH = {
         config={**_SEARCHING.config, "num_iterations": 8},
     ),
 }
+
+_BINDING = Recipe(
+    learning_rate=1e-2,
+    batch_size=256,
+    max_steps=2_000,
+    datasets=("deep_rules:shallow",),
+    first_stage_share=0.15,
+    warmup_share=0.01,
+    decay_share=0.7,
+    clip_norm=1.0,
+    weight_decay=0.01,
+    optimizer="muon",
+    adam_betas=(0.9, 0.98),
+    validations=5,
+)
+_EVERYDAY = replace(
+    _BINDING,
+    datasets=("deep_rules:shallow", "deep_rules:shallow_everyday"),
+    max_steps=6_000,
+    first_stage_share=0.04,
+    config={"hidden_size": 64},
+)
+
+# "ready" gives the checkpoint in model_cards/ima-wm.
+WORD_MEMORY = {"quick": _BINDING, "long": _EVERYDAY, "ready": replace(_EVERYDAY, max_steps=16_000)}
 
 _TAGGING = Recipe(
     learning_rate=7e-3,

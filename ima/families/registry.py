@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
@@ -18,10 +18,11 @@ from ima.families.glove_models import build_glove_model
 from ima.families.proof_targets import proof_targets
 from ima.families.recipes import Recipe
 from ima.families.search_targets import search_targets
+from ima.families.wm_model import build_wm_model
 from ima.inference.checkpoints import embedding_source, load, loading
 from ima.inference.classifier import model_and_tokenizer
 from ima.inference.encoding import Targets
-from modeling_ima import DMNModel, IMAFCModel, IMAModel, LSTMModel, MACModel
+from modeling_ima import DMNModel, IMAFCModel, IMAModel, IMAWMModel, LSTMModel, MACModel
 
 # From the training rows, the recipe, config fields and `--glove`, to a model and its tokenizer.
 Builder = Callable[[QuestionTable, Recipe, Mapping[str, Any], str | None], tuple[Any, Any]]
@@ -53,12 +54,16 @@ FAMILIES = {
     "dmn-glove": _recurrent(DMNModel),
     "mac-glove": _recurrent(MACModel),
     "lstm-glove": _recurrent(LSTMModel),
+    "ima-wm": Family(IMAWMModel, build_wm_model, recipes.WORD_MEMORY),
     "ima-fc": Family(IMAFCModel, build_fc_model, recipes.FORWARD_CHAINING, targets=fc_targets, reads_forms=True),
 }
 HUB_NAMES = {"roberta-large": "FacebookAI/roberta-large"}
 
 # The fields of a trained model that leave its weights' meaning alone.
-_FREE_AFTER_TRAINING = ("num_iterations", "rival_readings", "proof_weight", "search_weight", "implementation")
+_FREE_AFTER_TRAINING = (
+    *("num_iterations", "rival_readings", "proof_weight", "search_weight", "implementation"),
+    *("taught_iterations", "free_iterations", "parsimony"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,10 @@ class ModelChoice:
         return self.family is not None and hasattr(self.config, "first_piece")
 
     @property
+    def has_first_stage(self) -> bool:
+        return self.family is not None and self.family.recipes["quick"].first_stage_share > 0
+
+    @property
     def reads_forms(self) -> bool:
         return self.family is not None and self.family.reads_forms
 
@@ -87,7 +96,8 @@ class ModelChoice:
         known = self.family.recipes if self.family else recipes.PRETRAINED
         if name not in known:
             raise InputError(f"this model has no recipe {name!r}; use one of {', '.join(known)}")
-        return recipes.WITH_PROOFS.get(name, known[name]) if proofs else known[name]
+        recipe = recipes.WITH_PROOFS.get(name, known[name]) if proofs else known[name]
+        return replace(recipe, first_stage_share=0.0) if self.checkpoint else recipe  # it has learned to bind
 
     def settings(self, recipe: Recipe, overrides: Mapping[str, Any]) -> dict[str, Any]:
         """Config fields from the recipe, the model's name and the user, in rising order of rank."""

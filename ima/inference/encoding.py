@@ -101,6 +101,7 @@ class Encoder:
 
 class TheoryEncoder(Encoder):
     batch_size = 512
+    has_vocabulary = True  # without one, a word that is spelled out is nothing to report
 
     def __init__(self, table: QuestionTable, tokenizer: Any, targets: Targets | None = None) -> None:
         super().__init__(table)
@@ -131,6 +132,8 @@ class TheoryEncoder(Encoder):
         return shares_by_work(self.table, batch, count)
 
     def counts(self) -> dict[str, int]:
+        if not self.has_vocabulary:
+            return {"unknown_words": 0}
         last_pieces = np.unique(self.tokenizer.convert_tokens_to_ids(LAST_PIECES))  # [UNK] where there are none
         caches = (self._contexts, self._questions)
         return {"unknown_words": sum(int(np.isin(cache.ids, last_pieces).sum()) for cache in caches)}
@@ -203,6 +206,7 @@ def make_encoder(
     if getattr(model, "reads_theories", False):
         encoder = TheoryEncoder(table, tokenizer, targets)
         encoder.least_scale = getattr(model, "batch_scale", 1)
+        encoder.has_vocabulary = getattr(model, "has_vocabulary", True)
         return encoder
     # RoBERTa counts positions from 2, so that is the safe limit for a tokenizer that states none.
     positions = getattr(model.config, "max_position_embeddings", 2**20)

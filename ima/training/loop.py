@@ -58,7 +58,8 @@ def run_steps(
     with _stop_requests() as stop, _progress_bar(progress.step, steps, accelerator.is_main_process) as show:
         for batch in islice(plan, progress.step, steps):
             learning_rate = recipe.learning_rate_at(progress.step, steps)
-            losses.append(learner.step(batch, progress.step, learning_rate, **_depth_at(learner, progress.step, steps)))
+            stage = recipe.stage_at(progress.step, steps, learner.bare_model.config)
+            losses.append(learner.step(batch, progress.step, learning_rate, **stage))
             step = progress.step = progress.step + 1
             validating = step % validate_every == 0 or step == steps
             saving = validating or bool(save_every and step % save_every == 0)
@@ -94,12 +95,6 @@ def _on_any_process(accelerator: Any, *flags: bool) -> tuple[bool, ...]:
         return flags
     counts = accelerator.reduce(torch.tensor(flags, dtype=torch.int32, device=accelerator.device), "sum")
     return tuple(counts.bool().tolist())
-
-
-def _depth_at(learner: Learner, step: int, steps: int) -> dict[str, int]:
-    if not learner.recipe.deepening_share:
-        return {}
-    return {"num_iterations": learner.recipe.iterations_at(step, steps, learner.bare_model.config.num_iterations)}
 
 
 def _validate(

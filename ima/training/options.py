@@ -17,7 +17,7 @@ class DefiningOptions(Options):
     model: Any = option(
         values.path_or_object,
         "NAME|PATH|HUB_ID",
-        "ima-glove-ga (the default), ima-glove, imasm-glove, dmn-glove, mac-glove, lstm-glove, ima-fc, "
+        "ima-glove-ga (the default), ima-glove, imasm-glove, dmn-glove, mac-glove, lstm-glove, ima-wm, ima-fc, "
         "roberta-large, or a checkpoint to fine-tune",
     )
     dataset: tuple[Any, ...] | None = option(
@@ -44,6 +44,7 @@ class DefiningOptions(Options):
     batching: str | None = option(help="whole theories of like size, or random rows", choices=("theories", "random"))
     curriculum: str | None = option(help="start with short or shallow problems", choices=("none", "length", "depth"))
     curriculum_share: float | None = option(values.share, "X", "the part of the run that it takes")
+    first_stage_share: float | None = option(values.share, "X", "the part in which IMA-WM learns to bind")
     warmup_share: float | None = option(values.share, "X", "the part over which the learning rate rises")
     decay_share: float | None = option(values.share, "X", "the part over which it falls to 0")
     clip_norm: float | None = option(values.non_negative, "X", "0 for no clipping")

@@ -193,6 +193,8 @@ def _data_and_recipe(
         check_settings(choice, name, recipe, settings)
     if options.substitution and not choice.spells_words:
         raise InputError("--substitution is for the GloVe models, and no other; drop the flag")
+    if options.first_stage_share and not choice.has_first_stage:
+        raise InputError("--first-stage-share is for IMA-WM, and no other; drop the flag")
     proofs = not earlier and wants_proofs(choice, name, options.proofs, settings, options.shuffle_sentences)
     datasets = options.dataset or recipe.datasets
     parts_twins = not layout  # as a run of the first release did
