@@ -44,7 +44,8 @@ def ask(
     """An answer for each question, with its proof and its warnings, as `RuleBook(context).ask(questions)` gives.
 
     Another `model`, as a name, a path, a Hub id or loaded, answers by itself: an IMA-FC with its own reading's proof,
-    and any other classifier with P(true) and its attention. Printing an answer shows its evidence.
+    an IMA-WM with the sentences that wrote its memory, and any other classifier with P(true) and its attention.
+    Printing an answer shows its evidence.
     In the open and the classical `logic`, an undecided question has the answer None and the status "unknown".
     """
     check_logic(logic)
@@ -91,6 +92,10 @@ def three_way_book(model: Any, tokenizer: Any, document: Document, logic: Logic)
 
 
 def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Any]:
+    if model.config.model_type == "ima_wm":
+        from ima.answering.memory_answers import memory_answers
+
+        return memory_answers(model, tokenizer, document, questions)
     if not hasattr(model, "explain"):
         from ima.answering.attention import attention_answers
 

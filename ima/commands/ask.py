@@ -1,4 +1,4 @@
-"""Ask a model about a theory. The ready IMA-FC shows its proof; the paper's models show their attention."""
+"""Ask a model about a theory. IMA-FC and IMA-WM show their proofs; the paper's models show their attention."""
 
 import argparse
 import json

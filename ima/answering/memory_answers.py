@@ -1,0 +1,206 @@
+"""IMA-WM's answers: its evidence in the user's words, and the signs in its wiring that it has misread something."""
+
+import inspect
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from tokenizers import PreTokenizedString
+
+from deduction.layout import Document, Doubt
+from deduction.layout.meaning import MOST_SHOWN
+from deduction.layout.page import quoted
+from ima.answering.memory_evidence import FAINT, Cell, Link, Trace, Use, has_variable, links_by_sentence
+from ima.support.terminal import printable
+from modeling_ima.fc_evidence import UNSURE_BELOW, Step
+from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
+from modeling_ima.typed_text import untyped
+
+_PROBE = "Bob is big."  # channels have no fixed meaning, so how this question reads them tells "big" from "not big"
+_NEGATIONS = {"not", "n't", "n’t", "no", "cannot"}
+_NO_ANSWER = {
+    "unread": "was not read as one yes-or-no question about someone who is named",
+    "undetermined": 'hangs on rules that undo each other in a loop through "not", so the memory does not settle',
+}
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class MemoryAnswer:
+    """`status` is as for the prover in the closed logic or, with three labels, in the open one; or else "unread"."""
+
+    question: str
+    answer: bool | None
+    status: str
+    probability: float  # of "true", as `ima.predict` gives it
+    proof: tuple[Step, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        verdict = (
+            self.status if self.answer is None else f"{str(self.answer).lower()} (P(true) = {self.probability:.2f})"
+        )
+        lines = [f"{self.question}  {verdict}"]
+        for step in self.proof:
+            lines.append(
+                f"  {step.citation}  " + (f"fails on {step.failed}" if step.failed else f"=> {step.concludes}")
+            )
+        if self.status == "unprovable" and not self.proof:
+            lines.append("  No sentence states or concludes it.")
+        return printable("\n".join(lines))
+
+
+class _Phrase(NamedTuple):
+    """A link's words, and those of the name that it points at, as written."""
+
+    words: str
+    name: str
+
+
+@torch.no_grad()
+def memory_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[MemoryAnswer]:
+    was_training = model.training
+    try:
+        explainer = _Explainer(model.eval(), tokenizer, document, questions)
+    finally:
+        model.train(was_training)
+    return [explainer.answer(row, question) for row, question in enumerate(questions)]
+
+
+def _word_spans(tokenizer: Any, text: str) -> list[list[Span]]:
+    """Where each word of each sentence stands. Tokens' offsets will not do, as they are wrong for spelled bytes."""
+    backend, words = tokenizer.backend_tokenizer, PreTokenizedString(untyped(text))
+    words.normalize(backend.normalizer.normalize)
+    backend.pre_tokenizer.pre_tokenize(words)
+    runs = groupby(words.get_splits("original", "char"), key=lambda word: word[0] == SPECIAL_TOKENS[SENTENCE_END])
+    return [[span for _, span, _ in run] for is_end, run in runs if not is_end]
+
+
+class _Explainer:
+    def __init__(self, model: Any, tokenizer: Any, document: Document, questions: list[str]) -> None:
+        asked = [*questions, _PROBE]
+        encoded = [tokenizer(texts, padding=True, return_tensors="pt") for texts in ([document.text], asked)]
+        context_ids, question_ids = (model.read_words(texts["input_ids"]) for texts in encoded)
+        sentences = model.sentences(read_theories(context_ids, question_ids, torch.zeros(len(asked), dtype=torch.long)))
+        roles, _ = model.roles(sentences.shapes)
+        own_code: Any = inspect.getmodule(model.roles)  # a checkpoint may carry it
+        wiring = own_code.wire(sentences.to(model.device), roles, model.config.pooling)
+        memories = wiring.settle()
+        self.logits, self.other_logits = (torch.nn.functional.pad(wiring.ask(memory), (1, 0)) for memory in memories)
+        self.trace, self.asked = Trace(wiring, *memories), links_by_sentence(wiring.questions, len(wiring.links.key))
+        self.probe = self.asked[len(questions)][-1].reads[0] if self.asked[len(questions)] else None
+        self.probe_bias = float(wiring.question_bias[-1, 0])
+
+        spans = _word_spans(tokenizer, document.text)
+        starts = list(accumulate(len(statement) + 1 for _, statement in document.statements))
+        numbers = [document.statements[bisect_right(starts, words[0][0])][0] for words in spans]
+        self.sources = [(number, document.sentences[number]) for number in numbers]
+        self.words = [[document.text[slice(*span)] for span in words] for words in spans]
+        spans += [[span for words in _word_spans(tokenizer, question) for span in words] for question in asked]
+        self.phrases = list(_phrases(sentences, roles, [document.text] * len(numbers) + asked, spans))
+        stated = [link for links in self.trace.links.values() for link in links]
+        self.names = {link.named: self.phrases[link.number].name for link in reversed(stated) if link.named}
+        self.context, self.doubts = document.text.lower(), list(dict.fromkeys(self._left_out()))
+        if more := len(self.doubts[MOST_SHOWN:]):
+            self.doubts[MOST_SHOWN:] = [f"{more:,} more sentences were left out"]
+
+    def _doubt(self, row: int, reason: str) -> str:
+        _, source = self.sources[row]
+        return str(Doubt(source.line, source.text, reason))
+
+    def _left_out(self) -> Iterator[str]:
+        for row, words in enumerate(self.words):
+            # With two labels a denial rightly writes nothing, since what is not written is false.
+            is_denial = len(self.logits[0]) == 2 and not _NEGATIONS.isdisjoint(map(str.lower, words))
+            links = self.trace.links[row]
+            if not links or not (is_denial or any(link.writes.any() for link in links)):
+                yield self._doubt(row, "was left out: the network found nothing that it concludes")
+
+    def answer(self, row: int, question: str) -> MemoryAnswer:
+        label = int(self.logits[row].argmax())
+        is_settled = label == int(self.other_logits[row].argmax())
+        chances = (self.logits[row] * is_settled).softmax(0).tolist()
+        readings = self._readings(row, label)
+        if not is_settled or not readings:
+            status = "unread" if is_settled else "undetermined"
+            warning = f"the question {quoted(question)} {_NO_ANSWER[status]}"
+            return MemoryAnswer(question, None, status, chances[1], (), (*self.doubts, warning))
+
+        name = self.phrases[readings[0][0].number].name
+        cells = [cell for _, cells in readings for cell in cells]
+        uses = list(self.trace.evidence(cells))
+        proof = tuple(dict.fromkeys(self._step(use, name or "X") for use in uses))
+        closed_status = "proved" if all(self.trace.is_written[cell] for cell in cells) else "unprovable"
+        status = closed_status if len(chances) == 2 else ("denied", "proved", "unknown")[label]
+        warnings = [*self.doubts, *dict.fromkeys(doubt for use in uses for doubt in self._doubts_about(use))]
+        if not name or name.lower() not in self.context:
+            warnings.append(f"the question {quoted(question)} was read as about no one whom the context mentions")
+        if chances[label] < UNSURE_BELOW:
+            warnings.append(f"the network is unsure how to read the question {quoted(question)}")
+        return MemoryAnswer(question, (False, True, None)[label], status, chances[1], proof, tuple(warnings))
+
+    def _doubts_about(self, use: Use) -> Iterator[str]:
+        if self.trace.is_close[use.link.sentence, use.binding]:
+            yield self._doubt(use.link.sentence, "may be misread: the network is unsure whether it applies")
+        for denial in () if use.fails_on else self.trace.denials(use):
+            yield self._doubt(denial, "may deny a step of the proof, but IMA-WM knows no exceptions or contradictions")
+
+    def _readings(self, row: int, label: int) -> list[tuple[Link, list[Cell]]]:
+        """The question's links that give it this label, with their cells; or none, if it cannot be trusted."""
+        readings = []
+        for link in self.asked[row]:
+            reads = np.pad(link.reads, ((1, 0), (0, 0)))
+            weights = (reads[label] - reads).sum(0) / (len(reads) - 1)  # over the mean of the other labels
+            gain, cells = self.trace.support(link.key, link.binding(0), weights)
+            loss, _ = self.trace.support(link.key, link.binding(0), -weights)
+            everyones = self.trace.is_written[link.key]
+            is_outvoted = loss - gain > FAINT  # "Bob is big and red" is not for a sum to decide
+            depends_on_whom = not self.phrases[link.number].name and (everyones != everyones[:, :1]).any()
+            if is_outvoted or depends_on_whom:
+                return []
+            if gain > FAINT:
+                readings.append((link, cells))
+        return readings
+
+    def _denies(self, link: Link) -> bool:
+        """Whether a phrase concludes, or asks for, what would make the probe false."""
+        if self.probe is None:
+            return False
+        return bool(
+            self.probe_bias + link.writes @ self.probe < 0 if link.writes.any() else link.reads @ self.probe < 0
+        )
+
+    def _step(self, use: Use, stranger: str) -> Step:
+        involved = [use.link, *use.fails_on] if use.fails_on else self.trace.links[use.link.sentence]
+        entity = self.names.get(use.binding, stranger) if has_variable(involved) else None
+
+        def claim(link: Link) -> str:
+            words, name = self.phrases[link.number]
+            return f"{'not ' if self._denies(link) else ''}{words}({name or entity or 'X'})"
+
+        number, source = self.sources[use.link.sentence]
+        failed = " or ".join(map(claim, use.fails_on)) or None
+        return Step(number, source.text, entity, claim(use.link), failed, source.line)
+
+
+def _phrases(sentences: Any, roles: Any, texts: list[str], spans: list[list[Span]]) -> Iterator[_Phrase]:
+    """For each link, in the order in which `wire` makes them."""
+    used = defaultdict(list)
+    for word, length in roles.lengths.nonzero().tolist():
+        shape, place = divmod(int(roles.place[word]), sentences.shapes.shape[1])
+        used[shape].append((place, length, roles.pointers[word].nonzero().flatten().tolist()))
+    rows = zip(sentences.shape.tolist(), sentences.stems.tolist(), sentences.names.tolist(), texts, spans, strict=True)
+    for shape, stems, names, text, words in rows:
+        for place, length, targets in used[shape]:
+            first = [earlier for earlier in range(place + 1) if stems[earlier]][-1 - length]
+            phrase, name = text[words[first][0] : words[place][1]], ""
+            if targets and names[last := targets[0]]:
+                start = max((earlier + 1 for earlier in range(last) if not names[earlier]), default=0)
+                name = text[words[start][0] : words[last][1]]
+            yield _Phrase(phrase[0].lower() + phrase[1:] if first == 0 else phrase, name)
