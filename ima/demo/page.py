@@ -59,7 +59,7 @@ def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -
         button = gr.Button("Ask", variant="primary")
         answers = gr.HTML(elem_id="answers", padding=False)
         if not models:
-            gr.Markdown("For the paper's model and its attention, start with `ima demo --model ima-glove-ga`.")
+            gr.Markdown("For networks' answers and evidence, start with `ima demo --model ima-wm ima-glove-ga`.")
 
         form, asked = [theory, questions, chosen, table], gr.State()  # `asked` is the form that the answers are for
 

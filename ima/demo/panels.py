@@ -129,7 +129,10 @@ def _model_panel(model: Any, tokenizer: Any, book: RuleBook, warnings: Warnings,
         status = "unknown" if answer.answer is None else ""
         return _verdict(answer.answer, status, f"P(true) = {answer.probability:.2f}") + shown + _attention(answer, book)
     steps = [(one.citation, _in_english(one) if isinstance(one, NetworkStep) else one.finding) for one in answer.proof]
-    return _verdict(answer.answer, answer.status, "") + shown + _steps(steps)
+    detail = (
+        f"P(true) = {answer.probability:.2f}" if hasattr(answer, "probability") and answer.answer is not None else ""
+    )
+    return _verdict(answer.answer, answer.status, detail) + shown + _steps(steps)
 
 
 def _in_english(step: NetworkStep) -> str:

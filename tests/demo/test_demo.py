@@ -160,6 +160,17 @@ def test_the_models_still_answer_where_the_prover_cannot_read():
     assert "<img" not in page and "<m>" not in page
 
 
+def test_ima_wm_shows_its_evidence_as_text():
+    theory = f"Bob is big.\nIf someone is big then they are red.\n{MARKUP}\nAnn is kind."
+    page = answers_html({"ima-wm": load("ima-wm")}, theory, "Bob is red.\nAnn is not kind.\nIt is.")
+    proved, refuted, unread = (panel for panel in page.split("<section") if "<h4>ima-wm</h4>" in panel)
+    assert "P(true)" in proved and "[2] If someone is big then they are red. <span>So “red” holds of Bob." in proved
+    assert "verdict false" in refuted and "[4] Ann is kind." in refuted
+    assert "no answer" in unread and "P(true)" not in unread
+    marked = answers_html({"ima-wm": load("ima-wm")}, "Bob is big <!-- --> <b>.", "Bob is big.")
+    assert "<img" not in page and "&lt;b&gt;" in marked.split("<section")[2] and "<!--" not in marked
+
+
 def test_each_warning_is_written_once():
     theory = "Una is a cook. Most cooks are tired. Tired people nap."
     page = readings_html(theory) + answers_html({}, theory, "Is Una tired?\nDoes Una nap?")
