@@ -31,7 +31,11 @@ def generate_shallow(split: str, index: int, everyday: bool = False, open_world:
         draft = _Draft(dice, Words(dice, everyday), open_world)
         statements = dice.shuffled(draft.statements())
         asked = list(_labelled(dice, statements, draft.asked, open_world))[:_QUESTIONS]
-        if asked and not draft.words.overlap:
+        literals = [
+            *(one for rule in statements for one in rule.conditions + rule.conclusions),
+            *(q.literal for q in asked),
+        ]
+        if asked and not (everyday and draft.words.overlap({atom[1:] for atom, _ in literals})):
             break
     context = " ".join(shallow_wording.write(dice, draft.words, statement) for statement in statements)
     questions = [
@@ -95,6 +99,8 @@ class _Draft:
             self.asked.append(missing := Atom(dice.pick(entities), *self.words.predicate()))
             self._make(Literal(missing), holds=False)
         for entity in entities:
+            if self.words.everyday and entity.endswith("s"):  # only that tells "James can dig" from "Moles can dig"
+                self.facts[Atom(entity, *self.words.attribute())] = True
             if not any(atom.subject == entity and positive for atom, positive in self.facts.items()):
                 self.facts[Atom(entity, *self.words.predicate())] = True
         stated = [Literal(atom, positive) for atom, positive in self.facts.items() if positive is not None]
@@ -105,7 +111,8 @@ class _Draft:
     def _grouped(self, facts: list[Literal]) -> Iterator[Statement]:
         while facts:
             own = [fact for fact in facts if fact.atom.subject == facts[0].atom.subject]
-            own = own[: self.dice.pick((1, 1, 1, 2, 2, 3)) if self.words.everyday else 1]
+            may_list = self.words.everyday and not own[0].atom.subject.endswith("s")
+            own = own[: self.dice.pick((1, 1, 1, 2, 2, 3)) if may_list else 1]
             facts = [fact for fact in facts if fact not in own]
             yield Statement((), tuple(own))
 
@@ -114,7 +121,7 @@ class _Draft:
         dice, words = self.dice, self.words
         is_general = dice.chance(0.7 if words.everyday else 0.55)  # all of it is about the variable
         has_variable = is_general or dice.chance(0.65)
-        counts = (1, 1, 1, 2, 2, 3) if words.everyday else (1, 1, 1, 1, 2, 2, 2, 2, 2, 3)
+        counts = (1, 1, 1, 1, 2, 2, 3) if words.everyday else (1, 1, 1, 2, 2, 2, 2, 3)
         if words.everyday and not self.rules and dice.chance(0.03):  # "Everyone is mortal"
             return Statement((), (Literal(Atom(VARIABLE, *words.predicate())),))
         predicates = [words.predicate(first=not place) for place in range(dice.pick(counts))]

@@ -1,5 +1,7 @@
 """The words and the English of `deduction.shallow`."""
 
+import re
+from itertools import permutations
 from typing import NamedTuple
 
 from deduction.dice import Dice
@@ -32,14 +34,14 @@ _FILLERS = {
 _PLAIN = (("is", "attribute"), ("verb", "entity"))
 _EVERYDAY = (
     *[("is", "attribute"), ("is", "a kind")] * 5,
-    *[("is", "a attribute kind"), ("can action", ""), ("verb", "entity")] * 3,
-    *[("actions", ""), ("has", "a thing"), ("has", "things"), ("verb", "things"), ("is", "attribute in place")],
+    *[("is", "a attribute kind"), ("can action", ""), ("actions", ""), ("verb", "entity")] * 3,
+    *[("has", "a thing"), ("has", "things"), ("verb", "things"), ("is", "attribute in place")],
     *[("has", "stuff"), ("has", "attribute things"), ("has", "a attribute thing"), ("verb", "stuff")],
     *[("verb", "a thing"), ("verb", "attribute things"), ("verb", "a attribute thing"), ("actions in", "place")],
     *[("can action", "things"), ("can action", "a thing"), ("can action in", "place"), ("can action", "attribute")],
     *[("is", "very attribute"), ("is", "attribute in things"), ("is", "attribute in stuff"), ("is", "in place")],
     *[("is", "a attribute attribute kind"), ("actions", "attribute"), ("is", "a kind in things")],
-    *[("is", "an animal"), ("is", "a person"), ("is", "overseas"), ("verb", "things in place")],
+    *[("is", "an animal"), ("is", "a person"), ("is", "a sheep"), ("is", "overseas"), ("verb", "things in place")],
 )
 
 
@@ -84,6 +86,9 @@ class Words:
             if len(self._made) > made:
                 return predicate
 
+    def attribute(self) -> Predicate:
+        return self._fill(_PLAIN[0], [IS, self._word("attribute")])
+
     def near(self, predicate: Predicate) -> list[Predicate]:
         """For each of its words, a predicate that has another there. They come in random order."""
         pattern, words = self._made[predicate]
@@ -99,11 +104,10 @@ class Words:
             near.append(self._fill(("has", "a thing"), ["has", *words[1:]]))
         return self.dice.shuffled(near)
 
-    @property
-    def overlap(self) -> bool:
-        """Whether a predicate has all the words of another, as "is a bad pilot" has, which may then imply it."""
-        bags = [set(words) - {"a", "an"} for _, words in self._made.values()]
-        return any(short < long and long - short != {"can"} for short in bags for long in bags)
+    def overlap(self, predicates: set[Predicate]) -> bool:
+        """Whether one predicate may imply another, as "is a bad pilot" does "is a pilot"."""
+        bags = [set(self._made[predicate][1]) - {"a", "an"} for predicate in predicates]
+        return any(short <= long and long - short != {"can"} for short, long in permutations(bags, 2))
 
     def _word(self, slot: str) -> str:
         return self.dice.pick(self.entities if slot == "entity" else _FILLERS.get(slot.removesuffix("s"), (slot,)))
@@ -122,7 +126,10 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
     if not words.everyday:
         return write_literal(literal)
     (subject, verb, object_), positive = literal
-    if not positive or dice.chance(0.8):
+    is_plain = " " not in object_ or object_.startswith(
+        ("a ", "an ", "the ")
+    )  # "Is Bob very big?" is "Is Bob Lee big?"
+    if not (positive and is_plain) or dice.chance(0.8):
         return _contracted(dice, write_literal(literal))
     opening, rest = (IS, object_) if verb == IS else ("does", _verb_phrase(literal, plural=True))
     if verb.startswith("can "):
@@ -144,6 +151,8 @@ def write(dice: Dice, words: Words, statement: Statement) -> str:
         text = _generic(dice, statement)
     else:
         text = _conditional(dice, statement)
+    if conditions and dice.chance(0.05):
+        text = re.sub(r"(.*\b(?:is|are|can))( (?!not))", r"\1 also\2", text)
     return _contracted(dice, f"{text[0].upper()}{text[1:]}.")
 
 
@@ -178,6 +187,10 @@ def _listed(dice: Dice, literals: tuple[Literal, ...], plural: bool = False, joi
         phrases[1:] = [phrase.split(" ", 1)[1] for phrase in phrases[1:]]
     if joint == "and" and literals[0].positive and not literals[-1].positive and dice.chance(0.3):
         joint = "but"
+    if len(phrases) == 2 and joint != "but" and literals[0].positive and dice.chance(0.1):
+        verb, _, rest = phrases[0].partition(" ")
+        word = "both" if joint == "and" else "either"
+        phrases[0] = f"{verb} {word} {rest}" if verb in (IS, "are") else f"{word} {phrases[0]}"
     if dice.chance(0.3):
         return f" {joint} ".join(phrases)
     return f"{', '.join(phrases[:-1])}{',' * (len(phrases) > 2 and dice.chance(0.6))} {joint} {phrases[-1]}"
@@ -198,8 +211,9 @@ def _generic(dice: Dice, statement: Statement) -> str:
         head = f"{first.atom.object} {dice.pick(('people', 'things') if plural else ('person', 'thing'))}"
     if head:
         article = "an " if head[0] in "aeiou" else "a "
-        openings = ("all ", "", "") if plural else ("every ", "every ", "each ", "each ", "any ", article)
-        if plural and " " in head and not conditions[1:] and conclusions[0].atom.verb.split()[0] not in (IS, "can"):
+        openings = ("all ", "", "", "") if plural else ("every ", "every ", "each ", "each ", "any ", article)
+        verb = conclusions[0].atom.verb.split()[0]
+        if plural and not conditions[1:] and verb != IS and (head == "sheep" or (" " in head and verb != "can")):
             openings = ("all ",)  # "Strong swimmers sing" has the shape of "Bob needs water"
         subject, conditions = ("no " if denies else dice.pick(openings)) + head, conditions[1:]
     else:

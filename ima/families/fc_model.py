@@ -109,7 +109,7 @@ def build_fc_model(
 def _with_pretrained_reader(config: IMAFCConfig, tokenizer: IMAFCTokenizer) -> IMAFCModel:
     name = str(config.pretrained_reader)
     with loading(name):
-        bert = AutoModel.from_pretrained(name, use_safetensors=True, trust_remote_code=False)
+        bert = AutoModel.from_pretrained(name, use_safetensors=True, use_kernels=False, trust_remote_code=False)
         pieces = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     if bert.config.model_type != "bert" or not getattr(pieces, "do_lower_case", False):
         raise InputError(f"pretrained_reader {name} is not an uncased BERT; use one, such as {MINILM}")

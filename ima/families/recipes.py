@@ -86,8 +86,8 @@ RECURRENT = {
 # The checkpoint in model_cards/ima-glove-ga.
 READY = Recipe(
     learning_rate=6e-3,
-    batch_size=128,
-    max_steps=38_000,
+    batch_size=1024,
+    max_steps=10_500,
     datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
     deepening_share=0.9,
     warmup_share=0.005,
@@ -97,11 +97,13 @@ READY = Recipe(
     optimizer="muon",
     adam_betas=(0.9, 0.99),
     whiten=True,
-    substitution=1.0,
+    substitution=0.8,
     config={
         "unifier": "sentence",
-        "hidden_size": 208,
-        "search_codes": (16, 13, 34),
+        "embedding_size": 128,
+        "spelling_size": 96,
+        "hidden_size": 312,
+        "search_codes": (16, 13, 66),
         "num_iterations": 12,
         "null_sentence": True,
         "search_weight": 1.0,

@@ -99,7 +99,8 @@ def supervised_recipe(
     if _search_weight(choice, name, {}):
         weights["search_weight"] = search * proofs
     # A model that is taught the search can bear other words at every step, and would forget identity without them.
-    substitution = 1.0 if search and proofs and recipe.substitution else recipe.substitution
+    is_inherited = search and proofs and "search_weight" not in recipe.config
+    substitution = 1.0 if is_inherited and recipe.substitution else recipe.substitution
     return replace(recipe, substitution=substitution, config={**recipe.config, **weights})
 
 

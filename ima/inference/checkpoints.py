@@ -115,6 +115,7 @@ def load(
             dtype="float32",
             trust_remote_code=trust_remote_code,
             use_safetensors=True,
+            use_kernels=False,  # or on a GPU it fetches compiled code from the Hub, and fails when offline
             ignore_mismatched_sizes=resized or not hasattr(config, "format_version"),
             output_loading_info=True,
         )

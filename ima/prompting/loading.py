@@ -33,6 +33,7 @@ def load_generator(path: str, trust_remote_code: bool = False) -> tuple[Any, Any
             dtype="auto" if torch.cuda.is_available() else "float32",  # half precision is slow on most CPUs
             trust_remote_code=trust_remote_code,
             use_safetensors=True,
+            use_kernels=False,
             ignore_mismatched_sizes=True,
             output_loading_info=True,
         )
