@@ -19,7 +19,10 @@ from ima.support.markdown import code, one_line, table
 from ima.support.options import flag
 from ima.support.values import listed
 
-_STATED_SETTINGS = ("gate", "unifier", "num_iterations", "hidden_size", "proof_weight", "search_weight")
+_STATED_SETTINGS = (
+    *("gate", "unifier", "num_iterations", "hidden_size", "proof_weight", "search_weight"),
+    *("bindings", "pooling", "free_iterations"),
+)
 
 
 def run_card(record: Mapping[str, Any], config: Mapping[str, Any]) -> ModelCard:

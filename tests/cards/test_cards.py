@@ -89,6 +89,14 @@ def test_a_model_is_described_as_what_its_config_says(name):
     assert f"# {KINDS[name]['title']}\n" in bare_card(new_model(name)[0].config.to_dict()).text
 
 
+@pytest.mark.parametrize("settings", [[], ["--set", "bindings=false"]])
+def test_a_word_memorys_card_says_what_is_built_in_unless_it_was_taken_out(settings, one_step, tmp_path):
+    ima(*one_step, "--model", "ima-wm", *settings)
+    text = ModelCard.load(tmp_path / "run" / "README.md").text
+    assert "## What is built in" in text and "Learned from: labels alone" in text and "GloVe" not in text
+    assert ("this ablation's" in text) == ("`bindings=False`" in text) == bool(settings)
+
+
 @pytest.mark.parametrize("folder", ["runs", "other"])
 def test_the_committed_cards_follow_their_result_files(folder, tmp_path, monkeypatch):
     (tmp_path / folder).mkdir()  # as after `make train`, and before

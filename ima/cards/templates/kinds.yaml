@@ -34,6 +34,28 @@ lstm-glove:
   title: LSTM-GloVe
   summary: A baseline without attention. One LSTM reads the question and starts a second, which reads the context.
   limits: [*words, "It reads the context once, so an answer can depend on the order of the sentences."]
+ima-wm:
+  title: IMA-WM
+  summary: >-
+    Iterative memory attention with a word memory. A GRU cuts each sentence into phrases, which read and write a memory
+    that is keyed by their words, until it stops changing. It learns from labels alone, with no parser, logical forms or
+    proofs. It is not one of the paper's models.
+  built_in:
+    - Which words are the same, and the -s of plurals and verbs.
+    - The list of function words. A key of the memory never spans one, unless it is an article.
+    - Bindings, so that the memory holds each key once for each name.
+    - A cell of the memory takes the maximum of what is written to it.
+    - Inhibition reads the last fixed point, so that no iteration undoes another.
+  learned:
+    - Where phrases begin and end, and whom each is about.
+    - What "and", "or" and "not" do.
+    - Which words are variables.
+    - Which part of a sentence is its conclusion.
+  limits:
+    - A rule can have one variable. It does not compare numbers, and synonyms do not match.
+    - A phrase is matched whole, so "a strong swimmer" is not "a swimmer".
+    - It answers English unlike its training data too, with no warning.
+    - A sentence can have at most 128 words.
 ima-fc:
   title: IMA-FC
   summary: >-
