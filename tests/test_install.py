@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from ima.cli import COMMANDS
+from ima.publishing import READY
 from tests.samples import ROOT, python
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hub")]
@@ -51,7 +52,7 @@ def test_the_wheel_holds_the_packages_and_the_ready_model_and_no_more(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     sources = {path.relative_to(ROOT).as_posix() for package in PACKAGES for path in (ROOT / package).rglob("*.py")}
     sources |= {path.relative_to(ROOT).as_posix() for path in (ROOT / "deduction" / "words").iterdir()}
-    assert sources | {f"ima/model_cards/{name}/model.safetensors" for name in ("ima-fc", "ima-glove-ga")} <= names
+    assert sources | {f"ima/model_cards/{name}/model.safetensors" for name in READY} <= names
     assert {name.partition("/")[0] for name in names} == {*PACKAGES}
 
 

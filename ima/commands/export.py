@@ -6,11 +6,10 @@ from pathlib import Path
 
 from dataset_scripts import SCRIPTS
 from deduction.errors import InputError
+from ima.publishing import READY
 from ima.support.terminal import printable
 
 log = logging.getLogger(__name__)
-
-_READY = ("ima-glove-ga", "ima-fc")  # spelt out, since the module that finds them imports torch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "data",
         metavar="DATA|CHECKPOINT",
         help=f"DATA is NAME[:CONFIG][@PATH], a file, a folder or a Hub id; NAME is one of {', '.join(SCRIPTS)}, "
-        f"and without CONFIG all of its configs are written. CHECKPOINT is {', '.join(_READY)} or a folder",
+        f"and without CONFIG all of its configs are written. CHECKPOINT is {', '.join(READY)} or a folder",
     )
     parser.add_argument("--format", choices=("parquet", "lm-eval"), help="for a dataset (default: parquet)")
     parser.add_argument("--split", help="the one that lm-eval's tasks score (default: test)")
@@ -34,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
     from ima.data import script_spec
     from ima.publishing.export import is_checkpoint
 
-    is_model = args.data in _READY or (not script_spec(args.data) and is_checkpoint(Path(args.data).expanduser()))
+    is_model = args.data in READY or (not script_spec(args.data) and is_checkpoint(Path(args.data).expanduser()))
     print(printable(str(_checkpoint(args) if is_model else _dataset(args))))
 
 
@@ -42,13 +41,13 @@ def _checkpoint(args: argparse.Namespace) -> Path:
     for flag, given in {"--format": args.format, "--split": args.split, "--no-audit": args.no_audit}.items():
         if given:
             raise InputError(f"{flag} is for datasets, and {args.data} is a checkpoint; drop it")
-    if args.data not in _READY and not args.output_dir:
+    if args.data not in READY and not args.output_dir:
         raise InputError(f"{args.data} has no name of its own to export under; add --output-dir DIR")
     from ima.inference.checkpoints import MODEL_CARDS
     from ima.publishing.export import export_checkpoint
 
     source, output = Path(args.data), Path(args.output_dir or args.data)
-    if args.data in _READY:  # never the folder of that name here, which may be the export to replace
+    if args.data in READY:  # never the folder of that name here, which may be the export to replace
         if source.is_dir() and source.resolve() != output.resolve():
             log.warning("Exporting the ready %s; for the folder of that name, write ./%s", source, source)
         source = MODEL_CARDS / source

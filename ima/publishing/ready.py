@@ -18,10 +18,8 @@ from deduction.errors import InputError
 from ima.cards.model_card import kind_of, run_facts, training_command, without_local_path
 from ima.cards.rendering import model_card
 from ima.inference.checkpoints import MODEL_CARDS, locate
+from ima.publishing import READY
 from ima.support.files import replacing, write_json
-
-# Each ready checkpoint, and the file in its folder that imports the package's classes.
-READY = {"ima-fc": "ready_fc", "ima-glove-ga": "ready_ima"}
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -44,9 +42,9 @@ def _importing(entry: Any, module: str) -> Any:
 
 
 def halved_weights(run: Path) -> bytes:
-    return save(
-        {name: weight.half() for name, weight in load_file(run / "model.safetensors").items()}, {"format": "pt"}
-    )
+    weights = load_file(run / "model.safetensors")
+    halved = {name: weight.half() for name, weight in weights.items() if weight.is_floating_point()}
+    return save(weights | halved, {"format": "pt"})
 
 
 def _weights_digest(folder: Path) -> str | None:

@@ -157,6 +157,6 @@ def test_a_finished_run_replaces_it_with_its_record_and_card(run, rows, tmp_path
 
 
 def test_another_model_does_not_replace_it(save, tmp_path):
-    with pytest.raises(InputError, match="holds no ima-fc or ima-glove-ga checkpoint"):
+    with pytest.raises(InputError, match="holds no ima-fc or ima-glove-ga or ima-wm checkpoint"):
         replace_ready(save("dmn-glove"), cards=tmp_path / "cards")
     assert not (tmp_path / "cards").exists()

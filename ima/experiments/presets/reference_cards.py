@@ -23,7 +23,8 @@ from ima.experiments.presets.grids import GRIDS
 from ima.experiments.presets.scales import SCALES
 from ima.experiments.presets.sources import Sources
 from ima.experiments.results import with_earlier_rows
-from ima.publishing.ready import READY, adopt_record, ready_card
+from ima.publishing import READY
+from ima.publishing.ready import adopt_record, ready_card
 from ima.support.files import replacing, write_json
 from ima.support.markdown import code, table
 
