@@ -71,7 +71,10 @@ def open_answerer(options: EvaluateOptions, accelerator: Any) -> Iterator[Answer
             remedy = "add --shots N" if answerer.is_prompted else f"{name} is a classifier, so drop these flags"
             raise InputError(f"--shots and --shots-from put examples in a language model's prompt; {remedy}")
         if options.num_iterations and answerer.iteration_counts == (None,):
-            raise InputError(f"{name} has no iterations to set; drop --num-iterations")
+            raise InputError(
+                f"{name} has no iterations to set, since it iterates until nothing changes or not at all; "
+                "drop --num-iterations"
+            )
         yield answerer
 
 

@@ -168,7 +168,8 @@ class Planner:
         locations = {"model": entry.model, "proofs": checked.proofs, "trust_remote_code": trusted}
         identity = {"model": start_identity(entry.model), "recipe": recipe_identity(recipe)}
         if choice.checkpoint is None and not choice.reads_forms:
-            glove = keywords.pop("glove", options.glove)
+            # Only the GloVe models fetch it unasked.
+            glove = keywords.pop("glove", options.glove) or (None if choice.spells_words else "none")
             if glove not in self._embeddings or (recipe.needs_glove and not self._embeddings[glove].sha256):
                 self._embeddings[glove] = find_embeddings(glove, recipe.needs_glove)
                 self.inputs += [Path(glove).expanduser()] if glove else []

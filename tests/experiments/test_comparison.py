@@ -17,6 +17,7 @@ import ima as package
 from deduction.problem import problem_rows
 from deduction.twins import generate_pair
 from ima.experiments import cell
+from ima.families import glove
 from tests.samples import error_of, ima, write_rows
 
 pytestmark = pytest.mark.usefixtures("offline")
@@ -242,3 +243,22 @@ def test_jobs_give_the_results_of_one_process(save):
     models = [f"{save()},num_iterations={count}" for count in (1, 2)]
     together, alone = (package.compare(models, "depth1.jsonl", jobs=n, output_dir=f"by{n}") for n in (2, 1))
     assert repr(together) == repr(alone)
+
+
+def test_a_word_memory_is_ablated_by_its_entry_and_fetches_no_glove_unasked(rows, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(glove, "_from_hub", lambda *_: pytest.fail("it looked for GloVe"))
+    entries = ["set=bindings=false,name=x", "set=pooling=sum", "set=free_iterations=false", "first_stage_share=0"]
+    found = package.compare(
+        dataset="depth1.jsonl",
+        train=[f"ima-wm,{own}" for own in entries],
+        train_dataset=rows,
+        validation="depth2.jsonl",
+        max_steps=2,
+    )
+    runs = [tmp_path / "runs/compare/cells" / model["runs"][0]["cell"] / "model" for model in found.models]
+    configs = [json.loads((run / "config.json").read_text()) for run in runs]
+    settings = [(own["bindings"], own["pooling"], own["free_iterations"]) for own in configs]
+    assert settings == [(False, "amax", True), (True, "sum", True), (True, "amax", False), (True, "amax", True)]
+    assert json.loads((runs[-1] / "run.json").read_text())["recipe"]["first_stage_share"] == 0
+    refusal = error_of(capsys, "evaluate", "--model", runs[-1], "--dataset", rows, "--num-iterations", 4)
+    assert "until nothing changes" in refusal
