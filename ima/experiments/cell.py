@@ -38,9 +38,9 @@ class Cell:
     folder: str
     settings: dict[str, Any]  # all that decides the trained weights; the folder's name ends in its hash
     keywords: dict[str, Any]  # of `ima.train`
-    tests: dict[str, Any]  # DATA, by the hash of its rows
+    tests: dict[str, Any]  # `dataset` and `split`, by the hash of the rows
     given: str | None = None  # the model, if the cell trains none
-    scoring: dict[str, Any] = field(default_factory=lambda: {"split": "test"})  # keywords of `ima.evaluate`
+    scoring: dict[str, Any] = field(default_factory=dict)  # keywords of `ima.evaluate`
     protocol: str = ""  # their hash. A cell that has one keeps its predictions.
 
     @property
@@ -107,11 +107,13 @@ def _hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def _by_hash(tests: Sequence[Rows]) -> dict[str, Any]:
+    return {rows.sha256: {"dataset": [rows.spec], "split": rows.split} for rows in tests}
+
+
 def given_cell(root: Path, kind: str, identity: Any, model: str, tests: Sequence[Rows]) -> Cell:
     settings = {kind: identity}
-    return Cell(
-        str(root / f"{kind}_{_hash(settings)}"), settings, {}, {rows.sha256: rows.spec for rows in tests}, model
-    )
+    return Cell(str(root / f"{kind}_{_hash(settings)}"), settings, {}, _by_hash(tests), model)
 
 
 def scored_with(cell: Cell, scoring: Mapping[str, Any], own_limit: int | None) -> Cell:
@@ -152,7 +154,7 @@ def plan_cell(
     folder = root / (label + ending)
     if not folder.exists():  # the same files may have had other names
         folder = min(root.glob(f"*{ending}"), default=folder)
-    return Cell(str(folder), settings, keywords, {rows.sha256: rows.spec for rows in tests})
+    return Cell(str(folder), settings, keywords, _by_hash(tests))
 
 
 def run_cell(cell: Cell) -> None:
@@ -177,7 +179,7 @@ def run_cell(cell: Cell) -> None:
 
 
 def _score(cell: Cell, sha256: str) -> None:
-    keywords = {"model": cell.given or cell.model_folder, "dataset": [cell.tests[sha256]], **cell.scoring}
+    keywords = {"model": cell.given or cell.model_folder, **cell.tests[sha256], **cell.scoring}
     keywords.update(predictions=cell.predictions_file(sha256) if cell.protocol else None)
     tallies: list[dict[str, Any]] = []
     report = run_evaluation(EvaluateOptions.of(keywords), on_tally=tallies.append)

@@ -27,6 +27,7 @@ _LATEX = {
     **{sign: rf"\{sign}" for sign in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": "$<$", ">": "$>$", "±": r"$\pm$", "†": r"$\dagger$", "[": "{[}", "]": "{]}", "*": "{*}"},
+    "≤": r"$\leq$",
 }
 
 

@@ -82,10 +82,10 @@ def _describe(rows: Rows) -> dict[str, Any]:
 
 
 def _column(column: Column, rows: Sequence[Row]) -> dict[str, Any]:
-    summary = {"name": column.name, "dataset": column.dataset, "source": None, "n": None, "sha256": None}
+    summary = {"name": column.name, "dataset": column.dataset, **dict.fromkeys(("split", "source", "n", "sha256"))}
     best = None
     if column.rows:
-        summary.update(_describe(column.rows))
+        summary.update(_describe(column.rows), split=column.rows.split)
         scores = (cell.score(column.rows.sha256) for row in rows for cell in row.cells.values())
         whole = (score for score in scores if score and score["n"] == column.rows.n)
         # A score from the first release has no learned baselines.

@@ -21,11 +21,12 @@ class Rows:
     n: int  # 0 for rows that were not read
     true_answers: int
     by_depth: dict[str, int]
+    split: str | None = None
 
     @classmethod
     def of(cls, name: str, spec: Any, data: Data, table: QuestionTable) -> Self:
         by_depth = {depth: int(rows.sum()) for depth, rows in rows_by_depth(table.depths).items()}
-        return cls(name, spec, data.source, table.digest(), len(table), int(table.labels.sum()), by_depth)
+        return cls(name, spec, data.source, table.digest(), len(table), int(table.labels.sum()), by_depth, data.split)
 
 
 def known_rows(spec: Any, data: Data, table: QuestionTable) -> Rows:

@@ -49,6 +49,35 @@ def test_table4_scores_every_model_on_the_files_that_exist_and_replaces_none(rep
     assert "test questions had a truncated context" in markdown
 
 
+def test_a_dev_file_stands_in_for_a_missing_test_file_and_is_marked_everywhere(reproduce, tmp_path):
+    for file in ("depth-3/test", "depth-3/dev"):
+        write_official(tmp_path / "data" / f"{file}.jsonl")
+    questions = write_official(tmp_path / "data" / "depth-3ext" / "dev.jsonl", 6)
+    models = ["--models", "ima-wm", "ima-glove-ga", "--glove", "none"]
+    report, markdown = reproduce("table4", "--data", tmp_path / "data", *models)
+    columns = {c["name"]: c["split"] for c in report["columns"] if not c["not_run"]}
+    assert columns == {"D=3": "test", "D≤3 (dev)": "validation"}
+    ours, papers = (row["scores"]["D≤3 (dev)"] for row in report["rows"])
+    assert (ours["paper"], papers["paper"], ours["results"][0]["n"]) == (None, 0.927, len(questions))
+    assert "(paper 0.919) |" in markdown and "(paper 0.927 on test) |" in markdown
+    for ending, name in {"md": "D≤3 (dev)", "csv": "D≤3 (dev)", "tex": r"D$\leq$3 (dev)"}.items():
+        assert name in (tmp_path / "out" / "table4-tiny" / f"comparison.{ending}").read_text(encoding="utf-8")
+
+
+def test_a_dev_file_is_scored_or_chooses_the_checkpoint_but_never_both(reproduce, tmp_path):
+    data = write_everything(tmp_path / "data")
+    (data / "NatLang" / "test.jsonl").unlink()
+    report, _ = reproduce("table7", "--data", data, "--models", "ima-wm")
+    used = record_of(tmp_path, row_of(report, "ima-wm", "Mod0123Nat"))["data"]
+    assert report["columns"][-1]["name"] == "NatLang (dev)"
+    assert "NatLang" in used["train"]["datasets"][-1]["name"] and used["validation"]["source"] == "generated"
+
+    report, _ = reproduce(
+        "table4", "--data", data, "--models", "lstm-glove", "--glove", "none", "--max-steps", 1, scale="full"
+    )
+    assert "lacks a test file" in report["columns"][-1]["not_run"]
+
+
 def test_table5_changes_only_the_order_and_gives_the_spread_over_seeds(reproduce, tmp_path):
     report, markdown = reproduce("table5", "--models", "ima-glove", "--seeds", "0,1", "--glove", "none")
     ordered, shuffled = report["columns"]

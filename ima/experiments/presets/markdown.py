@@ -48,6 +48,7 @@ def _accuracies(report: dict[str, Any]) -> tuple[str, list[str]]:
         "Ranks compare mean accuracy over the columns, among models with the same training data.",
         *report["notes"],
         "Test data: " + "; ".join(f"{c['name']} is {c['dataset']}" for c in columns if not c["not_run"]) + ".",
+        *(f"{c['name']} has no test file. Its dev rows chose no checkpoint." for c in columns if _is_dev(c)),
         *(f"{c['name']} was not run: {c['not_run']}." for c in columns if c["not_run"]),
         *(f"{row['model']}, {row['training']} ({row['status']}): {row['reason']}." for row in rows if row["reason"]),
         *(note for row in rows for note in _losses(row)),
@@ -73,7 +74,11 @@ def _score(report: dict[str, Any], row: dict[str, Any], column: dict[str, Any]) 
         ours = f"{score['mean']:.3f}" + ("" if score["std"] is None else f" ± {score['std']:.3f}")
         beats = beats_shortcuts(report, row["model"], column["name"], training=row["training"])
         ours += " †" if beats is False or (best and score["mean"] <= best["accuracy"]) else ""
-    return ours if score["paper"] is None else f"{ours} (paper {score['paper']:.3f})"
+    return ours if score["paper"] is None else f"{ours} (paper {score['paper']:.3f}{' on test' * _is_dev(column)})"
+
+
+def _is_dev(column: dict[str, Any]) -> bool:
+    return column.get("split") == "validation"
 
 
 def _baseline(column: dict[str, Any]) -> str:

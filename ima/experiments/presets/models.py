@@ -30,7 +30,9 @@ def enter(name: str, options: ReproduceOptions, embeddings: Embeddings | None, f
     stand_ins += ["taught by proofs"] if proofs else []
 
     max_steps = options.max_steps
-    keywords: dict[str, Any] = {"recipe": scale.recipe, "max_steps": max_steps or scale.recurrent_steps}
+    # The paper's models share a budget. IMA-WM takes the steps of its own recipe.
+    steps = paper_recipe.max_steps if choice.has_first_stage and scale.name != "tiny" else scale.recurrent_steps
+    keywords: dict[str, Any] = {"recipe": scale.recipe, "max_steps": max_steps or steps}
     keywords.update(proofs=proofs or None, learning_rate=scale.learning_rates.get(name))
     if choice.family is None:
         keywords = {

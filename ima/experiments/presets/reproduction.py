@@ -3,6 +3,7 @@
 import logging
 import shlex
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ima.experiments.presets.grids import GRIDS, Grid
 from ima.experiments.presets.models import enter
 from ima.experiments.presets.report import ReportFiles
 from ima.experiments.presets.scales import SCALES, ReproduceOptions, Scale
-from ima.experiments.presets.sources import NoData, Sources
+from ima.experiments.presets.sources import NoData, Source, Sources
 from ima.experiments.results import Column, Row
 from ima.experiments.study import Study
 from ima.support.files import check_outputs
@@ -48,14 +49,14 @@ def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> Non
     if options.data and all(source.generator for source in grid.tests.values()):
         log.warning("--data is not used: %s runs on generated data at the %s scale.", options.table, scale.name)
     contestants = _contestants(options, scale, root)
-    columns = list(_columns(grid, sources))
+    columns = [_column(name, source, sources) for name, source in grid.tests.items()]
     if all(column.not_run for column in columns):
         raise InputError(f"{options.table} has nothing to test on ({columns[0].not_run}); give a folder that has it")
     rows = list(_rows(options, grid, contestants, columns, sources, root / "cells"))
     if all(row.not_run for row in rows):
         raise InputError(f"{options.table} has nothing to train on ({rows[0].not_run}); add it, or use --scale cpu")
 
-    heading.update(title=grid.title, seeds=options.seeds, notes=grid.notes)
+    heading.update(title=grid.title, seeds=options.seeds, notes=grid.notes, paper_split="test")
     study = Study(columns, rows)
 
     def write_progress() -> None:
@@ -92,13 +93,16 @@ def _contestants(options: ReproduceOptions, scale: Scale, root: Path) -> list[Co
     return [enter(name, options, embeddings, root) for name in names]
 
 
-def _columns(grid: Grid, sources: Sources) -> Iterator[Column]:
-    for name, source in grid.tests.items():
-        try:
-            yield Column(name, source.name, sources.rows(source, "test"))
-        except NoData as reason:
-            log.warning("%s will not be run: %s", name, reason)
-            yield Column(name, source.name, None, str(reason))
+def _column(name: str, source: Source, sources: Sources) -> Column:
+    try:
+        return Column(name, source.name, sources.rows(source, "test"))
+    except NoData as reason:
+        # At the full scale the dev files choose the checkpoint. They overlap, so leaving one out would not do.
+        if sources.generates and not source.generator:
+            with suppress(NoData):
+                return Column(f"{name} (dev)", source.name, sources.rows(source, "validation"))
+        log.warning("%s will not be run: %s", name, reason)
+        return Column(name, source.name, None, str(reason))
 
 
 def _rows(
@@ -119,6 +123,7 @@ def _rows(
             except NoData as reason:
                 yield Row(contestant, training.name, own_figures, [], [], {}, str(reason))
                 continue
+            validation = [rows for rows in validation if rows not in tests]  # a column of dev rows chooses nothing
             cells = {
                 seed: plan_cell(folder, contestant, train, validation, tests, seed, grid.keeps_sentence_order)
                 for seed in options.seeds
