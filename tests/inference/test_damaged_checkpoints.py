@@ -48,7 +48,7 @@ DAMAGE = {
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     root = tmp_path_factory.mktemp("whole")
-    for name in ("ima-glove-ga", "ima-fc"):
+    for name in ("ima-glove-ga", "ima-wm", "ima-fc"):
         save_checkpoint(*new_model(name), root / name)
     for name, layers in {"roberta": 1, "deeper": 2}.items():
         model, tokenizer = load(write_tiny_roberta(root / "encoder"), new_head=True)

@@ -35,7 +35,7 @@ def random_texts(count):
     return ["".join(rng.choices(PIECES, k=rng.randrange(14))) for _ in range(count)]
 
 
-@pytest.mark.parametrize("name", ["ima-glove-ga", "ima-fc"])
+@pytest.mark.parametrize("name", ["ima-glove-ga", "ima-wm", "ima-fc"])
 def test_word_by_word_gives_the_tokenizers_ids(name, tmp_path):
     """If this fails after a change to a tokenizer's patterns, `reads_word_by_word` no longer holds."""
     model, tokenizer = new_model(name)

@@ -206,14 +206,16 @@ def stop_and_resume(config, commands, folder):
         ima(*command, "--output-dir", folder / f"{name}-alone")
         assert record_of(folder / f"{name}-resumed")["processes"] == 2
         torch.testing.assert_close(weights_of(folder / f"{name}-resumed"), weights_of(folder / name), atol=1e-7, rtol=0)
-        assert_same_training(folder / name, folder / f"{name}-alone")
+        if name != "ima-wm":  # each process draws its own noise
+            assert_same_training(folder / name, folder / f"{name}-alone")
     return json.loads((folder / "seen.json").read_text())
 
 
 def test_stock_ddp_trains_and_resumes(train, files, tmp_path):
     commands = {"roberta": [*train, "--model", files / "roberta"], "ima": [*train, "--glove", "none"]}
+    commands["ima-wm"] = [*train, "--model", "ima-wm", "--first-stage-share", 0.5]
     seen = stop_and_resume("cpu", commands, tmp_path)
-    assert [each["wrapper"] for each in seen.values()] == ["DistributedDataParallel"] * 2
+    assert [each["wrapper"] for each in seen.values()] == ["DistributedDataParallel"] * 3
 
 
 def test_the_policy_of_fsdp_yaml_shards_trains_and_resumes(train, files, tmp_path):

@@ -175,6 +175,7 @@ def assert_same_training(first, second):
     ("model", "number", "optimizer"),
     [
         ("ima-glove-ga", signal.SIGINT, "adamw"),
+        ("ima-wm", signal.SIGINT, "muon"),
         ("roberta-dropout", signal.SIGTERM, "adamw"),
         ("roberta-dropout", signal.SIGTERM, "muon"),
     ],
@@ -182,7 +183,7 @@ def assert_same_training(first, second):
 def test_a_signal_saves_the_state_and_resuming_is_exact(
     model, number, optimizer, train, files, tmp_path, monkeypatch, capsys
 ):
-    options = [*LEARNED] if "glove" in model else ["--model", files / model]
+    options = ["--model", model, *LEARNED] if model in FAMILIES else ["--model", files / model]
     options += ["--optimizer", optimizer]
     options += ["--max-steps", 25, "--batch-size", 20, "--shuffle-sentences", "--gradient-accumulation", 2]
     ima(*train, *options, "--output-dir", tmp_path / "unbroken")
