@@ -42,6 +42,11 @@ def generate_shallow(split: str, index: int, everyday: bool = False, open_world:
         Question(f"{name}-{number}", shallow_wording.write_question(dice, draft.words, literal), label, depth)
         for number, (literal, label, depth) in enumerate(asked, 1)
     ]
+    first, *others = asked
+    if everyday and not open_world and dice.chance(0.3):
+        for other in [one for one in others if one.literal.atom.subject == first.literal.atom.subject][:1]:
+            both = shallow_wording.write(dice, draft.words, Statement((), (first.literal, other.literal)))
+            questions.append(Question(f"{name}-0", both, first.label and other.label, max(first.depth, other.depth)))
     return Problem(name, context, questions)
 
 
@@ -149,7 +154,7 @@ class _Draft:
 
     def _arrange(self, rule: Statement, entity: str, fires: bool) -> None:
         """Add facts so that the rule fires for `entity`, or fails, and a single condition could turn it."""
-        decisive = rule.conditions and self.dice.pick(rule.conditions)
+        decisive = self.dice.pick(rule.conditions) if rule.conditions else None
         for condition in rule.conditions:
             holds = fires if condition == decisive else not rule.any_will_do
             self._make(condition.about(entity), holds)

@@ -211,6 +211,7 @@ def _generic(dice: Dice, statement: Statement) -> str:
         head = f"{first.atom.object} {dice.pick(('people', 'things') if plural else ('person', 'thing'))}"
     if head:
         article = "an " if head[0] in "aeiou" else "a "
+        openings: tuple[str, ...]
         openings = ("all ", "", "", "") if plural else ("every ", "every ", "each ", "each ", "any ", article)
         verb = conclusions[0].atom.verb.split()[0]
         if plural and not conditions[1:] and verb != IS and (head == "sheep" or (" " in head and verb != "can")):
