@@ -13,6 +13,7 @@ from torch import Tensor
 from .errors import ModelInputError
 
 MAX_ITERATIONS = 2_000  # in all, and a chain of rules is followed twice
+MAX_WORK = 2**29  # links times bindings times iterations, which takes a few seconds
 
 
 class Links(NamedTuple):
@@ -78,8 +79,8 @@ class Wiring(NamedTuple):
             if torch.equal(memory, before):
                 return memory, left
         raise ModelInputError(
-            f"a context is over the limit of {MAX_ITERATIONS:,} iterations for IMA-WM; "
-            f"keep its chains of rules under {MAX_ITERATIONS // 4} steps"
+            f"a context is over the limit of {MAX_ITERATIONS:,} iterations for IMA-WM, or of fewer where there are "
+            "many names; shorten its chains of rules, split it, or use a smaller batch"
         )
 
     def settle(self) -> tuple[Tensor, Tensor]:
@@ -87,7 +88,7 @@ class Wiring(NamedTuple):
 
         Too little inhibition writes too much, and too much writes too little, so each memory narrows the other.
         """
-        surely, budget = self.empty_memory(), MAX_ITERATIONS
+        surely, budget = self.empty_memory(), min(MAX_ITERATIONS, MAX_WORK // (1 + self.links.named.numel()))
         while True:
             maybe, budget = self.grow(surely, surely, budget)
             before, (surely, budget) = surely, self.grow(surely, maybe, budget)

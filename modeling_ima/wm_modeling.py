@@ -9,7 +9,7 @@ Shapes: N distinct shapes of L tokens, P words among them that can be part of a 
 from dataclasses import replace
 from typing import Any
 
-from .errors import ModelInputError  # noqa: F401 (first, as it checks the version of transformers)
+from .errors import ModelInputError  # first, as it checks the version of transformers
 
 # isort: split
 import torch
@@ -103,13 +103,20 @@ class IMAWMModel(TheoryModel):
         self.post_init()
 
     def answer(
-        self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, first_stage: bool = False, **_: Any
+        self,
+        batch: TheoryBatch,
+        labels: Tensor | None,
+        output_attentions: bool,
+        first_stage: bool = False,
+        **unused: Any,
     ) -> SequenceClassifierOutput:
         """A question that hangs on a loop which never settles gets equal logits.
 
         In a recipe's `first_stage` no key joins a sentence's first word to the next, so "Bob swims" cannot be matched
         as a pair of words, and the network has to learn to bind. Parsimony and the free iterations wait for that.
         """
+        if "num_iterations" in unused:
+            raise ModelInputError("IMA-WM iterates until nothing changes; leave out num_iterations")
         sentences = self.sentences(batch)
         roles, penalty = self.roles(sentences.shapes, first_stage)
         wiring = wire(sentences.to(self.device), roles, self.config.pooling)
@@ -118,7 +125,7 @@ class IMAWMModel(TheoryModel):
             return self.classify(surely[:, 1:] * (surely.argmax(1) == maybe.argmax(1))[:, None], labels)
 
         memory = wiring.settle()[0] if self.config.free_iterations and not first_stage else wiring.empty_memory()
-        for _iteration in range(self.config.taught_iterations):
+        for _ in range(self.config.taught_iterations):
             memory = wiring.iterate(memory)
         output = self.classify(wiring.ask(memory), labels)
         return output if labels is None else SequenceClassifierOutput(loss=output.loss + penalty, logits=output.logits)
@@ -131,15 +138,14 @@ class IMAWMModel(TheoryModel):
         words = self.encode(shapes)  # [N, L, 2H]
         is_keyed, may_join, is_second = (send(mask, self.device) for mask in phrase_places(shapes, self.config))
         shape, place = is_keyed.nonzero().unbind(1)  # [P]
-        role = self.role(words).float()
-        choices, _, reads, writes, bias = role[is_keyed].split(self.role_sizes, -1)
+        choices, query, reads, writes, bias = self.role(words).float().split(self.role_sizes, -1)
+        choices, reads, writes, bias = (part[is_keyed] for part in (choices, reads, writes, bias))
 
         uses = self.decide(choices[:, 0] + _USE_PRIOR)
         priors = torch.where(is_second, _NEVER if first_stage else _FIRST_JOIN_PRIOR, _JOIN_PRIOR)
         lengths = uses[:, None] * phrase_lengths(self.decide(choices[:, 1] + priors) * may_join, self.config.key_length)
 
         # A phrase points at an earlier word. If that is no content word, or none at all, it is about the variable.
-        query = role.split(self.role_sizes, -1)[1]
         scores = (query @ self.target(words).float().mT)[is_keyed].float() / _POINTER_SIZE**0.5  # [P, L]
         distance = place[:, None] - torch.arange(shapes.shape[1], device=self.device)
         may_point = (distance > 0) & self.config.bindings
@@ -150,9 +156,9 @@ class IMAWMModel(TheoryModel):
         gated = torch.cat([reads[:, :1] * (1 - gates.amax(1))[:, None, None], reads[:, 1:]], 1)
         bias = bias.new_zeros(len(shapes), bias.shape[1]).index_add(0, shape, bias)
 
-        penalty = _CHOICE_PENALTY * sum(logits.square().sum() for logits in (choices, writes))
-        penalty = penalty + _WEIGHT_PENALTY * sum(x.square().sum() for x in (reads, scores * may_point, 2 * bias))
-        penalty = penalty + (0 if first_stage else self.config.parsimony) * lengths.sum()
+        penalty = _CHOICE_PENALTY * _squares(choices, writes)
+        penalty += _WEIGHT_PENALTY * _squares(reads, scores * may_point, 2 * bias)
+        penalty += 0 if first_stage else self.config.parsimony * lengths.sum()
         roles = Roles(shape * shapes.shape[1] + place, lengths, pointers, gated, gates, bias)
         return roles, penalty / max(1, len(place))
 
@@ -198,6 +204,10 @@ class IMAWMModel(TheoryModel):
             initialization.zeros_(module.weight)
         elif module is self.role:
             initialization.normal_(module.weight, std=0.02)
+
+
+def _squares(*tensors: Tensor) -> Tensor:
+    return torch.stack([tensor.square().sum() for tensor in tensors]).sum()
 
 
 def phrase_lengths(joins: Tensor, longest: int) -> Tensor:

@@ -129,7 +129,7 @@ def test_it_answers_up_to_its_limits_and_refuses_past_them(ready):
     steps = MAX_ITERATIONS // 4
     assert ima.predict(*ready, chain(steps), f"Bob is w{steps}.") > 0.9
     crowd = " ".join(f"P{n} is w{n}." for n in range(5_000))
-    for context in (chain(MAX_ITERATIONS), crowd, "Bob is " + "big " * MAX_WORDS):
+    for context in (chain(MAX_ITERATIONS), crowd, crowd[:12_000] + ". " + chain(steps), "Bob is " + "big " * MAX_WORDS):
         with pytest.raises(ValueError, match="over the limit"):
             ima.predict(*ready, context, "Bob is big.")
 
