@@ -63,10 +63,10 @@ class Words:
     def __init__(self, dice: Dice, everyday: bool) -> None:
         self.dice, self.everyday = dice, everyday
         animals = dice.sample(ANIMALS, 3)
-        if dice.chance(0.3):  # two may differ in either word alone
+        if dice.chance(0.45):  # two may differ in either word alone
             animals[:2] = [f"the {dice.pick(('bald', 'wild'))} {dice.pick(animals).split()[1]}" for _ in range(2)]
         people = [dice.pick(_NAMES_WITH_S) if dice.chance(0.1) else name for name in dice.sample(PEOPLE, 3)]
-        if everyday and dice.chance(0.15):
+        if everyday and dice.chance(0.25):
             people[:2] = [f"{dice.pick(people)} {dice.pick(('Smith', 'Lee'))}" for _ in range(2)]
         self.entities = list(dict.fromkeys(dice.pick((people, animals, [*people[:2], animals[0]]))))
         self.entities += ["Zoe"] * (len(self.entities) < 2)
@@ -129,6 +129,7 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
     is_plain = " " not in object_ or object_.startswith(
         ("a ", "an ", "the ")
     )  # "Is Bob very big?" is "Is Bob Lee big?"
+    is_plain &= verb == IS or " " not in subject.removeprefix("the ")  # and "Can Bob Lee fly?" is "Can Bob eat fish?"
     if not (positive and is_plain) or dice.chance(0.8):
         return _contracted(dice, write_literal(literal))
     opening, rest = (IS, object_) if verb == IS else ("does", _verb_phrase(literal, plural=True))

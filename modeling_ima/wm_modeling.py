@@ -7,6 +7,7 @@ Shapes: N distinct shapes of L tokens, P words among them that can be part of a 
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from .errors import ModelInputError  # first, as it checks the version of transformers
@@ -108,17 +109,19 @@ class IMAWMModel(TheoryModel):
         labels: Tensor | None,
         output_attentions: bool,
         first_stage: bool = False,
+        sharpness: float = 1.0,
         **unused: Any,
     ) -> SequenceClassifierOutput:
         """A question that hangs on a loop which never settles gets equal logits.
 
         In a recipe's `first_stage` no key joins a sentence's first word to the next, so "Bob swims" cannot be matched
         as a pair of words, and the network has to learn to bind. Parsimony and the free iterations wait for that.
+        In its last stage the `sharpness` rises, so that training's soft choices come near to answering's hard ones.
         """
         if "num_iterations" in unused:
             raise ModelInputError("IMA-WM iterates until nothing changes; leave out num_iterations")
         sentences = self.sentences(batch)
-        roles, penalty = self.roles(sentences.shapes, first_stage)
+        roles, penalty = self.roles(sentences.shapes, first_stage, sharpness)
         wiring = wire(sentences.to(self.device), roles, self.config.pooling)
         if not self.training:
             surely, maybe = (nn.functional.pad(wiring.ask(memory), (1, 0)) for memory in wiring.settle())
@@ -133,7 +136,7 @@ class IMAWMModel(TheoryModel):
     def sentences(self, batch: TheoryBatch) -> Sentences:
         return read_sentences(batch, self.config, self.vectors.keys.cpu() if self.config.vector_count else None)
 
-    def roles(self, shapes: Tensor, first_stage: bool = False) -> tuple[Roles, Tensor]:
+    def roles(self, shapes: Tensor, first_stage: bool = False, sharpness: float = 1.0) -> tuple[Roles, Tensor]:
         """The role of each word, and the penalty on those roles in training."""
         words = self.encode(shapes)  # [N, L, 2H]
         is_keyed, may_join, is_second = (send(mask, self.device) for mask in phrase_places(shapes, self.config))
@@ -141,38 +144,32 @@ class IMAWMModel(TheoryModel):
         choices, query, reads, writes, bias = self.role(words).float().split(self.role_sizes, -1)
         choices, reads, writes, bias = (part[is_keyed] for part in (choices, reads, writes, bias))
 
-        uses = self.decide(choices[:, 0] + _USE_PRIOR)
+        choose = partial(_choose_softly, sharpness=sharpness) if self.training else _choose_likeliest
+
+        def decide(logits: Tensor) -> Tensor:
+            return choose(logits[..., None])[..., 0]
+
+        uses = decide(choices[:, 0] + _USE_PRIOR)
         priors = torch.where(is_second, _NEVER if first_stage else _FIRST_JOIN_PRIOR, _JOIN_PRIOR)
-        lengths = uses[:, None] * phrase_lengths(self.decide(choices[:, 1] + priors) * may_join, self.config.key_length)
+        lengths = uses[:, None] * phrase_lengths(decide(choices[:, 1] + priors) * may_join, self.config.key_length)
 
         # A phrase points at an earlier word. If that is no content word, or none at all, it is about the variable.
         scores = (query @ self.target(words).float().mT)[is_keyed].float() / _POINTER_SIZE**0.5  # [P, L]
         distance = place[:, None] - torch.arange(shapes.shape[1], device=self.device)
         may_point = (distance > 0) & self.config.bindings
-        pointers = self.choose((scores + self.distance(distance.clamp(min=0))[..., 0]).where(may_point, _NEVER))
+        scores = scores + self.distance(distance.clamp(min=0))[..., 0]
+        pointers = choose(scores.where(may_point, _NEVER))
 
-        gates, reads = self.decide(writes), _READ_SCALE * reads.unflatten(1, (self.config.num_labels, -1))
+        gates, reads = decide(writes), _READ_SCALE * reads.unflatten(1, (self.config.num_labels, -1))
         # In a context a phrase reads only as far as it does not write, or it could keep itself true.
         gated = torch.cat([reads[:, :1] * (1 - gates.amax(1))[:, None, None], reads[:, 1:]], 1)
         bias = bias.new_zeros(len(shapes), bias.shape[1]).index_add(0, shape, bias)
 
         penalty = _CHOICE_PENALTY * _squares(choices, writes)
-        penalty += _WEIGHT_PENALTY * _squares(reads, scores * may_point, 2 * bias)
+        penalty += _WEIGHT_PENALTY * _squares(reads, 2 * bias, 2 * scores * may_point)
         penalty += 0 if first_stage else self.config.parsimony * lengths.sum()
         roles = Roles(shape * shapes.shape[1] + place, lengths, pointers, gated, gates, bias)
         return roles, penalty / max(1, len(place))
-
-    def choose(self, logits: Tensor) -> Tensor:
-        """Among the options and one more, "none", whose logit is 0: softly in training, and else the likeliest."""
-        logits = nn.functional.pad(logits, (1, 0))
-        if self.training:
-            gumbel = -torch.rand_like(logits).clamp(min=1e-9).log().neg().log()
-            return (logits + _NOISE * gumbel).softmax(-1)[..., 1:]
-        return torch.zeros_like(logits).scatter_(-1, logits.argmax(-1, keepdim=True), 1)[..., 1:]
-
-    def decide(self, logits: Tensor) -> Tensor:
-        """Yes or no, for each."""
-        return self.choose(logits[..., None])[..., 0]
 
     def encode(self, shapes: Tensor) -> Tensor:
         """Each word in its sentence, read from both ends: [N, L, 2H]. Shapes that begin alike share their steps."""
@@ -204,6 +201,18 @@ class IMAWMModel(TheoryModel):
             initialization.zeros_(module.weight)
         elif module is self.role:
             initialization.normal_(module.weight, std=0.02)
+
+
+def _choose_softly(logits: Tensor, sharpness: float) -> Tensor:
+    """The chance of each option. There is one more, "none", whose logit is 0."""
+    logits = nn.functional.pad(logits, (1, 0))
+    gumbel = -torch.rand_like(logits).clamp(min=1e-9).log().neg().log()
+    return (sharpness * (logits + _NOISE * gumbel)).softmax(-1)[..., 1:]
+
+
+def _choose_likeliest(logits: Tensor) -> Tensor:
+    logits = nn.functional.pad(logits, (1, 0))
+    return torch.zeros_like(logits).scatter_(-1, logits.argmax(-1, keepdim=True), 1)[..., 1:]
 
 
 def _squares(*tensors: Tensor) -> Tensor:

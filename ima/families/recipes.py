@@ -17,6 +17,7 @@ class Recipe:
     curriculum_share: float = 0.3
     deepening_share: float = 0.0  # over this first part, the iterations grow from a third of the model's to all
     first_stage_share: float = 0.0  # over this first part, IMA-WM learns to bind; see its `answer`
+    sharpening_share: float = 0.0  # over this last part, its choices grow four times as sharp
     warmup_share: float = 0.0
     decay_share: float = 0.0  # the learning rate falls linearly to 0 over this last part of the run
     clip_norm: float = 0.0
@@ -41,6 +42,8 @@ class Recipe:
         if self.deepening_share:
             grown = min(1.0, step / max(1.0, self.deepening_share * steps))
             return {"num_iterations": max(1, round(config.num_iterations * (1 + 2 * grown) / 3))}
+        if (left := (steps - step) / steps) < self.sharpening_share:
+            return {"sharpness": 4 - 3 * left / self.sharpening_share}
         return {"first_stage": True} if step < self.first_stage_share * steps else {}
 
 
@@ -87,7 +90,7 @@ RECURRENT = {
 READY = Recipe(
     learning_rate=6e-3,
     batch_size=1024,
-    max_steps=10_500,
+    max_steps=10_000,
     datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
     deepening_share=0.9,
     warmup_share=0.005,
@@ -149,9 +152,10 @@ WITH_SEARCH = {
 _BINDING = Recipe(
     learning_rate=1e-2,
     batch_size=256,
-    max_steps=2_000,
+    max_steps=1_500,
     datasets=("deep_rules:shallow",),
-    first_stage_share=0.15,
+    first_stage_share=0.2,
+    sharpening_share=0.5,
     warmup_share=0.01,
     decay_share=0.7,
     clip_norm=1.0,
@@ -164,12 +168,12 @@ _EVERYDAY = replace(
     _BINDING,
     datasets=("deep_rules:shallow", "deep_rules:shallow_everyday"),
     max_steps=6_000,
-    first_stage_share=0.04,
+    first_stage_share=0.1,
     config={"hidden_size": 64},
 )
 
 # "ready" gives the checkpoint in model_cards/ima-wm.
-WORD_MEMORY = {"quick": _BINDING, "long": _EVERYDAY, "ready": replace(_EVERYDAY, max_steps=16_000)}
+WORD_MEMORY = {"quick": _BINDING, "long": _EVERYDAY, "ready": replace(_EVERYDAY, max_steps=13_000)}
 
 _TAGGING = Recipe(
     learning_rate=7e-3,
