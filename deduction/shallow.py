@@ -30,7 +30,7 @@ def generate_shallow(split: str, index: int, everyday: bool = False, open_world:
     while True:
         draft = _Draft(dice, Words(dice, everyday), open_world)
         statements = dice.shuffled(draft.statements())
-        asked = list(_labelled(dice, statements, draft.asked, open_world))[:_QUESTIONS]
+        asked = list(_labelled(draft, statements))[:_QUESTIONS]
         literals = [
             *(one for rule in statements for one in rule.conditions + rule.conclusions),
             *(q.literal for q in asked),
@@ -56,9 +56,12 @@ class _Labelled(NamedTuple):
     depth: int
 
 
-def _labelled(dice: Dice, statements: list[Statement], atoms: list[Atom], open_world: bool) -> Iterator[_Labelled]:
+def _labelled(draft: "_Draft", statements: list[Statement]) -> Iterator[_Labelled]:
     """Nothing, for a theory that contradicts itself or goes too deep. A coin decides if a question is negated."""
-    rules = [rule for statement in statements for rule in statement.rules()]
+    dice, open_world = draft.dice, draft.open_world
+    # The prover's own variable would also range over objects, and find that "a key" is someone who does not fly.
+    written = (rule for statement in statements for rule in statement.rules())
+    rules = list(dict.fromkeys(rule.about(entity) for rule in written for entity in draft.words.entities))
     if open_world:
         rules = [Rule(tuple(map(_affirmed, conditions)), _affirmed(conclusion)) for conditions, conclusion in rules]
     prover = Prover(rules)
@@ -66,7 +69,7 @@ def _labelled(dice: Dice, statements: list[Statement], atoms: list[Atom], open_w
     is_contradictory = prover.contradictions or any(_affirmed(Literal(atom, False)).atom in proved for atom in proved)
     if is_contradictory or prover.undetermined or max(proved.values(), default=0) > MAX_DEPTH:
         return
-    for atom in dict.fromkeys(atoms):
+    for atom in dict.fromkeys(draft.asked):
         literal, denial = Literal(atom, dice.chance(0.5)), _affirmed(Literal(atom, False)).atom
         answer, depth, _ = prover.verdict(literal)
         if denial in proved:

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 import torch
+from datasets import Dataset
 from transformers import AutoModel
 
 import ima
@@ -145,6 +146,7 @@ def test_a_short_run_on_labels_with_no_depths_reasons_deeper_than_them(tmp_path,
     problems = (generate_shallow("train", index, open_world=open_world) for index in range(4_000))
     names = ("false", "true", "unknown")
     rows = [{"context": c, "question": q, "label": names[y]} for c, q, y in zip(*rows_of(problems), strict=True)]
+    rows = Dataset.from_list(rows)
     run = ima.train(model="ima-wm", dataset=rows, max_steps=400, first_stage_share=0.3, output_dir=tmp_path / "run")
     assert run.record["supervision"] == "labels alone"
     if open_world:
@@ -159,7 +161,7 @@ def test_a_short_run_on_labels_with_no_depths_reasons_deeper_than_them(tmp_path,
 def test_glove_is_an_optional_feature_that_travels_with_the_checkpoint(tmp_path):
     vectors = {word: Random(word).choices(range(-9, 9), k=4) for word in ("red", "big", "bob", "kind", "smart", "dog")}
     (glove := tmp_path / "glove.txt").write_text("".join(f"{w} {' '.join(map(str, v))}\n" for w, v in vectors.items()))
-    rows = [{"context": "Bob is big.", "question": "Bob is big.", "label": True}] * 4
+    rows = Dataset.from_list([{"context": "Bob is big.", "question": "Bob is big.", "label": True}] * 4)
     run = ima.train(model="ima-wm", dataset=rows, validation=rows, glove=glove, max_steps=2, output_dir=tmp_path / "a")
     model, tokenizer = AutoModel.from_pretrained(run.folder), ima.load(run)[1]
     assert model.config.embedding_source.startswith("GloVe")
