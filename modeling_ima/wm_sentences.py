@@ -12,7 +12,7 @@ from torch import Tensor
 from . import spelling
 from .errors import ModelInputError
 from .spelling import HASH_BITS, INFLECTED, SPELLED
-from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, distinct_rows, random_multipliers, send
+from .theory_batch import SPECIAL_TOKENS, TheoryBatch, distinct_rows, random_multipliers, send
 
 MAX_WORDS = 128  # in a sentence, since each word may point at any other
 BLANK, INFLECTED_BLANK = 1, 2  # the ids of two special tokens that no sentence holds
@@ -88,7 +88,7 @@ def phrase_places(shapes: Tensor, config: Any) -> tuple[Tensor, Tensor, Tensor]:
 
 def _names(tokens: Tensor, is_content: Tensor) -> Tensor:
     places = torch.arange(tokens.shape[1])
-    before_run = places.where(~is_content, PAD - 1).cummax(1).values
+    before_run = places.where(~is_content, -1).cummax(1).values
     multipliers = random_multipliers(1 + len(places), 0) | 1
     sums = torch.nn.functional.pad((tokens * multipliers[places - before_run]).cumsum(1), (1, 0))
     return sums[:, 1:] - sums.gather(1, before_run + 1)

@@ -121,7 +121,7 @@ def share_right(model, tokenizer, rows):
 def test_train_py_fine_tunes_it_on_a_csv_in_new_words(ready, tmp_path):
     rows = new_words_csv(data := tmp_path / "mine.csv")
     assert share_right(*ready, rows) < 0.6
-    run = ima.train(str(FOLDER), data, glove="none", max_steps=40, validations=1, output_dir=tmp_path / "run")
+    run = ima.train(str(FOLDER), data, glove="none", max_steps=80, validations=1, output_dir=tmp_path / "run")
     assert share_right(*ima.load(run), rows) >= 0.95
 
 

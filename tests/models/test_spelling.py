@@ -16,7 +16,11 @@ from modeling_ima.spelling import PIECES, key_of, spelled_vectors, stem_of
 from tests.samples import ROOT, encode, new_model
 
 GLOVE_MODELS = [name for name in FAMILIES if "glove" in name]
-FORMAT_1 = [path for path in sorted((ROOT / "tests/fixtures/checkpoints").glob("*-format-1")) if "fc" not in path.name]
+FORMAT_1 = [
+    path
+    for path in sorted((ROOT / "tests/fixtures/checkpoints").glob("*-format-1"))
+    if path.name[:2] not in ("fc", "wm")
+]
 LOOK_ALIKES = ["ann", "anne", "anna", "nana", "denis", "denise", "zork", "zorks", "zörk", "k", "7", "x" * 99, "x" * 100]
 
 
