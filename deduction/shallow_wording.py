@@ -8,7 +8,16 @@ from deduction.dice import Dice
 from deduction.theory import IS, VARIABLE, Literal, Rule
 from deduction.verbs import third_person
 from deduction.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
-from deduction.writing import Form, Noun, write_clause, write_literal, write_rule
+from deduction.writing import (
+    Form,
+    Noun,
+    contracted,
+    with_article,
+    write_clause,
+    write_inverted,
+    write_literal,
+    write_rule,
+)
 
 Predicate = tuple[str, str]  # a verb and its object
 
@@ -31,6 +40,7 @@ _FILLERS = {
     "in": (*_PREPOSITIONS.split(), *["in", "of", "on", "to", "with"] * 2),
     "very": ("fairly", "highly", "partly", "very"),
 }
+_PLURALS = {"person": "people", **{kind: third_person(kind) for kind in (*_FILLERS["kind"], "animal")}}
 _PLAIN = (("is", "attribute"), ("verb", "entity"))
 _EVERYDAY = (
     *[("is", "attribute"), ("is", "a kind")] * 5,
@@ -126,16 +136,12 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
     if not words.everyday:
         return write_literal(literal)
     (subject, verb, object_), positive = literal
-    is_plain = " " not in object_ or object_.startswith(
-        ("a ", "an ", "the ")
-    )  # "Is Bob very big?" is "Is Bob Lee big?"
-    is_plain &= verb == IS or " " not in subject.removeprefix("the ")  # and "Can Bob Lee fly?" is "Can Bob eat fish?"
+    # "Is Bob very big?" has the shape of "Is Bob Lee big?", and "Can Bob Lee fly?" that of "Can Bob eat fish?"
+    is_plain = " " not in object_ or object_.startswith(("a ", "an ", "the "))
+    is_plain &= verb == IS or " " not in subject.removeprefix("the ")
     if not (positive and is_plain) or dice.chance(0.8):
         return _contracted(dice, write_literal(literal))
-    opening, rest = (IS, object_) if verb == IS else ("does", _verb_phrase(literal, plural=True))
-    if verb.startswith("can "):
-        opening, rest = rest.split(" ", 1)
-    return f"{opening.capitalize()} {subject} {rest}?"
+    return write_inverted(literal.atom)
 
 
 def write(dice: Dice, words: Words, statement: Statement) -> str:
@@ -158,11 +164,7 @@ def write(dice: Dice, words: Words, statement: Statement) -> str:
 
 
 def _contracted(dice: Dice, text: str) -> str:
-    if dice.chance(0.1):
-        for verb in ("is", "are", "does", "do"):
-            text = text.replace(f" {verb} not ", f" {verb}n't ")
-        return text.replace("cannot", dice.pick(("can't", "can not")))
-    return text
+    return contracted(text, dice.pick(("can't", "can not"))) if dice.chance(0.1) else text
 
 
 def _kind(literal: Literal, plural: bool) -> str | None:
@@ -170,8 +172,7 @@ def _kind(literal: Literal, plural: bool) -> str | None:
     article, *phrase = literal.atom.object.split() or [""]
     if literal.atom.verb != IS or article not in ("a", "an"):
         return None
-    plurals = {"person": "people", **{kind: third_person(kind) for kind in (*_FILLERS["kind"], "animal")}}
-    return " ".join(plurals.get(word, word) if plural else word for word in phrase)
+    return " ".join(_PLURALS.get(word, word) if plural else word for word in phrase)
 
 
 def _verb_phrase(literal: Literal, plural: bool) -> str:
@@ -211,7 +212,7 @@ def _generic(dice: Dice, statement: Statement) -> str:
     if is_attribute and not any_will_do and dice.chance(0.6):
         head = f"{first.atom.object} {dice.pick(('people', 'things') if plural else ('person', 'thing'))}"
     if head:
-        article = "an " if head[0] in "aeiou" else "a "
+        article = with_article(head).removesuffix(head)
         openings: tuple[str, ...]
         openings = ("all ", "", "", "") if plural else ("every ", "every ", "each ", "each ", "any ", article)
         verb = conclusions[0].atom.verb.split()[0]
@@ -245,7 +246,7 @@ def _conditional(dice: Dice, statement: Statement) -> str:
     kind = _kind(conditions[0], False) if conditions[0].positive and not any_will_do else None
     is_narrowed = [own.atom.subject for own in conditions[:2]] == [VARIABLE] * 2
     if kind and kind != "person" and is_narrowed and dice.chance(0.6):  # "If an otter swims"
-        anyone, conditions = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}", conditions[1:]
+        anyone, conditions = with_article(kind), conditions[1:]
     mentions = [anyone]
 
     def clause(literals: tuple[Literal, ...], joint: str = "and") -> str:

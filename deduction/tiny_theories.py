@@ -8,7 +8,16 @@ from deduction.prover import Prover
 from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, atoms
 from deduction.verbs import looks_third_person, plain_form, third_person
 from deduction.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
-from deduction.writing import Form, Noun, write_clause, write_literal, write_rule
+from deduction.writing import (
+    Form,
+    Noun,
+    contracted,
+    with_article,
+    write_clause,
+    write_inverted,
+    write_literal,
+    write_rule,
+)
 
 __all__ = ["generate_tiny", "plain_wording"]
 
@@ -48,19 +57,15 @@ def generate_tiny(split: str, index: int, everyday: bool = False) -> Problem:
     for number, question in enumerate(asked, 1):
         answer, depth, _ = prover.verdict(question)
         is_inverted = question.positive and question.atom.subject in prover.entities and dice.chance(0.15)
-        text = _inverted(question.atom) if is_inverted else write_literal(question)
-        questions.append(Question(f"{name}-{number}", _contracted(text) if short else text, bool(answer), depth))
+        text = write_inverted(question.atom) if is_inverted else write_literal(question)
+        questions.append(Question(f"{name}-{number}", contracted(text) if short else text, bool(answer), depth))
     context = " ".join(dice.shuffled(sentences) if dice.chance(0.5) else sentences)
-    return Problem(name, _contracted(context) if short else context, questions)
-
-
-def _with_article(kind: str) -> str:
-    return f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+    return Problem(name, contracted(context) if short else context, questions)
 
 
 def _predicates(dice: Dice, entities: list[str], everyday: bool) -> list[_Predicate]:
     verbs = dice.sample(VERBS, 2)
-    kinds = [(IS, _with_article(kind)) for kind in dice.sample(_KINDS, 5)]
+    kinds = [(IS, with_article(kind)) for kind in dice.sample(_KINDS, 5)]
     attributes = [(IS, attribute) for attribute in dice.sample(ATTRIBUTES, 7)]
     relations = [(verb, entity) for verb in verbs for entity in entities]
     others = [(dice.pick((f"can {action}", third_person(action))), "") for action in dice.sample(_ACTIONS, 3)]
@@ -114,20 +119,9 @@ def _questions(dice: Dice, prover: Prover, entities: list[str], predicates: list
     return [question for holds, fails in pairs for question in (holds, Literal(fails, holds.positive))]
 
 
-def _inverted(atom: Atom) -> str:
-    """ "Is Bob big?" """
-    subject, verb, object_ = atom
-    opening, _, rest = (verb if verb == IS or verb.startswith("can ") else f"does {plain_form(verb)}").partition(" ")
-    return " ".join(filter(None, [opening.capitalize(), subject, rest, object_])) + "?"
-
-
-def _contracted(text: str) -> str:
-    return re.sub(r"\b(is|are|does|do) not\b", r"\1n't", text).replace("cannot", "can't")
-
-
 def _sentence(dice: Dice, rule: Rule, noun: Noun, everyday: bool) -> str:
     def kind_in(literal: Literal) -> str | None:
-        return next((kind for kind in _KINDS if literal.atom[1:] == (IS, _with_article(kind))), None)
+        return next((kind for kind in _KINDS if literal.atom[1:] == (IS, with_article(kind))), None)
 
     has_kind = any(map(kind_in, (*rule.conditions, rule.conclusion)))
     plain = write_rule(rule, noun, "if" if has_kind else dice.pick(_FORMS))
@@ -154,15 +148,15 @@ def _sentence(dice: Dice, rule: Rule, noun: Noun, everyday: bool) -> str:
 def _plural_rule(match: re.Match[str]) -> str:
     *predicate, last = match["predicate"].split()
     if predicate[:1] in (["are"], ["aren't"]) and looks_third_person(last):
-        last = _with_article(plain_form(last))
-    kind = _with_article(plain_form(match["kinds"].lower()))
+        last = with_article(plain_form(last))
+    kind = with_article(plain_form(match["kinds"].lower()))
     return " ".join([f"If something is {kind} then they", *predicate, last])
 
 
 _SENTENCE_START = r"(?:^|(?<=\. ))"
 _REWORDINGS = (
     (r"(?:All |(?=\w+ (?:are|can)))(?P<kinds>\w+[^\Wsui]s) (?P<predicate>[^.]+)", _plural_rule),
-    (r"(?:Every|Each|Any) (\w+)", lambda match: f"If something is {_with_article(match[1])} then it"),
+    (r"(?:Every|Each|Any) (\w+)", lambda match: f"If something is {with_article(match[1])} then it"),
     (r"(?:Every|Any)(?:one|thing) (?:who|that) is (\w+)", r"If something is \1 then it"),
     (r"If a person", "If someone"),
     (r"(If (?![^.]* then )[^.,]+),", r"\1 then"),

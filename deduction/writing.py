@@ -1,8 +1,9 @@
 """From logical forms to the English of RuleTaker and PARARULE-Plus."""
 
+import re
 import typing
 
-from deduction.theory import IS, VARIABLE, Literal, Rule, Theory
+from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, Theory
 from deduction.verbs import plain_form
 
 __all__ = ["write_literal", "write_rule", "write_theory"]
@@ -31,6 +32,21 @@ def write_literal(literal: Literal) -> str:
     """A fact or a question: "The cat does not chase the dog." """
     clause = write_clause(literal)
     return f"{clause[0].upper()}{clause[1:]}."
+
+
+def write_inverted(atom: Atom) -> str:
+    """ "Is Bob big?" """
+    subject, verb, object_ = atom
+    opening, _, rest = (verb if verb == IS or verb.startswith("can ") else f"does {plain_form(verb)}").partition(" ")
+    return " ".join(filter(None, [opening.capitalize(), subject, rest, object_])) + "?"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def contracted(text: str, cannot: str = "can't") -> str:
+    return re.sub(r"\b(is|are|does|do) not\b", r"\1n't", text).replace("cannot", cannot)
 
 
 def has_short_form(rule: Rule) -> bool:

@@ -9,7 +9,7 @@ from deduction.logics.formulas import literals
 from deduction.verbs import third_person
 from deduction.vocabulary import made_up_word
 from deduction.word_lists import read_lists
-from deduction.writing import write_clause
+from deduction.writing import with_article, write_clause
 
 Property = tuple[str, str]  # a verb in the third person, and the words after it
 _EDITIONS = read_lists("triplets")
@@ -25,7 +25,7 @@ class Words:
         self.pronouns = {made_up_word(dice).capitalize() if made_up else name: he for name, he in people}
         self._pools: list[list[Property]] = [
             [(IS, adjective) for adjective in lists["adjectives"]],
-            [(IS, f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}") for noun in lists["nouns"]],
+            [(IS, with_article(noun)) for noun in lists["nouns"]],
             [(third_person(verb), "") for verb in lists["lone_verbs"]],
             [("has", possession) for possession in lists["possessions"]],
             [(third_person(verb), thing) for verb in lists["verbs"] for thing in lists["things"]],
