@@ -107,8 +107,6 @@ class _Draft:
             self.asked.append(missing := Atom(dice.pick(entities), *self.words.predicate()))
             self._make(Literal(missing), holds=False)
         for entity in entities:
-            if self.words.everyday and entity.endswith("s"):  # only that tells "James can dig" from "Moles can dig"
-                self.facts[Atom(entity, *self.words.attribute())] = True
             if not any(atom.subject == entity and positive for atom, positive in self.facts.items()):
                 self.facts[Atom(entity, *self.words.predicate())] = True
         stated = [Literal(atom, positive) for atom, positive in self.facts.items() if positive is not None]
@@ -119,8 +117,7 @@ class _Draft:
     def _grouped(self, facts: list[Literal]) -> Iterator[Statement]:
         while facts:
             own = [fact for fact in facts if fact.atom.subject == facts[0].atom.subject]
-            may_list = self.words.everyday and not own[0].atom.subject.endswith("s")
-            own = own[: self.dice.pick((1, 1, 1, 2, 2, 3)) if may_list else 1]
+            own = own[: self.dice.pick((1, 1, 1, 2, 2, 3)) if self.words.everyday else 1]
             facts = [fact for fact in facts if fact not in own]
             yield Statement((), tuple(own))
 
@@ -132,7 +129,8 @@ class _Draft:
         counts = (1, 1, 1, 1, 2, 2, 3) if words.everyday else (1, 1, 1, 2, 2, 2, 2, 3)
         if words.everyday and not self.rules and dice.chance(0.03):  # "Everyone is mortal"
             return Statement((), (Literal(Atom(VARIABLE, *words.predicate())),))
-        predicates = [words.predicate(first=not place) for place in range(dice.pick(counts))]
+        of_kinds = words.everyday and dice.chance(0.15)
+        predicates = [words.predicate(kind=1 if of_kinds else 0.5 * (place == 0)) for place in range(dice.pick(counts))]
         signs = [not dice.chance(_NEGATED_CONDITION) for _ in predicates]
         if self.rules and dice.chance(0.8):
             link, place = dice.pick(self.rules[0].conclusions), dice.pick(range(len(predicates)))
@@ -152,7 +150,7 @@ class _Draft:
         return Statement(
             tuple(Literal(Atom(own, *what), sign) for own, what, sign in zip(subjects, predicates, signs, strict=True)),
             tuple(Literal(Atom(about, *words.predicate()), not dice.chance(_NEGATED_CONCLUSION)) for _ in range(count)),
-            any_will_do=words.everyday and len(predicates) > 1 and dice.chance(0.25),
+            any_will_do=words.everyday and len(predicates) > 1 and dice.chance(0.6 if of_kinds else 0.25),
         )
 
     def _arrange(self, rule: Statement, entity: str, fires: bool) -> None:

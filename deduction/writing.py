@@ -10,6 +10,7 @@ __all__ = ["write_literal", "write_rule", "write_theory"]
 
 Noun = typing.Literal["people", "things", "animals"]
 Form = typing.Literal["if", "all", "bare"]
+MODALS = ("can ", "must ", "should ")
 
 
 def write_clause(literal: Literal, subject: str | None = None, object_: str | None = None) -> str:
@@ -19,8 +20,8 @@ def write_clause(literal: Literal, subject: str | None = None, object_: str | No
     plural = subject == "they"
     if verb == IS:
         verb = ("are" if plural else "is") + ("" if positive else " not")
-    elif verb.startswith("can "):
-        verb = verb if positive else "cannot" + verb[3:]
+    elif verb.startswith(MODALS):
+        verb = verb if positive else verb.replace(" ", " not ", 1).replace("can not", "cannot")
     elif not positive:
         verb = ("do not " if plural else "does not ") + plain_form(verb)
     elif plural:
@@ -37,7 +38,7 @@ def write_literal(literal: Literal) -> str:
 def write_inverted(atom: Atom) -> str:
     """ "Is Bob big?" """
     subject, verb, object_ = atom
-    opening, _, rest = (verb if verb == IS or verb.startswith("can ") else f"does {plain_form(verb)}").partition(" ")
+    opening, _, rest = (verb if verb == IS or verb.startswith(MODALS) else f"does {plain_form(verb)}").partition(" ")
     return " ".join(filter(None, [opening.capitalize(), subject, rest, object_])) + "?"
 
 

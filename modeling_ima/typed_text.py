@@ -5,9 +5,10 @@ from typing import Any
 
 _HEADING = r"(?:input\s+)?(?:fact|rule|premise)s?|context|theory|question|statement|[frq]"
 _LABEL = rf"\(?(?:{_HEADING})(?:\s*#?\d+)?(?::\)?|\):)|(?:rule|fact)\s+\d+(?:[.)]| -)(?=\s)"
+_LEAD_IN = r"(?:is the following statement )?true(?:/| or )false[:?]"
 _NUMBER = r"\(\d+\)|\(?[a-z]\)(?=\s)|\d+\)(?=\s)|\d+\.(?=[ \t]+\S)|[-*>•](?=[ \t])"
 _MARKS = re.compile(
-    rf"(?:^|(?<=[.!?]\s))[ \t]*(?:(?:{_LABEL}|{_NUMBER})[ \t]*)+|(?<=[.?]\s)true(?:/| or )false\?",
+    rf"(?:^|(?<=[.!?]\s))[ \t]*(?:(?:{_LABEL}|{_NUMBER}|{_LEAD_IN})[ \t]*)+",
     re.IGNORECASE | re.MULTILINE,
 )
 _MAY_HAVE_MARKS = re.compile(r"[:)\n\d•*>]|- |alse\?")

@@ -13,7 +13,7 @@ from torch import Tensor
 from .errors import ModelInputError
 
 MAX_ITERATIONS = 2_000  # in all, and a chain of rules is followed twice
-MAX_WORK = 2**29  # links times bindings times iterations, which takes a few seconds
+MAX_WORK = 2**30  # links times channels times bindings times iterations, which takes a few seconds
 
 
 class Links(NamedTuple):
@@ -23,6 +23,7 @@ class Links(NamedTuple):
     variable: Tensor  # [E, 1]: 1 if it points at none, and so takes each binding in turn
     reads: Tensor  # [E, C]: how much each channel adds to the sentence's drive; in a question [E, logits, C]
     writes: Tensor  # [E, C]: from 0 to 1
+    words: Tensor  # [E, 3]: for evidence, the place of the phrase's last word, its words before that, and its target
 
 
 class Wiring(NamedTuple):
@@ -88,7 +89,8 @@ class Wiring(NamedTuple):
 
         Too little inhibition writes too much, and too much writes too little, so each memory narrows the other.
         """
-        surely, budget = self.empty_memory(), min(MAX_ITERATIONS, MAX_WORK // (1 + self.links.named.numel()))
+        surely = self.empty_memory()
+        budget = min(MAX_ITERATIONS, MAX_WORK // (1 + self.links.named.numel() * surely.shape[1]))
         while True:
             maybe, budget = self.grow(surely, surely, budget)
             before, (surely, budget) = surely, self.grow(surely, maybe, budget)

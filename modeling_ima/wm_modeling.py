@@ -22,23 +22,24 @@ from .fused_gru import prefix_tree, tree_gru
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces
 from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
-from .wm_sentences import ARTICLES, BLANK, MAX_WORDS, Sentences, key_of, phrase_places, read_sentences
+from .wm_sentences import ARTICLES, BLANK, MAX_WORDS, Sentences, inner_words, key_of, phrase_places, read_sentences
 from .wm_wiring import Roles, wire
 
 _FUNCTION_WORDS = """
 , all also and any anybody anyone anything are both but ca can cannot do does each either every everybody everyone
-everything he if is it n't no not or she somebody someone something that then they thing things unless when whenever
-which who whoever
+everything has have he if is it may must n't no not or she should somebody someone something that then they thing things
+those unless whatever when whenever which who whoever you
 """
 _LINKING_WORDS = """
-about above after animal animals around as at before behind below by for from has have in inside into near of on over
-people person than through to under with without
+about above after animal animals around as at before behind below by for from in inside into near of on over people
+person than through to under with without
 """
 _POINTER_SIZE = 32
 _READ_SCALE = 4.0  # so that a condition can switch its sentence on and off without large weights
 # An untrained network uses each phrase and makes it long, but keeps a sentence's first word apart. Keys of single words
 # match often enough that it would otherwise never leave them.
 _USE_PRIOR, _JOIN_PRIOR, _FIRST_JOIN_PRIOR = 1.0, 2.0, -1.0
+_INNER_WORD_PRIOR = -2.0  # or it may settle for the "Ann" of "Ann Lee", which is nearly always enough
 _NEVER = -1e4
 # In training, noise makes half-hearted choices costly, and these penalties keep every choice open to its gradient.
 _NOISE, _CHOICE_PENALTY, _WEIGHT_PENALTY = 0.4, 1e-3, 1e-4
@@ -60,7 +61,7 @@ class IMAWMConfig(TheoryConfig):
     function_words: tuple[str, ...] | list[str] = (*ARTICLES, *_FUNCTION_WORDS.split())
     linking_words: tuple[str, ...] | list[str] = tuple(_LINKING_WORDS.split())
     hidden_size: int = 48
-    num_channels: int = 2
+    num_channels: int = 3
     key_length: int = 6
     taught_iterations: int = 3
     free_iterations: bool = True
@@ -158,7 +159,8 @@ class IMAWMModel(TheoryModel):
         distance = place[:, None] - torch.arange(shapes.shape[1], device=self.device)
         may_point = (distance > 0) & self.config.bindings
         scores = scores + self.distance(distance.clamp(min=0))[..., 0]
-        pointers = choose(scores.where(may_point, _NEVER))
+        is_inner = send(inner_words(shapes), self.device)[shape]
+        pointers = choose((scores + _INNER_WORD_PRIOR * is_inner).where(may_point, _NEVER))
 
         gates, reads = decide(writes), _READ_SCALE * reads.unflatten(1, (self.config.num_labels, -1))
         # In a context a phrase reads only as far as it does not write, or it could keep itself true.

@@ -1,13 +1,14 @@
 """What IMA-WM is told of a sentence: its shape, and which of its words are the same as others.
 
-A shape is a sentence with a blank in place of each content word: "if someone is _ then they _ the _". There are two
-blanks, one for a word with the -s of a plural or a verb, and one for any other.
+A shape is a sentence with a blank in place of each content word: "if someone is _ then they _ the _". There are three
+blanks: for a word with the -s of a plural or a verb, for another that opens a sentence about a kind, and for the rest.
 """
 
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from . import spelling
 from .errors import ModelInputError
@@ -15,9 +16,12 @@ from .spelling import HASH_BITS, INFLECTED, SPELLED
 from .theory_batch import SPECIAL_TOKENS, TheoryBatch, distinct_rows, random_multipliers, send
 
 MAX_WORDS = 128  # in a sentence, since each word may point at any other
-BLANK, INFLECTED_BLANK = 1, 2  # the ids of two special tokens that no sentence holds
+BLANK, INFLECTED_BLANK, KIND_BLANK = 1, 2, 3  # the ids of special tokens that no sentence holds
 ARTICLES = ("a", "an", "the")
-_AFTER_A_NAME = ("is", "has", "does")
+_SINGULAR_VERBS = ("is", "has", "does")
+_MODALS = ("ca", "can", "cannot", "may", "must", "should")
+_BEFORE_A_KIND = ("a", "also", "an", "are", "both")
+_IN_A_LIST = (",", "and", "but", "or")
 
 
 def key_of(word: str) -> int:
@@ -59,36 +63,72 @@ def read_sentences(batch: TheoryBatch, config: Any, with_vectors: Tensor | None 
     rows = torch.cat([batch.contexts[batch.context_mask], batch.questions])
     theory = torch.cat([batch.context_mask.nonzero()[:, 0], batch.context_index])
     first_question = len(rows) - len(batch.questions)
-    words = tokens[rows]
-    is_inflected = (words & INFLECTED) != 0
-    if longest > 1:
-        # After "James is big", "James can swim" is about James, whereas "Moles can dig" is a rule.
-        verbs = torch.tensor([index for index, word in enumerate(vocabulary) if word in _AFTER_A_NAME])
-        is_name = (is_inflected[:, 0] & torch.isin(words[:, 1], verbs))[:first_question].nonzero()[:, 0]
-        if len(is_name):
-            in_theory = words ^ theory[:, None]
-            is_inflected[is_inflected.clone()] = ~torch.isin(in_theory[is_inflected], in_theory[is_name, 0])
+    words, stems, is_content = tokens[rows], stems[rows], is_content[rows]
+    is_name, opens_with_kind = _names_and_kinds(words, theory, first_question, vocabulary)
+    blanks = BLANK + (((words & INFLECTED) != 0) & ~is_name)
+    blanks[:, 0].masked_fill_(opens_with_kind & (blanks[:, 0] == BLANK), KIND_BLANK)
+    stems = stems.where(~is_name, words % 2**HASH_BITS)  # Lucas is not Luca
 
-    is_blank = words >= SPELLED
-    if with_vectors is not None:
-        is_blank &= ~torch.isin(tokens, with_vectors)[rows]
-    shapes, shape = distinct_rows(words.where(~is_blank, BLANK + is_inflected))
-    return Sentences(shapes, shape, theory, stems[rows], _names(tokens, is_content)[rows], first_question)
+    is_blank = is_content if with_vectors is None else is_content & ~torch.isin(tokens, with_vectors)[rows]
+    shapes, shape = distinct_rows(words.where(~is_blank, blanks))
+    return Sentences(shapes, shape, theory, stems, _runs(words, is_content), first_question)
+
+
+def _names_and_kinds(
+    words: Tensor, theory: Tensor, first_question: int, vocabulary: list[str]
+) -> tuple[Tensor, Tensor]:
+    """Which words end in -s and are names [S, L], and which sentences open with a kind [S]. Only a theory can tell.
+
+    "Moles can dig" and "Strong swimmers sing" are rules if the theory calls someone a mole or a strong swimmer.
+    "James can dig" and "Bob needs water" have the same shapes, and no one is called a James.
+    """
+    ids = words.clamp(max=len(vocabulary))
+
+    def is_among(listed: tuple[str, ...]) -> Tensor:
+        return torch.tensor([word in listed for word in [*vocabulary, ""]])[ids]
+
+    is_content, is_inflected = words >= SPELLED, (words & INFLECTED) != 0
+    is_stated, before_run = (torch.arange(len(words)) < first_question)[:, None], _before_run(is_content)
+    before_singular, before_modal = (pad(is_among(verbs), (-1, 1)) for verbs in (_SINGULAR_VERBS, _MODALS))
+    is_listed = is_inflected & pad(is_among(_IN_A_LIST), (1, -1))  # "are mammals and swimmers"
+    ends_kind = is_listed | pad(is_among(_BEFORE_A_KIND), (1, 0)).gather(1, before_run + 1)
+    ends_kind &= is_stated & is_content & ~(pad(is_content, (-1, 1)) | before_singular | before_modal)
+    is_opening = before_run < 0
+    opens_with_kind = _is_in(_runs(_stem_hash(words), is_content) ^ theory[:, None], is_opening, ends_kind).any(1)
+
+    is_subject = (is_opening & (before_singular | (before_modal & ~opens_with_kind[:, None]))).any(1, keepdim=True)
+    is_name = is_inflected & is_opening & is_subject
+    is_name |= _is_in(words ^ theory[:, None], is_inflected, is_name & is_stated)
+    return is_name, opens_with_kind & ~is_name[:, 0]
+
+
+def _is_in(hashes: Tensor, asked: Tensor, known: Tensor) -> Tensor:
+    """Which of the places that are `asked` have a hash that a `known` place has too."""
+    return asked.masked_scatter(asked, torch.isin(hashes[asked], hashes[known]))
 
 
 def phrase_places(shapes: Tensor, config: Any) -> tuple[Tensor, Tensor, Tensor]:
     """Which tokens can be part of a key; and of those, which may join the one before, and which come second."""
     functional = shapes - len(SPECIAL_TOKENS)
-    is_keyed = (shapes == BLANK) | (shapes == INFLECTED_BLANK) | (functional >= len(config.function_words))
+    is_keyed = ((shapes >= BLANK) & (shapes <= KIND_BLANK)) | (functional >= len(config.function_words))
     articles = torch.tensor([index for index, word in enumerate(config.function_words) if word in ARTICLES])
     stretch = (~is_keyed & ~torch.isin(functional, articles)).cumsum(1)[is_keyed]
     order = is_keyed.cumsum(1)[is_keyed]
     return is_keyed, (stretch == stretch.roll(1)) & (order > 1), order == 2
 
 
-def _names(tokens: Tensor, is_content: Tensor) -> Tensor:
-    places = torch.arange(tokens.shape[1])
-    before_run = places.where(~is_content, -1).cummax(1).values
+def inner_words(shapes: Tensor) -> Tensor:
+    """The blanks that stand before a blank with no -s."""
+    return (shapes == BLANK) & pad(shapes == BLANK, (-1, 1))
+
+
+def _before_run(is_content: Tensor) -> Tensor:
+    """The place of the last word so far that is no content word, or -1."""
+    return torch.arange(is_content.shape[1]).where(~is_content, -1).cummax(1).values
+
+
+def _runs(words: Tensor, is_content: Tensor) -> Tensor:
+    places, before_run = torch.arange(words.shape[1]), _before_run(is_content)
     multipliers = random_multipliers(1 + len(places), 0) | 1
-    sums = torch.nn.functional.pad((tokens * multipliers[places - before_run]).cumsum(1), (1, 0))
+    sums = pad((words * multipliers[places - before_run]).cumsum(1), (1, 0))
     return sums[:, 1:] - sums.gather(1, before_run + 1)

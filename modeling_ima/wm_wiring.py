@@ -10,7 +10,7 @@ from .theory_batch import random_multipliers
 from .wm_memory import Links, Wiring
 from .wm_sentences import Sentences
 
-MAX_CELLS = 2**24  # links times bindings
+MAX_CELLS = 2**26  # links times channels times bindings
 _FAINT = 0.02  # a fainter link or pointer is left out, so a step costs less as the network makes up its mind
 _HASH_BITS = 44
 
@@ -38,13 +38,14 @@ def wire(sentences: Sentences, roles: Roles, pooling: str) -> Wiring:
     keys, key = _in_theory(_key_hashes(sentences, sentence, place, length), sentences.theory[sentence]).unique(
         return_inverse=True
     )
-    named, is_named = _bindings(sentences, sentence, pointers, strength)
+    named, is_named = _bindings(sentences, sentence, pointers, strength, MAX_CELLS // writes.shape[1])
     variable = 1 - (pointers * (sentences.names != 0)[sentence]).sum(1, keepdim=True)
 
     first_question, bias = sentences.first_question, roles.bias.index_select(0, sentences.shape)
     bias = bias.index_add(0, sentence, -reads.sum(-1) * strength / 2)  # so that a reading counts as 1/2 or -1/2
     first = int((sentence < first_question).sum())
-    links = Links(sentence, key, named, variable, reads * strength[..., None], writes * strength)
+    words = torch.stack([place, length, pointers.argmax(1)], 1)
+    links = Links(sentence, key, named, variable, reads * strength[..., None], writes * strength, words)
     stated, asked = Links(*(field[:first] for field in links)), Links(*(field[first:] for field in links))
     about = asked.named + nn.functional.pad(asked.variable, (0, named.shape[1] - 1))
     return Wiring(
@@ -72,7 +73,9 @@ def _key_hashes(sentences: Sentences, sentence: Tensor, place: Tensor, length: T
     return (window * (random_multipliers(len(back), 0) | 1).to(back.device)).sum(1)
 
 
-def _bindings(sentences: Sentences, sentence: Tensor, pointers: Tensor, strength: Tensor) -> tuple[Tensor, Tensor]:
+def _bindings(
+    sentences: Sentences, sentence: Tensor, pointers: Tensor, strength: Tensor, limit: int
+) -> tuple[Tensor, Tensor]:
     """Each link's pointer as [E, W], and which of the W each theory has.
 
     A theory's bindings are the names that its own links point at. Any other name would be just like binding 0.
@@ -83,9 +86,9 @@ def _bindings(sentences: Sentences, sentence: Tensor, pointers: Tensor, strength
     stated = names[pointing < sentences.first_question].unique()
     counts = (stated >> _HASH_BITS).bincount(minlength=int(sentences.theory.max()) + 1)
     width = 1 + int(counts.max())
-    if len(sentence) * width > MAX_CELLS:
+    if len(sentence) * width > limit:
         raise ModelInputError(
-            f"{len(sentence):,} clauses times {width:,} names are over the limit of {MAX_CELLS:,} for IMA-WM; "
+            f"{len(sentence):,} clauses times {width:,} names are over the limit of {limit:,} for IMA-WM; "
             "use a smaller batch, or split the context"
         )
     rank = torch.searchsorted(stated, names) - (counts.cumsum(0) - counts)[sentences.theory[pointing]]

@@ -2,9 +2,9 @@
 
 import inspect
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -21,7 +21,13 @@ from modeling_ima.fc_evidence import UNSURE_BELOW, Step
 from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
 from modeling_ima.typed_text import untyped
 
-_PROBE = "Bob is big."  # channels have no fixed meaning, so how this question reads them tells "big" from "not big"
+# Channels have no fixed meaning, so how questions read them tells "is a dog" from "has a dog" and "is not a dog".
+_PROBES = {"": "Bob is big.", **{verb: f"Bob {verb} work." for verb in ("has", "can", "must", "should")}}
+_VERBS = {
+    **dict.fromkeys(("has", "have", "with", "without"), "has"),
+    **dict.fromkeys(("ca", "can", "cannot", "may"), "can"),
+    **{"must": "must", "should": "should"},
+}
 _NEGATIONS = {"not", "n't", "n’t", "no", "cannot"}
 _NO_ANSWER = {
     "unread": "was not read as one yes-or-no question about someone who is named",
@@ -56,11 +62,9 @@ class MemoryAnswer:
         return printable("\n".join(lines))
 
 
-class _Phrase(NamedTuple):
-    """A link's words, and those of the name that it points at, as written."""
-
-    words: str
-    name: str
+class _Probe(NamedTuple):
+    reads: np.ndarray
+    bias: float
 
 
 @torch.no_grad()
@@ -84,7 +88,7 @@ def _word_spans(tokenizer: Any, text: str) -> list[list[Span]]:
 
 class _Explainer:
     def __init__(self, model: Any, tokenizer: Any, document: Document, questions: list[str]) -> None:
-        asked = [*questions, _PROBE]
+        asked = [*questions, *_PROBES.values()]
         encoded = [tokenizer(texts, padding=True, return_tensors="pt") for texts in ([document.text], asked)]
         context_ids, question_ids = (model.read_words(texts["input_ids"]) for texts in encoded)
         sentences = model.sentences(read_theories(context_ids, question_ids, torch.zeros(len(asked), dtype=torch.long)))
@@ -93,9 +97,6 @@ class _Explainer:
         wiring = own_code.wire(sentences.to(model.device), roles, model.config.pooling)
         memories = wiring.settle()
         self.logits, self.other_logits = (torch.nn.functional.pad(wiring.ask(memory), (1, 0)) for memory in memories)
-        self.trace, self.asked = Trace(wiring, *memories), links_by_sentence(wiring.questions, len(wiring.links.key))
-        self.probe = self.asked[len(questions)][-1].reads[0] if self.asked[len(questions)] else None
-        self.probe_bias = float(wiring.question_bias[-1, 0])
 
         spans = _word_spans(tokenizer, document.text)
         starts = list(accumulate(len(statement) + 1 for _, statement in document.statements))
@@ -103,9 +104,16 @@ class _Explainer:
         self.sources = [(number, document.sentences[number]) for number in numbers]
         self.words = [[document.text[slice(*span)] for span in words] for words in spans]
         spans += [[span for words in _word_spans(tokenizer, question) for span in words] for question in asked]
-        self.phrases = list(_phrases(sentences, roles, [document.text] * len(numbers) + asked, spans))
+        wording = partial(_wording, sentences, [document.text] * len(numbers) + asked, spans)
+        self.trace = Trace(wiring, *memories, wording)
+        self.asked = links_by_sentence(wiring.questions, lambda row, *words: wording(len(numbers) + row, *words))
+        self.probes = {
+            verb: _Probe(self.asked[row][-1].reads[0], float(wiring.question_bias[row, 0]))
+            for row, verb in enumerate(_PROBES, len(questions))
+            if self.asked[row]
+        }
         stated = [link for links in self.trace.links.values() for link in links]
-        self.names = {link.named: self.phrases[link.number].name for link in reversed(stated) if link.named}
+        self.names = {link.named: link.name for link in reversed(stated) if link.named}
         self.context, self.doubts = document.text.lower(), list(dict.fromkeys(self._left_out()))
         if more := len(self.doubts[MOST_SHOWN:]):
             self.doubts[MOST_SHOWN:] = [f"{more:,} more sentences were left out"]
@@ -132,7 +140,7 @@ class _Explainer:
             warning = f"the question {quoted(question)} {_NO_ANSWER[status]}"
             return MemoryAnswer(question, None, status, chances[1], (), (*self.doubts, warning))
 
-        name = self.phrases[readings[0][0].number].name
+        name = readings[0][0].name
         cells = [cell for _, cells in readings for cell in cells]
         uses = list(self.trace.evidence(cells))
         proof = tuple(dict.fromkeys(self._step(use, name or "X") for use in uses))
@@ -161,46 +169,46 @@ class _Explainer:
             loss, _ = self.trace.support(link.key, link.binding(0), -weights)
             everyones = self.trace.is_written[link.key]
             is_outvoted = loss - gain > FAINT  # "Bob is big and red" is not for a sum to decide
-            depends_on_whom = not self.phrases[link.number].name and (everyones != everyones[:, :1]).any()
+            depends_on_whom = not link.name and (everyones != everyones[:, :1]).any()
             if is_outvoted or depends_on_whom:
                 return []
             if gain > FAINT:
                 readings.append((link, cells))
         return readings
 
-    def _denies(self, link: Link) -> bool:
-        """Whether a phrase concludes, or asks for, what would make the probe false."""
-        if self.probe is None:
-            return False
-        return bool(
-            self.probe_bias + link.writes @ self.probe < 0 if link.writes.any() else link.reads @ self.probe < 0
-        )
+    def _predicate(self, link: Link) -> str:
+        """The phrase, after the verb and the "not" that its channels stand for."""
+        verbs = {"", *(_VERBS.get(word.lower()) for word in self.words[link.sentence])}
+        channels = link.writes if link.writes.any() else link.reads
+        fits = {
+            verb: abs(channels @ reads) / np.linalg.norm(reads)
+            for verb, (reads, _) in self.probes.items()
+            if verb in verbs
+        }
+        if not fits:
+            return link.phrase
+        reads, bias = self.probes[verb := max(fits, key=fits.__getitem__)]
+        denies = channels @ reads + (bias if link.writes.any() else 0) < 0
+        return " ".join(filter(None, ["not" if denies else "", verb, link.phrase]))
 
     def _step(self, use: Use, stranger: str) -> Step:
         involved = [use.link, *use.fails_on] if use.fails_on else self.trace.links[use.link.sentence]
         entity = self.names.get(use.binding, stranger) if has_variable(involved) else None
 
         def claim(link: Link) -> str:
-            words, name = self.phrases[link.number]
-            return f"{'not ' if self._denies(link) else ''}{words}({name or entity or 'X'})"
+            return f"{self._predicate(link)}({link.name or entity or 'X'})"
 
         number, source = self.sources[use.link.sentence]
         failed = " or ".join(map(claim, use.fails_on)) or None
         return Step(number, source.text, entity, claim(use.link), failed, source.line)
 
 
-def _phrases(sentences: Any, roles: Any, texts: list[str], spans: list[list[Span]]) -> Iterator[_Phrase]:
-    """For each link, in the order in which `wire` makes them."""
-    used = defaultdict(list)
-    for word, length in roles.lengths.nonzero().tolist():
-        shape, place = divmod(int(roles.place[word]), sentences.shapes.shape[1])
-        used[shape].append((place, length, roles.pointers[word].nonzero().flatten().tolist()))
-    rows = zip(sentences.shape.tolist(), sentences.stems.tolist(), sentences.names.tolist(), texts, spans, strict=True)
-    for shape, stems, names, text, words in rows:
-        for place, length, targets in used[shape]:
-            first = [earlier for earlier in range(place + 1) if stems[earlier]][-1 - length]
-            phrase, name = text[words[first][0] : words[place][1]], ""
-            if targets and names[last := targets[0]]:
-                start = max((earlier + 1 for earlier in range(last) if not names[earlier]), default=0)
-                name = text[words[start][0] : words[last][1]]
-            yield _Phrase(phrase[0].lower() + phrase[1:] if first == 0 else phrase, name)
+def _wording(
+    sentences: Any, texts: list[str], spans: list[list[Span]], row: int, place: int, length: int, target: int
+) -> tuple[str, str]:
+    text, words, stems, names = texts[row], spans[row], sentences.stems[row].tolist(), sentences.names[row].tolist()
+    first = [earlier for earlier in range(place + 1) if stems[earlier]][-1 - length]
+    phrase = text[words[first][0] : words[place][1]]
+    name_start = max((earlier + 1 for earlier in range(target) if not names[earlier]), default=0)
+    name = text[words[name_start][0] : words[target][1]]
+    return phrase[0].lower() + phrase[1:] if first == 0 else phrase, name

@@ -1,7 +1,7 @@
 """IMA-WM's evidence: the maxima of its memory, followed back to the sentences that an answer rests on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -15,11 +15,13 @@ _CLOSE = 0.5  # a drive this near to 0 could have gone either way
 _NEVER = np.iinfo(np.int32).max
 
 Cell = tuple[int, int, int]  # a key, a channel and a binding
+Wording = Callable[[int, int, int, int], tuple[str, str]]  # from a sentence and `Links.words` to a phrase and a name
 
 
 class Link(NamedTuple):
-    number: int  # among the links of the context and then of the questions
     sentence: int
+    phrase: str  # as it is written
+    name: str  # that it points at, as it is written; or ""
     key: int
     named: int | None  # the binding that it points at, or None if it takes each in turn
     reads: np.ndarray
@@ -37,13 +39,16 @@ class Use(NamedTuple):
     fails_on: Sequence[Link] = ()
 
 
-def links_by_sentence(links: Links, first_number: int = 0) -> dict[int, list[Link]]:
+def links_by_sentence(links: Links, wording: Wording) -> dict[int, list[Link]]:
     grouped = defaultdict(list)
-    rows = zip(links.sentence.tolist(), links.key.tolist(), links.named.cpu().numpy(), strict=True)
+    rows = zip(links.sentence.tolist(), links.key.tolist(), links.words.tolist(), strict=True)
+    named, is_variable = links.named.cpu().numpy(), (links.variable[:, 0] > 0).tolist()
     reads, writes = links.reads.float().cpu().numpy(), links.writes.cpu().numpy() > 0.5
-    for row, (sentence, key, named) in enumerate(rows):
-        binding = int(named.argmax()) if named.any() else None
-        grouped[sentence].append(Link(first_number + row, sentence, key, binding, reads[row], writes[row]))
+    for row, (sentence, key, words) in enumerate(rows):
+        phrase, name = wording(sentence, *words)
+        binding = int(named[row].argmax()) if named[row].any() else None
+        link = Link(sentence, phrase, "" if is_variable[row] else name, key, binding, reads[row], writes[row])
+        grouped[sentence].append(link)
     return grouped
 
 
@@ -54,8 +59,8 @@ def has_variable(links: Sequence[Link]) -> bool:
 class Trace:
     """The settled memory of one context, with the iteration at which each sentence fired and each cell was written."""
 
-    def __init__(self, wiring: Wiring, surely: torch.Tensor, maybe: torch.Tensor) -> None:
-        self.links = links_by_sentence(wiring.links)
+    def __init__(self, wiring: Wiring, surely: torch.Tensor, maybe: torch.Tensor, wording: Wording) -> None:
+        self.links = links_by_sentence(wiring.links, wording)
         self._writers = defaultdict(list)
         for links in self.links.values():
             for link in links:

@@ -42,9 +42,10 @@ class Recipe:
         if self.deepening_share:
             grown = min(1.0, step / max(1.0, self.deepening_share * steps))
             return {"num_iterations": max(1, round(config.num_iterations * (1 + 2 * grown) / 3))}
-        if (left := (steps - step) / steps) < self.sharpening_share:
-            return {"sharpness": 4 - 3 * left / self.sharpening_share}
-        return {"first_stage": True} if step < self.first_stage_share * steps else {}
+        if step < self.first_stage_share * steps:
+            return {"first_stage": True}
+        left = (steps - step) / steps
+        return {"sharpness": 4 - 3 * left / self.sharpening_share} if left < self.sharpening_share else {}
 
 
 PROOF_WEIGHT = 0.5
@@ -169,11 +170,15 @@ _EVERYDAY = replace(
     datasets=("deep_rules:shallow", "deep_rules:shallow_everyday"),
     max_steps=6_000,
     first_stage_share=0.1,
-    config={"hidden_size": 64},
+    config={"hidden_size": 96, "num_channels": 8},
 )
 
 # "ready" gives the checkpoint in model_cards/ima-wm.
-WORD_MEMORY = {"quick": _BINDING, "long": _EVERYDAY, "ready": replace(_EVERYDAY, max_steps=13_000)}
+WORD_MEMORY = {
+    "quick": _BINDING,
+    "long": _EVERYDAY,
+    "ready": replace(_EVERYDAY, max_steps=24_000, first_stage_share=0.03, validations=12),
+}
 
 _TAGGING = Recipe(
     learning_rate=7e-3,

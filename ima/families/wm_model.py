@@ -22,7 +22,7 @@ def build_wm_model(
     config = IMAWMConfig(**settings, embedding_source="function words alone")
     tokenizer = new_tokenizer([*config.function_words, *config.linking_words])
     texts = [*table.contexts, *table.questions]
-    glove = load_glove(glove_source, words_in(texts)) if glove_source else None
+    glove = load_glove(glove_source, words_in(texts)) if (glove_source or "none").lower() != "none" else None
     words = glove.words if glove else _most_frequent(texts, config.vector_count, set(tokenizer.get_vocab()))
     config.vector_count = len(words)
     if glove:
