@@ -3,5 +3,3 @@
 
 class InputError(ValueError):
     """Bad input, in one line that names the file, the row, the value and the remedy."""
-
-    __slots__ = ()  # so that `ima.support.errors` can make it the base of another ValueError

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from deduction.layout import Doubt, plain_question, read_document
 from deduction.layout.meaning import MOST_SHOWN, Doubts
@@ -14,24 +14,11 @@ from deduction.writing import write_clause
 __all__ = ["Explainer", "Explanation", "Line"]
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     sentence: int | None  # an index into `read_document(context).sentences`
     text: str | None  # that sentence, as written
     finding: str
-
-
-class Line(_Line):
-    """`line` is where `text` starts in the context. It is no member of the tuple, which programs unpack in three."""
-
-    line: int | None = None
-
-    def __new__(cls, sentence: int | None, text: str | None, finding: str, line: int | None = None) -> Self:
-        self = tuple.__new__(cls, (sentence, text, finding))
-        self.line = line
-        return self
-
-    def _asdict(self) -> dict[str, Any]:  # type: ignore[misc]
-        return {**super()._asdict(), "line": self.line}
+    line: int | None = None  # where `text` starts in the context
 
     @property
     def citation(self) -> str:

@@ -42,7 +42,7 @@ _FILLERS = {
     "stuff": ("bread", "fur", "glass", "music", "steel", "water", "wood"),
     "place": ("London", "Paris", "Texas", "the city", "the museum", "the old town", "a forest"),
     "in": (*_PREPOSITIONS.split(), *["in", "of", "on", "to", "with"] * 2),
-    "can": ("can", "can", "can", "must", "must", "should"),
+    "can": ("can", "can", "must", "should"),
     "done": ("attended", "finished", "paid", "passed", "signed", "written"),
     "very": ("fairly", "highly", "partly", "very"),
 }
@@ -63,7 +63,14 @@ _EVERYDAY = (
     *[("is", "very attribute"), ("is", "attribute in things"), ("is", "attribute in stuff"), ("is", "in")],
     *[("is", "attribute in place"), ("is", "attribute in a attribute thing"), ("is", "in place"), ("is", "in stuff")],
     *[("is", "a attribute attribute kind"), ("is", "a kind of things"), ("is", "a kind of stuff")],
-    *[("is", "an animal"), ("is", "a person"), ("is", "a sheep"), ("is", "overseas"), ("is", "a attribute animal")],
+    *[
+        ("is", "an animal"),
+        ("is", "an animal"),
+        ("is", "a person"),
+        ("is", "a sheep"),
+        ("is", "overseas"),
+        ("is", "a attribute animal"),
+    ],
 )
 _PERFECT = re.compile(rf"\b(?:(does)|do) not have(?= (?:{'|'.join(_FILLERS['done'])}))")
 
@@ -120,23 +127,23 @@ class Words:
             if slot not in ("is", "a", "an", "the", "of", "has"):
                 near.append(self._fill(pattern, [*words[:place], self._word(slot), *words[place + 1 :]]))
         verb, object_ = pattern
-        if verb.startswith("can "):
-            near.append(self._fill((verb.replace("can action", "actions"), object_), words[1:]))
-        elif verb.startswith("actions"):
-            near.append(self._fill((verb.replace("actions", "can action"), object_), [self._word("can"), *words]))
+        if verb.startswith(("can ", "actions")):
+            rest, deed = verb.removeprefix("can action").removeprefix("actions"), words[verb.startswith("can ") :]
+            near.append(self._fill((f"actions{rest}", object_), deed))
+            near += [self._fill((f"can action{rest}", object_), [modal.strip(), *deed]) for modal in MODALS]
+            if len(deed) == 1:  # "has work" is not "must work"
+                near.append(self._fill(("has", "stuff"), ["has", *deed]))
         elif verb == "has" and object_.startswith("a "):
             near.append(self._fill((IS, object_.replace("thing", "kind")), [IS, *words[1:]]))
         elif pattern == (IS, "a kind") and self.dice.chance(0.3):
             near.append(self._fill(("has", "a thing"), ["has", *words[1:]]))
-        if pattern == ("can action", "") and self.dice.chance(0.5):  # "has work" is not "must work"
-            near.append(self._fill(("has", "stuff"), ["has", *words[1:]]))
-        return self.dice.shuffled(near)
+        return self.dice.shuffled([other for other in near if other != predicate] or near)[:4]
 
     def overlap(self, predicates: set[Predicate]) -> bool:
         """Whether one predicate may imply another, as "is a bad pilot" does "is a pilot"."""
         bags = [set(self._made[predicate][1]) - {"a", "an", "the"} for predicate in predicates]
-        modals = set(_FILLERS["can"])
-        return any(short == long or (short < long and long - short - modals) for short, long in permutations(bags, 2))
+        verbs = {"has", *_FILLERS["can"]}
+        return any(short == long or (short < long and long - short - verbs) for short, long in permutations(bags, 2))
 
     def _word(self, slot: str) -> str:
         return self.dice.pick(self.entities if slot == "entity" else _FILLERS.get(slot.removesuffix("s"), (slot,)))

@@ -1,11 +1,7 @@
 """Multi-step deductive reasoning over English. Names are imported on first use, since torch takes seconds to load."""
 
-import sys
 from importlib import import_module
 from typing import Any
-
-from ima.aliases import MovedModules
-from ima.support.errors import adopt_model_errors
 
 _HOMES = {
     "Classifier": "ima.inference.classifier",
@@ -28,15 +24,11 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
-sys.meta_path.insert(0, MovedModules())
-
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'ima' has no attribute {name!r}")
-    home = import_module(_HOMES[name])
-    adopt_model_errors()
-    return getattr(home, name)
+    return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

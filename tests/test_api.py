@@ -13,7 +13,6 @@ from safetensors.torch import load_file
 
 import ima
 from ima.training.learner import Learner
-from modeling_ima import ModelInputError
 from tests.samples import ROOT, error_of, new_model, python
 from tests.samples import ima as command
 
@@ -156,10 +155,12 @@ def test_every_mistake_is_an_input_error(call, expected, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_models_error_is_both_kinds():
-    with pytest.raises(ModelInputError) as raised:
-        new_model()[0]()
-    assert isinstance(raised.value, ima.InputError)
+@pytest.mark.parametrize(
+    "call", [lambda pair, text: ima.predict(*pair, text, text), lambda pair, text: ima.ask(text, text, *pair)]
+)
+def test_a_models_own_error_is_an_input_error(call):
+    with pytest.raises(ima.InputError, match="over the limit of 128"):
+        call(new_model("ima-wm"), "Bob is " + "big " * 200)
 
 
 def test_options_are_frozen():

@@ -30,20 +30,9 @@ def test_imports_run_one_way():
     assert imports_of("ima") & OURS == {"ima", "deduction", "modeling_ima", "dataset_scripts"}
 
 
-LAYERS = [
-    "support",
-    "aliases",
-    "data",
-    "audit",
-    "inference",
-    "prompting",
-    "answering",
-    "evaluation",
-    "families",
-    "cards",
-    "training",
-]
-LAYERS += ["publishing", "experiments", "api", "demo", "commands", "cli"]
+LAYERS = ["support", "theory_file", "metric", "data", "audit", "inference", "prompting", "answering", "evaluation"]
+LAYERS += ["families", "cards", "training", "export", "publishing", "ready", "experiments", "reference_cards"]
+LAYERS += ["api", "demo", "commands", "cli"]
 
 
 def modules_imported_by(file):

@@ -180,30 +180,24 @@ def test_a_report_is_still_ours_when_its_wording_has_changed(monkeypatch):
     assert "Other words." in Path("tables/table2-tiny.md").read_text(encoding="utf-8")
     ima(*command)
     assert "Other words." not in Path("tables/table2-tiny.md").read_text(encoding="utf-8")
-    assert not list(Path("tables").glob("*earlier*"))
 
 
-def test_a_report_from_before_manifests_is_kept_once():
-    command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
+@pytest.mark.parametrize("name", ["train", "export", "compare", "reproduce"])
+def test_a_folder_with_no_list_of_our_files_is_not_overwritten(name, capsys):
+    command = WRITERS[name][0].format("old").split()
     ima(*command)
-    Path("tables/.ima-reports").unlink()
-    write([Path("tables/table2-tiny.md")])
-    ima(*command)
-    ima(*command)
-    assert Path("tables/table2-tiny.earlier-1.md").read_text() == "mine"
-    assert sorted(file.name for file in Path("tables").glob("*earlier*")) == [
-        "table2-tiny.earlier-1.json",
-        "table2-tiny.earlier-1.md",
-    ]
+    for listing in Path("old").glob(".ima-*s"):
+        listing.unlink()
+    before = contents("old")
+    assert "choose another folder" in error_of(capsys, *command)
+    assert contents("old") == before
 
 
 @pytest.mark.parametrize("reporter", ["compare", "reproduce"])
-@pytest.mark.parametrize("filler, from_first_release", [("train", False), ("train", True), ("export", False)])
-def test_overwriting_leaves_the_reports_in_the_folder(filler, from_first_release, reporter):
+@pytest.mark.parametrize("filler", ["train", "export"])
+def test_overwriting_leaves_the_reports_in_the_folder(filler, reporter):
     fill, report = (WRITERS[name][0].format("both").split() for name in (filler, reporter))
     ima(*fill)
-    if from_first_release:
-        Path("both/.ima-files").unlink()
     before = contents("both")
     ima(*report)
     reports = {path: text for path, text in contents("both").items() if path not in before}
@@ -211,14 +205,6 @@ def test_overwriting_leaves_the_reports_in_the_folder(filler, from_first_release
     ima(*fill)
     assert reports.items() <= contents("both").items()
     ima(*report)
-
-
-def test_a_comparison_listed_with_other_files_is_still_ours():
-    command = f"{COMPARE} --output-dir compared".split()
-    ima(*command)
-    Path("compared/.ima-reports").rename("compared/.ima-files")
-    ima(*command, "--limit", 5)
-    assert Path("compared/.ima-reports").exists()
 
 
 def test_a_tilde_means_the_home_folder(monkeypatch):
@@ -240,10 +226,7 @@ def test_a_folder_has_one_writer(name, capsys):
     assert not Path("out").exists()
 
 
-@pytest.mark.parametrize("from_first_release", [False, True])
-def test_an_earlier_run_stands_until_the_new_one_has_finished(from_first_release, monkeypatch):
-    if from_first_release:
-        Path("model/.ima-files").unlink()
+def test_an_earlier_run_stands_until_the_new_one_has_finished(monkeypatch):
     write(mine := [Path("model/vocab.txt"), Path("model/notes.py"), Path("model/training_state/.DS_Store")])
     before, new = contents(), [*TRAIN.split(), "--model", "lstm-glove", "--max-steps", 4, "--output-dir", "model"]
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
@@ -276,10 +259,13 @@ def test_a_stop_while_the_new_run_moves_in_is_mended_by_resuming(monkeypatch):
     assert json.loads(Path("model/config.json").read_text())["architectures"] == ["LSTMModel"]
 
 
-def test_stray_files_and_a_users_readme_do_not_stop_a_resumed_run(monkeypatch):
+@pytest.mark.parametrize("from_first_release", [False, True])
+def test_stray_files_and_a_users_readme_do_not_stop_a_resumed_run(from_first_release, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         stop_at(patch, 1)
         ima(*TRAIN.split(), "--max-steps", 6, "--validations", 3, "--output-dir", "run")
+    if from_first_release:
+        Path("run/.ima-files").unlink()
     strays = [".DS_Store", "step-2 copy/a", "step-9", "step-2/notes.txt", "step-100/notes.txt", "step-notes.txt"]
     write(mine := [Path("run/README.md"), *(Path("run/training_state", name) for name in strays)])
     ima("train", "--resume", "--output-dir", "run")

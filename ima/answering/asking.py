@@ -14,6 +14,7 @@ from deduction.logics import Logic, check_logic
 from deduction.logics.book import ThreeWayBook
 from ima.answering.answers import Answers, strictly
 from ima.answering.rule_book import RuleBook, checked_document, ready_checkpoint
+from ima.support.errors import as_input_errors
 
 __all__ = ["ask", "reads_rule_books", "ready_checkpoint"]
 
@@ -29,6 +30,7 @@ def reads_rule_books(model: Any) -> bool:
     return Path(model.name_or_path).resolve() == MODEL_CARDS / "ima-fc"
 
 
+@as_input_errors()
 def ask(
     context: str,
     questions: str | Sequence[str],

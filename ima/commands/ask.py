@@ -10,9 +10,9 @@ from typing import Any
 from deduction.errors import InputError
 from deduction.layout import read_document
 from ima.commands.flags import add_logic_flag
-from ima.data.theory_file import read_theory
 from ima.support.files import check_outputs
 from ima.support.terminal import printable
+from ima.theory_file import read_theory
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import argparse
 import json
 
 from ima.commands.ask import add_book_arguments
-from ima.data.theory_file import read_theory
+from ima.theory_file import read_theory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

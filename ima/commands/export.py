@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ima.data import script_spec
-    from ima.publishing.export import is_checkpoint
+    from ima.export import is_checkpoint
 
     is_model = args.data in READY or (not script_spec(args.data) and is_checkpoint(Path(args.data).expanduser()))
     print(printable(str(_checkpoint(args) if is_model else _dataset(args))))
@@ -44,7 +44,7 @@ def _checkpoint(args: argparse.Namespace) -> Path:
     if args.data not in READY and not args.output_dir:
         raise InputError(f"{args.data} has no name of its own to export under; add --output-dir DIR")
     from ima.inference.checkpoints import MODEL_CARDS
-    from ima.publishing.export import export_checkpoint
+    from ima.publishing.checkpoint_files import export_checkpoint
 
     source, output = Path(args.data), Path(args.output_dir or args.data)
     if args.data in READY:  # never the folder of that name here, which may be the export to replace
@@ -56,7 +56,7 @@ def _checkpoint(args: argparse.Namespace) -> Path:
 
 def _dataset(args: argparse.Namespace) -> Path:
     from ima.data import data_splits, script_spec
-    from ima.publishing.export import export_dataset
+    from ima.export import export_dataset
 
     if args.trust_remote_code:
         raise InputError(f"--trust-remote-code is for checkpoints, and {args.data} is not one; drop it")

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from typing import NoReturn
 
 from deduction.errors import InputError
+from ima.support.errors import as_input_errors
 from ima.support.files import writing
 from ima.support.terminal import printable
 
@@ -42,7 +43,7 @@ def as_a_command() -> Iterator[None]:
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no code for most characters
             stream.reconfigure(errors="backslashreplace")
     try:
-        with writing("the output"):
+        with writing("the output"), as_input_errors():
             yield
             sys.stdout.flush()
     except InputError as error:

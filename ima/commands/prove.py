@@ -7,7 +7,7 @@ import logging
 from deduction.prover import SEMANTICS
 from ima.answering.proving import exact_answers
 from ima.commands.flags import add_logic_flag
-from ima.data.theory_file import read_theory
+from ima.theory_file import read_theory
 
 log = logging.getLogger(__name__)
 

@@ -28,6 +28,7 @@ from ima.inference.devices import done_once, start_accelerator, wait_patiently
 from ima.inference.documents import laid_out, naming_the_row
 from ima.inference.encoding import report_losses, shuffle_sentences
 from ima.prompting.prompts import Shot, choose_shots
+from ima.support.errors import as_input_errors
 from ima.support.files import check_outputs, replacing, write_json
 from ima.support.values import as_json
 
@@ -40,6 +41,7 @@ class _Scored(NamedTuple):
     tally: dict[str, Any]
 
 
+@as_input_errors()
 def run_evaluation(
     options: EvaluateOptions,
     on_result: Callable[[str], None] = lambda table: None,

@@ -22,6 +22,7 @@ from ima.experiments.options import FORMATS, CompareOptions
 from ima.experiments.results import Column, Row
 from ima.experiments.rows import Rows, known_rows
 from ima.experiments.study import Study
+from ima.support.errors import as_input_errors
 from ima.support.files import check_outputs, real_path, replacing
 from ima.support.output_folder import REPORTS, move_in, own_files, refuse_to_replace, staging
 from ima.support.values import as_json
@@ -63,6 +64,7 @@ class Comparison:
     __repr__ = _repr_markdown_ = to_markdown
 
 
+@as_input_errors()
 def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = lambda table: None) -> Comparison:
     """If a model fails, the report of the others is written and given to `on_table` before the error is raised."""
     folder = Path(options.output_dir).expanduser().absolute()
@@ -95,8 +97,7 @@ def report_files(folder: Path) -> list[Path]:
 
 def _own_reports(folder: Path) -> set[str]:
     """Older folders list them in the common manifest."""
-    ours = own_files(folder, "comparison.*", REPORTS) | own_files(folder, "comparison.*")
-    return ours.intersection(_REPORTS.values())
+    return own_files(folder, "comparison.*", REPORTS).intersection(_REPORTS.values())
 
 
 def _columns(options: CompareOptions) -> list[Column]:

@@ -170,7 +170,7 @@ _EVERYDAY = replace(
     datasets=("deep_rules:shallow", "deep_rules:shallow_everyday"),
     max_steps=6_000,
     first_stage_share=0.1,
-    config={"hidden_size": 96, "num_channels": 8},
+    config={"hidden_size": 80, "num_channels": 8},
 )
 
 # "ready" gives the checkpoint in model_cards/ima-wm.

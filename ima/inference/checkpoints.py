@@ -16,14 +16,12 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 from deduction.errors import InputError
 from deduction.problem import LABEL_NAMES
 from ima.inference.labels import label_columns
-from ima.support.errors import adopt_model_errors
+from ima.support.errors import as_input_errors
 from ima.support.files import writing
 from ima.support.hub_ids import is_hub_id
 from modeling_ima.spelling import PIECES  # importing the package also registers our classes
 
 log = logging.getLogger(__name__)
-adopt_model_errors()
-
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the ready checkpoints inside the package, and a clone beside it.
 MODEL_CARDS = _PACKAGE / "model_cards" if (_PACKAGE / "model_cards").is_dir() else _PACKAGE.parent / "model_cards"
@@ -69,7 +67,7 @@ def loading(path: str) -> Iterator[None]:
     if not on_hub and not Path(path, "config.json").is_file():
         raise InputError(f"{path}: no checkpoint here; give a folder that holds config.json, or a Hub id")
     try:
-        with quiet_transformers():
+        with quiet_transformers(), as_input_errors():
             yield
     except (InputError, MemoryError):
         raise

@@ -10,7 +10,6 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from deduction.errors import InputError
 from ima.inference.checkpoints import load
 from ima.inference.labels import label_columns
-from ima.support.errors import adopt_model_errors
 
 
 class Classifier(Protocol):
@@ -37,7 +36,6 @@ def model_and_tokenizer(model: Any, tokenizer: Any = None, trust_remote_code: bo
         if tokenizer is not None:
             raise InputError(f"{os.fspath(model)} has its own tokenizer; pass tokenizer= only with a loaded model")
         return load(model, trust_remote_code=trust_remote_code)
-    adopt_model_errors()
     name = type(model).__name__
     if not isinstance(model, PreTrainedModel):
         raise InputError(f"the model is a {name}; give a name, a path, a Hub id or a loaded PreTrainedModel")

@@ -13,8 +13,10 @@ from ima.inference.batching import inference_plan
 from ima.inference.classifier import output_of
 from ima.inference.encoding import Encoder, make_encoder, report_losses
 from ima.inference.labels import label_columns, of_true
+from ima.support.errors import as_input_errors
 
 
+@as_input_errors()
 def predict(
     model: Any,
     tokenizer: Any,

@@ -11,7 +11,9 @@ from ima.cards.hub_metadata import conform
 from ima.cards.model_card import bare_card, public_fields
 from ima.cards.rendering import PATH_PLACEHOLDER
 from ima.data.folders import card_metadata
-from ima.inference.checkpoints import load, save_checkpoint
+from ima.export import exporting
+from ima.inference.checkpoints import checkpoint_paths, load, save_checkpoint
+from ima.support.files import real_path
 from ima.training.record import read_record
 
 # The path in a card's example, whether it is still the placeholder or an earlier export or push has filled it in.
@@ -41,3 +43,17 @@ def checkpoint_files(folder: Path, staging: Path, path: str, licence: str | None
     conform(card)
     card.save(staging / "README.md")
     return {file.name: file for file in sorted(staging.iterdir())}
+
+
+def export_checkpoint(
+    source: Path, output_dir: str | Path, *, overwrite: bool = False, trust_remote_code: bool = False
+) -> Path:
+    """Write the files that a push would upload to `output_dir`, whole or not at all."""
+    source, output = real_path(source), real_path(output_dir)
+    if output == source or (output / "run.json").exists():
+        held = "the checkpoint to export" if output == source else "a training run"
+        raise InputError(f"{output} holds {held}, which an export never replaces; choose another --output-dir")
+    inputs = checkpoint_paths(str(source))
+    with exporting(output, "export of a checkpoint", ".safetensors", "config.json", inputs, overwrite) as folder:
+        checkpoint_files(source, folder, f"./{output.name}", None, trust_remote_code)
+    return output

@@ -13,7 +13,7 @@ from ima.cards.dataset_card import SCRIPT_FILE
 from ima.cards.hub_metadata import conform, licence_id
 from ima.data import data_splits, open_data, script_spec
 from ima.data.folders import SOURCE_KEY, card_metadata, card_source_and_licence, read_folder
-from ima.publishing.export import export_dataset
+from ima.export import export_dataset
 
 log = logging.getLogger(__name__)
 

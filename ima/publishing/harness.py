@@ -19,10 +19,10 @@ from ima.data import Data, data_splits, open_data, script_spec
 from ima.data.logic import logic_of
 from ima.data.resolving import data_files
 from ima.data.table import NO_DEPTH, QuestionTable
+from ima.export import available_configs, dataset_place, exporting
 from ima.prompting import parsing
 from ima.prompting.options import ChatOptions
 from ima.prompting.prompts import ANSWERS, CUE, INSTRUCTIONS, Shot, chat_prompt, choose_shots, write_case
-from ima.publishing.export import available_configs, dataset_place, exporting
 
 log = logging.getLogger(__name__)
 

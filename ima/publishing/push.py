@@ -9,8 +9,8 @@ from pathlib import Path
 
 from deduction.errors import InputError
 from ima.cards.hub_metadata import checked_licence
+from ima.export import is_checkpoint
 from ima.publishing import hub
-from ima.publishing.export import is_checkpoint
 from ima.support.terminal import printable, text_table
 from ima.training.options import TrainOptions
 

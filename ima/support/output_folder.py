@@ -5,19 +5,15 @@ A file is ours while its SHA-256 is in the folder's manifest, so one that the us
 
 import hashlib
 import json
-import logging
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from deduction.errors import InputError
 from ima.support.files import check_writable, write_json, writing
-
-log = logging.getLogger(__name__)
 
 MANIFEST = ".ima-files"
 REPORTS = ".ima-reports"  # a manifest apart, since a run or an export that shares the folder clears all in its own
@@ -68,32 +64,25 @@ def files_in(folder: Path, pattern: str = "**/*") -> set[str]:
     return {name.as_posix() for name in names if not any(part.startswith(".") for part in name.parts)}
 
 
-def manifest(folder: Path, listing: str = MANIFEST) -> dict[str, list[str]] | None:
-    """The hashes under which we wrote each name. None for a folder that is not ours, or is from an earlier release."""
+def manifest(folder: Path, listing: str = MANIFEST) -> dict[str, list[str]]:
+    """The hashes under which we wrote each name."""
     try:
         return dict(json.loads((folder / listing).read_text(encoding="utf-8"))["files"])
     except (OSError, ValueError, LookupError, TypeError):
-        return None
+        return {}
 
 
 def own_files(folder: Path, pattern: str = "**/*", listing: str = MANIFEST) -> set[str]:
-    listed = manifest(folder, listing) or {}
+    listed = manifest(folder, listing)
     return {name for name in files_in(folder, pattern) if name in listed and _digest(folder / name) in listed[name]}
 
 
 def mark_as_ours(folder: Path, names: Iterable[str], source: Path | None = None, listing: str = MANIFEST) -> None:
     """With `source`, the files are still there. The hash before stays too, in case a kill keeps them from moving."""
-    files = {name: hashes for name, hashes in (manifest(folder, listing) or {}).items() if (folder / name).exists()}
+    files = {name: hashes for name, hashes in manifest(folder, listing).items() if (folder / name).exists()}
     for name in names:
         files[name] = [*files.get(name, [])[-1:], _digest((source or folder) / name)]
     write_json(folder / listing, {"format_version": FORMAT_VERSION, "files": dict(sorted(files.items()))})
-
-
-def keep_earlier(file: Path) -> None:
-    """For a file from before manifests, where nothing tells whether the user has edited it."""
-    copy = next(path for n in count(1) if not (path := file.with_stem(f"{file.stem}.earlier-{n}")).exists())
-    shutil.copy2(file, copy)
-    log.warning("The earlier %s is kept as %s, in case you had edited it.", file.name, copy)
 
 
 def _digest(path: Path) -> str:
@@ -120,8 +109,6 @@ def move_in(
     """Move the files of `new` into `folder`, and remove the `stale`. `last` is the file that makes the rest usable."""
     names = files_in(new)
     refuse_to_replace(folder, names, ours)
-    if manifest(folder, listing) is None:
-        mark_as_ours(folder, ours, listing=listing)
     mark_as_ours(folder, names, new, listing)
     for name in sorted(names, key=lambda name: name == last):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -10,14 +10,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from transformers.dynamic_module_utils import get_relative_import_files
-
+import modeling_ima
 from deduction.errors import InputError
 from ima.cards.model_card import run_card
 from ima.support import output_folder
 from ima.support.files import check_outputs, write_json
-from ima.support.output_folder import files_in, manifest, mark_as_ours, move_in, own_files
-from ima.support.values import listed
+from ima.support.output_folder import MANIFEST, files_in, manifest, mark_as_ours, move_in, own_files
 from ima.training.options import TrainOptions
 from ima.training.record import RECORD, read_record
 from ima.training.state import latest_state, remove_states, state_files
@@ -36,7 +34,10 @@ class RunFolder:
     work: Path  # where the run writes: `path`, or a folder inside it while an earlier run stands there
 
     def begin(self, record: dict[str, Any]) -> None:
-        mark_as_ours(self.work, _written_files(self.work))
+        if _record(self.work) and not (self.work / MANIFEST).exists():  # a stopped run of the first release
+            code = files_in(Path(modeling_ima.__file__).parent, "*.py")
+            mark_as_ours(self.work, files_in(self.work) & {*_CHECKPOINT, *code})
+        mark_as_ours(self.work, [])
         write_json(self.work / RECORD, record)
 
     @contextmanager
@@ -50,7 +51,7 @@ class RunFolder:
 
     def finish(self, record: dict[str, Any]) -> None:
         card = run_card(record, json.loads((self.work / "config.json").read_text(encoding="utf-8")))
-        is_free = not (self.path / CARD).exists() or CARD in _written_files(self.path)
+        is_free = not (self.path / CARD).exists() or CARD in own_files(self.path)
         if not is_free:
             log.warning("%s is not ours to replace, so the model card is %s.", self.path / CARD, SPARE_CARD)
         with output_folder.staging(self.work) as new:
@@ -64,7 +65,7 @@ class RunFolder:
         remove_states(self.work)
         if self.work != self.path:
             earlier = _run_files(self.path)
-            move_in(self.work, self.path, earlier, stale=earlier.difference(manifest(self.work) or ()), last=RECORD)
+            move_in(self.work, self.path, earlier, stale=earlier.difference(manifest(self.work)), last=RECORD)
             shutil.rmtree(self.work)
 
 
@@ -124,28 +125,6 @@ def _record(folder: Path) -> dict[str, Any] | None:
     return None
 
 
-def _written_files(folder: Path) -> set[str]:
-    if manifest(folder) is None and (record := _record(folder)):
-        return _files_of_first_release(folder, record)
-    return own_files(folder)
-
-
 def _run_files(folder: Path) -> set[str]:
-    is_run = _record(folder) or ((folder / RECORD).is_file() and "config.json" in (manifest(folder) or ()))
-    return {RECORD, *_written_files(folder), *state_files(folder)} if is_run else set()
-
-
-def _files_of_first_release(folder: Path, record: dict[str, Any]) -> set[str]:
-    """It kept no manifest, so its record and its configs must say what it wrote."""
-    names = set(_CHECKPOINT)
-    for config in ("config.json", "tokenizer_config.json"):
-        with suppress(OSError, ValueError, KeyError):
-            for entry in json.loads((folder / config).read_text(encoding="utf-8"))["auto_map"].values():
-                module = folder / f"{next(filter(None, listed(entry))).rpartition('.')[0]}.py"
-                names.update(Path(file).name for file in (module, *get_relative_import_files(module)))
-    if record.get("options", {}).get("tensorboard"):
-        names |= files_in(folder, _EVENTS)
-    if (card := folder / CARD).is_file() and record["data"]["train"]["sha256"][:16].encode() in card.read_bytes():
-        # The record was written just after the card. Two seconds is the coarsest clock of a file system.
-        names |= {CARD} if card.stat().st_mtime <= (folder / RECORD).stat().st_mtime + 2 else set()
-    return names & files_in(folder)
+    is_run = _record(folder) or ((folder / RECORD).is_file() and "config.json" in manifest(folder))
+    return {RECORD, *own_files(folder), *state_files(folder)} if is_run else set()

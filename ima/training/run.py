@@ -25,6 +25,7 @@ from ima.inference.devices import done_once, start_accelerator, wait_patiently
 from ima.inference.documents import laid_out, naming_the_row
 from ima.inference.encoding import make_encoder, report_losses
 from ima.inference.prediction import predict_rows
+from ima.support.errors import as_input_errors
 from ima.support.values import as_json
 from ima.training.data import TrainingData, load_training_data
 from ima.training.folder import RunFolder, claim
@@ -58,6 +59,7 @@ class Run:
         return "\n\n".join(filter(None, [*tables, learned, self.upload]))
 
 
+@as_input_errors()
 def run_training(options: TrainOptions) -> Run:
     start_accelerator(options.mixed_precision)  # so that the first process can decide for all
     with ExitStack() as stack:

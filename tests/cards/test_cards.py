@@ -12,8 +12,8 @@ from ima.cards.model_card import bare_card, training_command, without_local_path
 from ima.cards.rendering import KINDS, PATH_PLACEHOLDER
 from ima.commands.train import add_arguments
 from ima.experiments.presets import paper
-from ima.experiments.presets.reference_cards import adopt, reference_cards
 from ima.families.registry import FAMILIES
+from ima.reference_cards import adopt, reference_cards
 from ima.training.options import DefiningOptions, TrainOptions
 from tests.samples import ROOT, ima, new_model
 

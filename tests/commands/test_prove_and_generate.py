@@ -8,7 +8,7 @@ import pytest
 from deduction.prover import prove
 from deduction.twins import generate_pair
 from ima.cli import main
-from ima.data.theory_file import MAX_THEORY_BYTES
+from ima.theory_file import MAX_THEORY_BYTES
 
 THEORY = """\
 Mary McDonald is big.

@@ -10,7 +10,7 @@ import pytest
 
 from dataset_scripts import builder_class
 from deduction.errors import InputError
-from ima.publishing.export import export_dataset
+from ima.export import export_dataset
 from tests.conftest import ROOT
 from tests.data.samples import json_lines, theory, theory_ids, write_files, zipped
 

@@ -6,8 +6,8 @@ import torch
 from transformers import Trainer, TrainingArguments
 
 import ima as package
-from ima.evaluation.metric import DepthAccuracy
 from ima.inference.checkpoints import save_checkpoint
+from ima.metric import DepthAccuracy
 from tests.samples import LABELS, PAIRS, error_of, ima, new_model
 
 

@@ -14,7 +14,7 @@ from ima.families.fc_model import build_fc_model
 from ima.families.fc_targets import fc_targets
 from ima.inference.checkpoints import save_checkpoint
 from ima.inference.encoding import make_encoder
-from ima.publishing.ready import install
+from ima.ready import install
 from tests.samples import CONTEXTS, QUESTIONS, ROOT, encode
 from tests.samples import ima as command
 

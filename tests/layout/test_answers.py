@@ -6,7 +6,6 @@ import json
 import pytest
 
 import ima
-from deduction.explanation import Line
 from deduction.prover import prove
 from ima.answering.asking import ready_checkpoint
 from modeling_ima import fc_memory
@@ -53,11 +52,6 @@ def test_a_proof_cites_the_users_text_and_line(name, tmp_path, capsys):
     ]
     command(name, path, "Oda can dive.")
     assert "[2, line 4] Someone can dive if any of these apply: - they are led" in capsys.readouterr().out
-
-
-def test_a_line_of_a_proof_still_unpacks_in_three():
-    sentence, text, finding = line = ima.prove(DOCUMENT, "Oda is fit.")[0].proof[0]
-    assert (line, line.line) == (Line(sentence, text, finding), 3)
 
 
 def test_every_model_warns_of_what_was_left_out_and_the_prover_refuses(tmp_path, capsys, caplog):

@@ -13,8 +13,8 @@ from dataset_scripts.downloads import Download, fetch
 from ima.audit import audit_dataset
 from ima.data import open_data
 from ima.data.logic import logic_of
+from ima.export import export_dataset
 from ima.prompting.prompts import write_prompt
-from ima.publishing.export import export_dataset
 from tests.data.samples import json_lines, rows, write_files
 from tests.prompting.test_likelihood import likelihood, write_language_model
 from tests.samples import new_model, write_tiny_roberta

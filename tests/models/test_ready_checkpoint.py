@@ -13,7 +13,7 @@ from deduction.errors import InputError
 from deduction.ruletaker_style import generate_problem
 from deduction.twins import generate_pair
 from ima.families.vocabulary import FUNCTION_WORDS, words_in
-from ima.publishing.ready import replace_ready
+from ima.ready import replace_ready
 from tests.everyday import NAMES, STATES, everyday_rows
 from tests.samples import ROOT, encode
 

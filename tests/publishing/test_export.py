@@ -5,7 +5,7 @@ from huggingface_hub import DatasetCard
 from deduction.errors import InputError
 from ima.cli import main
 from ima.data import open_data
-from ima.publishing.export import export_dataset
+from ima.export import export_dataset
 from tests.data.samples import json_lines, theory, theory_ids, write_files
 
 pytestmark = pytest.mark.usefixtures("offline")
@@ -55,15 +55,6 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_export(tmp_path):
     export_dataset(official(tmp_path).replace("@", ":depth2@"), out, audit=False, overwrite=True)
     kept = {path.name for path in out.iterdir()}
     assert kept == {".ima-files", "README.md", "loading_script.py", "depth2", "notes.txt"}
-
-
-def test_an_export_of_the_first_release_is_replaced_by_what_its_card_lists(tmp_path):
-    out = export_dataset(official(tmp_path), tmp_path / "out", audit=False)
-    (out / ".ima-files").unlink()
-    write_files(out, {"data/train.parquet": "mine"})
-    export_dataset(official(tmp_path, "new").replace("@", ":depth2@"), out, audit=False, overwrite=True)
-    assert (theory_ids(out), (out / "data/train.parquet").read_text()) == (["new2"], "mine")
-    assert not (out / "depth3").exists() and "depth3" in (out / "README.earlier-1.md").read_text()
 
 
 def test_a_users_file_keeps_its_targets_and_its_name_stays_text(tmp_path):

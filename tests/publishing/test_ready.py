@@ -4,7 +4,7 @@ import torch
 from safetensors.torch import load_file
 
 from ima import load, predict
-from ima.publishing.ready import install
+from ima.ready import install
 from tests.samples import ROOT
 
 

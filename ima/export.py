@@ -1,4 +1,4 @@
-"""Writing a folder that opens without this package: a dataset as Parquet files, or a checkpoint with its code."""
+"""Writing a dataset as Parquet files, in a folder that opens without this package."""
 
 import hashlib
 import inspect
@@ -20,13 +20,12 @@ from dataset_scripts.builder import ProblemBuilder, row_features
 from deduction.errors import InputError
 from deduction.problem import Problem, has_unknown, problem_rows
 from ima.cards.dataset_card import SCRIPT_FILE, About, ExportedConfig, ExportedFile, dataset_card
-from ima.data.folders import SOURCE_KEY, card_metadata, folder_files, split_in_name
+from ima.data.folders import split_in_name
 from ima.data.logic import logic_of
 from ima.data.resolving import ScriptSpec, data_files, data_splits, open_data, script_spec
 from ima.support.files import check_outputs, real_path
 from ima.support.output_folder import (
     files_in,
-    keep_earlier,
     locked,
     manifest,
     move_in,
@@ -62,24 +61,6 @@ def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, ove
     return output
 
 
-def export_checkpoint(
-    source: Path, output_dir: str | Path, *, overwrite: bool = False, trust_remote_code: bool = False
-) -> Path:
-    """Write the files that a push would upload to `output_dir`, whole or not at all."""
-    # Here, since a dataset needs no torch.
-    from ima.inference.checkpoints import checkpoint_paths
-    from ima.publishing.checkpoint_files import checkpoint_files
-
-    source, output = real_path(source), real_path(output_dir)
-    if output == source or (output / "run.json").exists():
-        held = "the checkpoint to export" if output == source else "a training run"
-        raise InputError(f"{output} holds {held}, which an export never replaces; choose another --output-dir")
-    inputs = checkpoint_paths(str(source))
-    with exporting(output, "export of a checkpoint", ".safetensors", "config.json", inputs, overwrite) as folder:
-        checkpoint_files(source, folder, f"./{output.name}", None, trust_remote_code)
-    return output
-
-
 def is_checkpoint(folder: Path) -> bool:
     """Even a damaged or unfinished one, but not a folder of data with a config.json of its own."""
     config = folder / "config.json"
@@ -110,29 +91,18 @@ def exporting(
         check_outputs([output / name for name in _earlier_export(output, kind, ending, overwrite)], inputs)
         yield folder
         earlier = _earlier_export(output, kind, ending, overwrite)  # again, since the user may have been at work too
-        if earlier and manifest(output) is None:
-            keep_earlier(output / "README.md")
         move_in(folder, output, earlier, stale=earlier, last=last)
 
 
 def _earlier_export(output: Path, kind: str, ending: str, overwrite: bool) -> set[str]:
     """The files that this export will replace. Others can stay, since a card or a config says which files count."""
-    held, written = files_in(output), manifest(output)
-    ours = _files_of_first_release(output) & held if written is None else own_files(output)
-    if held and not any(name.endswith(ending) for name in written or ours):
+    held, written, ours = files_in(output), manifest(output), own_files(output)
+    if held and not any(name.endswith(ending) for name in written):
         raise InputError(f"{output} holds {min(held)}, which no {kind} wrote; choose another folder")
     if held and not overwrite:
         raise InputError(f"{output} is not empty; choose another folder, or pass --overwrite")
-    refuse_to_replace(output, written or (), ours)
+    refuse_to_replace(output, written, ours)
     return ours
-
-
-def _files_of_first_release(folder: Path) -> set[str]:
-    """It kept no manifest, but its card has our key and lists the rest."""
-    card = card_metadata(folder / "README.md")
-    if SOURCE_KEY not in card or not card.get("configs"):
-        return set()
-    return {"README.md", SCRIPT_FILE, *(file.relative_to(folder).as_posix() for file in folder_files(folder))}
 
 
 def _write_script(spec: ScriptSpec, folder: Path) -> tuple[About, list[ExportedConfig]]:

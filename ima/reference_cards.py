@@ -24,7 +24,7 @@ from ima.experiments.presets.scales import SCALES
 from ima.experiments.presets.sources import Sources
 from ima.experiments.results import with_earlier_rows
 from ima.publishing import READY
-from ima.publishing.ready import adopt_record, ready_card
+from ima.ready import adopt_record, ready_card
 from ima.support.files import replacing, write_json
 from ima.support.markdown import code, table
 
