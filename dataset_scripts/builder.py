@@ -10,7 +10,7 @@ import datasets
 
 from dataset_scripts.local_files import code_fingerprint, files_fingerprint
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, Problem, problem_rows
 
 __all__ = ["SPLITS", "ProblemBuilder", "ProblemConfig"]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dataset_scripts.builder import ProblemBuilder, ProblemConfig
-from deduction.drills import generate_drills
-from deduction.logics import LOGICS
-from deduction.logics.triplets import generate_triplet
+from deduction.generation.drills import generate_drills
+from deduction.generation.shallow import generate_shallow
+from deduction.generation.tiny_theories import generate_tiny
+from deduction.generation.triplets import generate_triplet
+from deduction.logic import LOGICS
 from deduction.problem import Problem
 from deduction.ruletaker_style import generate_problem
-from deduction.shallow import generate_shallow
-from deduction.tiny_theories import generate_tiny
 from deduction.twins import generate_pair
 
 _SEED = 0

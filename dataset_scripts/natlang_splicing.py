@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from random import Random
 
 from dataset_scripts.natlang_paraphrases import Paraphrase, occurrences
-from deduction.rich_english.editions import WIDE
-from deduction.rich_english.lexicon import PLAIN, gerund, is_held_out, past, plural, words_of
+from deduction.generation.rich_english.editions import WIDE
+from deduction.generation.rich_english.lexicon import PLAIN, gerund, is_held_out, past, plural, words_of
 from deduction.sentences import split_sentences
 
 _WORD = re.compile(r"\b[a-z]{3,}\b(?!')")

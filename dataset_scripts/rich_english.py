@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dataset_scripts.builder import ProblemBuilder, ProblemConfig
+from deduction.generation.rich_english import generate_problem
 from deduction.problem import Problem
-from deduction.rich_english import generate_problem
 
 _SEED = 0
 _THEORIES = {

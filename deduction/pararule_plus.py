@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from deduction.dice import Dice, check_split, home_split
 from deduction.errors import InputError
-from deduction.pararule_plus_templates import FAMILIES, NAMES_AND_VERBS, Family
+from deduction.generation.dice import Dice, check_split, home_split
+from deduction.generation.pararule_plus_templates import FAMILIES, NAMES_AND_VERBS, Family
 from deduction.problem import Problem, Question
 from deduction.prover import SEMANTICS, Prover
 from deduction.theory import IS, VARIABLE, Literal, Rule, literal

@@ -5,8 +5,8 @@ The proportions were measured on the dev files of RuleTaker's depth-0, 1, 2, 3 a
 
 from typing import NamedTuple
 
-from deduction.dice import Dice, check_split, home_split
 from deduction.errors import InputError
+from deduction.generation.dice import Dice, check_split, home_split
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
 from deduction.theory import IS, VARIABLE, Atom, Literal, Rule

@@ -8,11 +8,11 @@ of the full depth, and nothing short of following a chain from end to end shows 
 
 from itertools import pairwise
 
-from deduction.dice import Dice, check_split
 from deduction.errors import InputError
+from deduction.generation.dice import Dice, check_split
+from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS, made_up_word
 from deduction.problem import Problem, Question
 from deduction.theory import IS, VARIABLE, Literal, Rule, fact, literal
-from deduction.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS, made_up_word
 from deduction.writing import Form, Noun, write_literal, write_rule
 
 __all__ = ["MAX_DEPTH", "generate_pair"]

@@ -1,13 +1,13 @@
 """Reading the word lists in `words/`. Their order and repeats decide the rows, so a released list never changes."""
 
 import tomllib
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 
-def read_lists(name: str) -> dict[str, Any]:
-    """The tables of `words/NAME.toml`, in which a string is a list of words and an array is a list of phrases."""
-    with (Path(__file__).parent / "words" / f"{name}.toml").open("rb") as file:
+def read_lists(name: str, package: str = "deduction") -> dict[str, Any]:
+    """The tables of the package's `words/NAME.toml`, where a string lists words and an array lists phrases."""
+    with (files(package) / "words" / f"{name}.toml").open("rb") as file:
         return _split(tomllib.load(file))
 
 

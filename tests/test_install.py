@@ -17,7 +17,7 @@ from tests.samples import ROOT, python
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("hub")]
 
-PACKAGES = ("ima", "modeling_ima", "deduction", "dataset_scripts")
+PACKAGES = ("ima", "modeling_ima", "deduction", "rulebook", "dataset_scripts")
 
 # One process for all of these, since each would spend seconds importing torch.
 _SESSION = """
@@ -51,7 +51,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_the_packages_and_the_ready_model_and_no_more(wheel):
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     sources = {path.relative_to(ROOT).as_posix() for package in PACKAGES for path in (ROOT / package).rglob("*.py")}
-    sources |= {path.relative_to(ROOT).as_posix() for path in (ROOT / "deduction" / "words").iterdir()}
+    sources |= {path.relative_to(ROOT).as_posix() for path in ROOT.glob("[dr]*/**/words/*.toml")}
     assert sources | {f"ima/model_cards/{name}/model.safetensors" for name in READY} <= names
     assert {name.partition("/")[0] for name in names} == {*PACKAGES}
 

@@ -7,7 +7,7 @@ import pytest
 from ima.cli import COMMANDS
 from tests.samples import ROOT, python
 
-OURS = {"deduction", "modeling_ima", "dataset_scripts", "ima", "benchmarks", "tests"}
+OURS = {"deduction", "rulebook", "modeling_ima", "dataset_scripts", "ima", "benchmarks", "tests"}
 
 
 def imports_of(package):
@@ -23,11 +23,12 @@ def imports_of(package):
 
 
 def test_imports_run_one_way():
-    assert imports_of("deduction") == {"deduction", "lemminflect", "markdown_it", "z3"}
+    assert imports_of("deduction") == {"deduction", "markdown_it", "z3"}
+    assert imports_of("rulebook") == {"rulebook", "deduction", "lemminflect"}
     assert imports_of("modeling_ima") == {"torch", "transformers", "tokenizers"}
     assert imports_of("dataset_scripts") & OURS == {"dataset_scripts", "deduction"}
     assert not imports_of("dataset_scripts") & {"torch", "transformers"}
-    assert imports_of("ima") & OURS == {"ima", "deduction", "modeling_ima", "dataset_scripts"}
+    assert imports_of("ima") & OURS == {"ima", "deduction", "rulebook", "modeling_ima", "dataset_scripts"}
 
 
 LAYERS = ["support", "theory_file", "metric", "data", "audit", "inference", "prompting", "answering", "evaluation"]

@@ -10,11 +10,11 @@ from deduction.layout import Document, Doubt, plain_question
 from deduction.layout.document import listed
 from deduction.layout.meaning import Doubts
 from deduction.layout.page import quoted
-from deduction.logics import Logic, check_logic
-from deduction.logics.book import ThreeWayBook
+from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
 from ima.answering.rule_book import RuleBook, checked_document, ready_checkpoint
 from ima.support.errors import as_input_errors
+from rulebook.three_way import ThreeWayBook
 
 __all__ = ["ask", "reads_rule_books", "ready_checkpoint"]
 

@@ -10,7 +10,7 @@ from deduction.explanation import Explainer, Line
 from deduction.layout import read_document
 from deduction.layout.document import listed
 from deduction.layout.meaning import Doubts
-from deduction.logics import Logic, check_logic
+from deduction.logic import Logic, check_logic
 from deduction.parsing import ParseError
 from deduction.prover import Semantics
 from ima.answering.answers import Answers
@@ -98,8 +98,8 @@ def exact_answers(
     @cache
     def book() -> Any:
         # Here, so that a theory of single words is proved without loading the grammar.
-        from deduction.books import ClosedBook
-        from deduction.reading import ReadBook
+        from rulebook import ClosedBook
+        from rulebook.english import ReadBook
 
         return ClosedBook(ReadBook(read_document(context)), None, exceptions)
 
@@ -117,8 +117,8 @@ def _with_the_book(own: ExactAnswer, other: Any, overrides: bool, doubts: Sequen
 
 def _three_way_answers(context: str, questions: Sequence[str], logic: Logic, file: str | None) -> Answers[ExactAnswer]:
     # Here, so that the closed world's prover starts without the grammar.
-    from deduction.logics.book import find
-    from deduction.logics.inquiry import Inquiry
+    from rulebook.inquiry import Inquiry
+    from rulebook.three_way import find
 
     try:
         inquiry = Inquiry(document := read_document(context), logic)

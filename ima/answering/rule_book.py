@@ -6,16 +6,16 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
 
-from deduction.books import Answer, ClosedBook, Fault, SentenceReading
 from deduction.errors import InputError
 from deduction.layout import Document, read_document
 from deduction.layout.document import listed
-from deduction.logics import Logic, check_logic
-from deduction.logics.book import ThreeWayBook
-from deduction.reading import ReadBook
+from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
 from ima.data.records import read_records, records_of
 from ima.support.terminal import printable
+from rulebook import Answer, ClosedBook, Fault, SentenceReading
+from rulebook.english import ReadBook
+from rulebook.three_way import ThreeWayBook
 
 MAX_BOOK_CHARACTERS = 1_000_000
 _NO_MATCH = ("none", "nobody", "no one", "nothing")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from deduction.layout import read_document
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import UNKNOWN
 from ima.answering.asking import three_way_book
 from ima.data.table import QuestionTable

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from deduction.logics import Logic
-from deduction.logics.shortcuts import three_way_shortcuts
+from deduction.logic import Logic
+from deduction.logic.shortcuts import three_way_shortcuts
 from deduction.problem import Problem
 from deduction.shortcuts import SHORTCUTS, shortcut_answers
 from ima.data.table import NO_DEPTH
@@ -20,11 +20,17 @@ def rows_by_depth(depths: np.ndarray) -> dict[str, np.ndarray]:
     return {**masks, "unknown": depths < 0} if (depths < 0).any() else masks
 
 
+def _three_way_shortcuts(context: str, questions: list[str]) -> dict[str, list[int | None]]:
+    from rulebook.exact import exact_readings  # here, so that two-way data never loads the grammar
+
+    return three_way_shortcuts(exact_readings(context, questions), questions)
+
+
 class Baselines:
     """Each baseline's answer to each question of a stream of problems."""
 
     def __init__(self, problems: Iterable[Problem], logic: Logic = "closed") -> None:
-        shortcuts = shortcut_answers if logic == "closed" else three_way_shortcuts
+        shortcuts = shortcut_answers if logic == "closed" else _three_way_shortcuts
         labels, depths, answers = array("b"), array("i"), {name: array("b") for name in SHORTCUTS}
         for _, context, questions, _ in problems:
             labels.extend([question.label for question in questions])

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from deduction.errors import InputError
-from deduction.logics import Logic, check_logic
-from deduction.logics.exact import exact_readings
-from deduction.logics.reasoners import reasoner_for
+from deduction.logic import Logic, check_logic
+from deduction.logic.reasoners import reasoner_for
 from deduction.parsing import parse_asked, parse_context
 from deduction.problem import LABEL_NAMES, UNKNOWN, Problem, Question
 from deduction.prover import Prover, Semantics
@@ -18,6 +17,7 @@ from ima.audit.duplicates import SplitHashes, duplicates
 from ima.audit.learned import Sample, add_classifiers
 from ima.data import data_splits, open_data
 from ima.data.logic import logic_of
+from rulebook.exact import exact_readings
 
 _EXAMPLES = 5
 

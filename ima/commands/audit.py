@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from deduction.logics import LOGICS
+from deduction.logic import LOGICS
 from deduction.prover import SEMANTICS
 from ima.support.files import check_outputs, write_json
 from ima.support.terminal import print_table, printable

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-from deduction.logics import LOGICS
+from deduction.logic import LOGICS
 from ima.support import values
 from ima.support.options import Options, flag
 

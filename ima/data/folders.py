@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dataset_scripts.formats import file_format
 from deduction.errors import InputError
-from deduction.logics import LOGICS, Logic
+from deduction.logic import LOGICS, Logic
 
 SPLIT_WORDS = {
     "train": "train",

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from functools import partial
 from multiprocessing import parent_process
 
-from deduction.dice import SPLITS
 from deduction.errors import InputError
-from deduction.logics import LOGICS, Logic, triplets
+from deduction.generation import triplets
+from deduction.generation.dice import SPLITS
+from deduction.logic import LOGICS, Logic
 from deduction.problem import Problem, problem_rows
 from deduction.twins import MAX_DEPTH, generate_pair
 from ima.support import values

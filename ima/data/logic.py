@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import Problem, has_unknown
 from ima.data.resolving import Data
 

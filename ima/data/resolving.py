@@ -14,7 +14,7 @@ from dataset_scripts.formats import DataFile, file_format, read_records
 from dataset_scripts.local_files import walk
 from dataset_scripts.reading import read_problems
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import Problem
 from ima.data.folders import SPLIT_WORDS, folder_files, read_folder, split_in_name
 from ima.support.hub_ids import is_hub_id

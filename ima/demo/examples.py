@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from deduction.logics import Logic
+from deduction.logic import Logic
 
 
 class Example(NamedTuple):

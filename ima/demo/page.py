@@ -7,7 +7,7 @@ from typing import Any
 import gradio as gr
 
 from deduction.errors import InputError
-from deduction.logics import LOGICS, Logic
+from deduction.logic import LOGICS, Logic
 from ima.answering.asking import reads_rule_books, ready_checkpoint
 from ima.demo.examples import EXAMPLES, Example
 from ima.demo.panels import answers_html

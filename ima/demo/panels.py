@@ -9,10 +9,9 @@ from functools import partial
 from logging.handlers import BufferingHandler
 from typing import Any
 
-from deduction.books import Answer, SentenceReading
 from deduction.errors import InputError
 from deduction.layout import read_document
-from deduction.logics import Logic
+from deduction.logic import Logic
 from ima.answering.asking import ask
 from ima.answering.attention import AttentionAnswer
 from ima.answering.proving import prove
@@ -20,6 +19,7 @@ from ima.answering.rule_book import RuleBook
 from ima.demo.markup import Warnings, notice, sentence_case, text
 from ima.demo.readings import MAX_CHARACTERS, read_book, readings_list
 from modeling_ima.fc_evidence import Step as NetworkStep
+from rulebook import Answer, SentenceReading
 
 MAX_QUESTIONS = 20
 _MOST_STEPS = 100

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from ima.answering.rule_book import Check, RuleBook
 from ima.data.records import parse_records
 from ima.demo.markup import Warnings, notice, text

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from deduction.errors import InputError
-from deduction.logics import Logic
-from deduction.logics.exact import Exact, exact_readings
-from deduction.logics.reasoners import reasoner_for
+from deduction.logic import Logic
+from deduction.logic.reasoners import reasoner_for
 from deduction.parsing import parse_asked, parse_context
 from deduction.problem import UNKNOWN
 from deduction.prover import Prover
@@ -18,6 +17,7 @@ from ima.data import Data
 from ima.data.table import QuestionTable
 from ima.inference.labels import chosen, of_true
 from ima.prompting.replies import Reply
+from rulebook.exact import Exact, exact_readings
 
 _LABEL_OF_STATUS = {"proved": 1, "denied": 0, "unknown": UNKNOWN}
 

@@ -7,13 +7,13 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from deduction.dice import Dice
 from deduction.errors import InputError
+from deduction.generation.dice import Dice
+from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, made_up_word
 from deduction.parsing import parse_theory
 from deduction.prover import Prover
 from deduction.theory import IS, VARIABLE, Literal, Rule, atoms, entities, fact, literal
 from deduction.verbs import plain_form
-from deduction.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, made_up_word
 from deduction.writing import Form, Noun, write_literal, write_rule
 
 _FORMS: tuple[Form, ...] = ("if", "all", "bare")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from deduction.logics import LOGICS, Logic
+from deduction.logic import LOGICS, Logic
 from ima.evaluation.edits import EDITS
 from ima.prompting.options import ChatOptions
 from ima.support import values

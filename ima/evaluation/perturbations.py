@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from deduction.dice import Dice
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.generation.dice import Dice
+from deduction.logic import Logic
 from deduction.parsing import parse_question, parse_theory
 from deduction.problem import UNKNOWN, Problem, Question
 from deduction.sentences import split_sentences

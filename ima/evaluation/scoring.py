@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, Problem
 from ima.audit.baselines import NO_ANSWER, NOT_ASKED, Baselines, rows_by_depth
 from ima.audit.duplicates import pair_id, theory_groups

@@ -7,7 +7,7 @@ from typing import Any
 from transformers import AutoModel, AutoTokenizer
 
 from deduction.errors import InputError
-from deduction.rich_english.lexicon import IRREGULAR_PLURALS, IRREGULAR_VERBS
+from deduction.generation.rich_english.lexicon import IRREGULAR_PLURALS, IRREGULAR_VERBS
 from deduction.sentences import SENTENCE_END, SPACES
 from ima.data.table import QuestionTable
 from ima.families.recipes import MINILM, Recipe

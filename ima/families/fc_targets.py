@@ -1,4 +1,4 @@
-"""Logical forms, as `deduction.rich_english.forms` defines them, turned into IMA-FC's tagging targets."""
+"""Logical forms, as `deduction.generation.rich_english.forms` defines them, turned into IMA-FC's tagging targets."""
 
 import json
 from itertools import pairwise

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 
 from deduction.errors import InputError
+from deduction.generation.tiny_theories import plain_wording
 from deduction.parsing import parse_question, parse_theory
 from deduction.problem import Problem
 from deduction.prover import Prover
 from deduction.theory import Rule
-from deduction.tiny_theories import plain_wording
 from ima.data.table import QuestionTable
 from ima.families.vocabulary import FUNCTION_WORDS, word_ids, words_in
 from modeling_ima.spelling import HASH_BITS, INFLECTED, SPELLED, key_of, stem_of

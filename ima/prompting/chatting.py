@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from accelerate.utils import gather_object
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import Question
 from ima.audit.baselines import NO_ANSWER
 from ima.data.table import QuestionTable

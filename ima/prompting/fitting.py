@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from ima.data.table import QuestionTable
 from ima.inference.encoding import Encoder
 from ima.prompting.prompts import Shot, write_prompt

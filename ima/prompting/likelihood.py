@@ -10,7 +10,7 @@ from transformers import PreTrainedConfig
 from transformers.modeling_outputs import SequenceClassifierOutput
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES
 from ima.prompting.fitting import PromptFormat
 from ima.prompting.loading import load_generator, window_of

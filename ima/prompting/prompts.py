@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, has_unknown
 from deduction.sentences import split_sentences
 from ima.data import Data

@@ -8,9 +8,9 @@ from typing import Any
 from datasets import ClassLabel, Features, IterableDataset, Value
 
 from dataset_scripts.columns import LABELS
-from deduction.dice import Dice
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.generation.dice import Dice
+from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, problem_rows
 from ima.data.generating import GenerateOptions, generate_set
 from ima.prompting.parsing import parse_answer

@@ -14,7 +14,7 @@ import yaml
 
 from dataset_scripts import builder_class
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from ima.data import Data, data_splits, open_data, script_spec
 from ima.data.logic import logic_of
 from ima.data.resolving import data_files

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from deduction.errors import InputError
-from deduction.logics import Logic
+from deduction.logic import Logic
 from deduction.problem import Problem
 from ima.audit.duplicates import pair_id
 from ima.data import Data, data_splits, open_data

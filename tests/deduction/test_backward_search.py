@@ -3,7 +3,7 @@ from itertools import islice
 import pytest
 
 from deduction.backward_search import BackwardSearch
-from deduction.drills import generate_drills
+from deduction.generation.drills import generate_drills
 from deduction.parsing import parse_question, parse_theory
 from deduction.prover import prove
 from deduction.ruletaker_style import generate_problem

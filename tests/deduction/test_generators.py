@@ -7,8 +7,9 @@ from itertools import islice
 
 import pytest
 
-from deduction.dice import SPLITS
 from deduction.errors import InputError
+from deduction.generation.dice import SPLITS
+from deduction.generation.vocabulary import ATTRIBUTES, VERBS
 from deduction.pararule_plus import generate_problems
 from deduction.parsing import parse_question, parse_theory
 from deduction.prover import SEMANTICS, Prover, prove
@@ -17,7 +18,6 @@ from deduction.sentences import split_sentences
 from deduction.shortcuts import shortcut_answers
 from deduction.theory import entities
 from deduction.twins import generate_pair
-from deduction.vocabulary import ATTRIBUTES, VERBS
 
 
 def texts(problem):

@@ -1,10 +1,10 @@
 import pytest
 
 from deduction.errors import InputError
+from deduction.generation.shallow import generate_shallow
 from deduction.parsing import parse_question, parse_theory
 from deduction.problem import UNKNOWN
 from deduction.prover import Prover, prove
-from deduction.shallow import generate_shallow
 from deduction.theory import entities
 
 

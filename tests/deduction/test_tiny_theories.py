@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from deduction.generation.tiny_theories import generate_tiny, plain_wording
 from deduction.prover import prove
 from deduction.sentences import split_sentences
-from deduction.tiny_theories import generate_tiny, plain_wording
 
 
 @pytest.mark.parametrize("everyday", [False, True])

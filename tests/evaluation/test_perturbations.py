@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import ima as package
+from deduction.generation.vocabulary import ATTRIBUTES, VERBS
 from deduction.parsing import parse_question, parse_theory
 from deduction.problem import UNKNOWN, Problem, Question, problem_rows
 from deduction.ruletaker_style import generate_problem
 from deduction.sentences import split_sentences
 from deduction.theory import IS, VARIABLE, atoms, entities
 from deduction.twins import generate_pair
-from deduction.vocabulary import ATTRIBUTES, VERBS
 from ima.data.table import QuestionTable
 from ima.evaluation.edits import EDITS
 from ima.evaluation.perturbations import perturbed, score_pairs

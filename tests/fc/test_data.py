@@ -7,10 +7,10 @@ from itertools import islice
 import pytest
 
 from deduction.errors import InputError
+from deduction.generation.rich_english import generate_problem
+from deduction.generation.rich_english.editions import WIDE
+from deduction.generation.rich_english.lexicon import COMMON, is_held_out
 from deduction.prover import prove
-from deduction.rich_english import generate_problem
-from deduction.rich_english.editions import WIDE
-from deduction.rich_english.lexicon import COMMON, is_held_out
 from deduction.sentences import split_sentences
 from ima.data import open_data
 from ima.data.table import QuestionTable

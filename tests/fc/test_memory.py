@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import ima
 from deduction import theory as logic
+from deduction.generation.rich_english import generate_problem
 from deduction.prover import Prover
-from deduction.rich_english import generate_problem
 from deduction.sentences import split_sentences
 from ima.data.table import QuestionTable
 from ima.families.fc_targets import fc_targets

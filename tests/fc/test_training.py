@@ -8,7 +8,7 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 import ima
-from deduction.rich_english import generate_problem
+from deduction.generation.rich_english import generate_problem
 from ima.data.table import QuestionTable
 from ima.families.fc_model import build_fc_model
 from ima.families.fc_targets import fc_targets

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import decoders
 
-from deduction.rich_english.lexicon import COMMON, PLAIN, gerund, past, plural, third_person
+from deduction.generation.rich_english.lexicon import COMMON, PLAIN, gerund, past, plural, third_person
 from deduction.sentences import split_sentences
 from ima.families.fc_model import irregular_forms, new_fc_tokenizer
 from modeling_ima.fc_offsets import locate

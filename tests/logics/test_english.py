@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from deduction.layout import read_document
-from deduction.logics.book import ThreeWayBook
+from rulebook.three_way import ThreeWayBook
 
 
 def book(text, logic="classical", **options):

@@ -6,10 +6,10 @@ from random import Random
 import clingo
 import pytest
 
+from deduction.logic.classical import Classical
+from deduction.logic.formulas import all_of, any_of, for_all, implies, negation
+from deduction.logic.open_world import OpenWorld
 from deduction.logical_form import IS, Atom, Compound, Literal, Quantified, Variable
-from deduction.logics.classical import Classical
-from deduction.logics.formulas import all_of, any_of, for_all, implies, negation
-from deduction.logics.open_world import OpenWorld
 
 X, Y = Variable("?x"), Variable("?y")
 

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
+from deduction.generation.triplets import generate_triplet
 from deduction.layout import read_document
-from deduction.logics.book import ThreeWayBook
-from deduction.logics.triplets import generate_triplet
 from deduction.sentences import split_sentences
 from deduction.word_lists import read_lists
 from ima.audit import audit_dataset
 from ima.cli import main
+from rulebook.three_way import ThreeWayBook
 
 
 @pytest.mark.parametrize("logic", ["open", "classical"])

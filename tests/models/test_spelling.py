@@ -8,7 +8,7 @@ import torch
 from transformers import AddedToken, AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
 import ima
-from deduction.vocabulary import ATTRIBUTES
+from deduction.generation.vocabulary import ATTRIBUTES
 from ima.families.registry import FAMILIES
 from ima.inference.checkpoints import save_checkpoint
 from modeling_ima import GloveTokenizer

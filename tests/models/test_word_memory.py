@@ -10,10 +10,10 @@ from datasets import Dataset
 from transformers import AutoModel
 
 import ima
+from deduction.generation.shallow import generate_shallow
 from deduction.prover import prove
 from deduction.ruletaker_style import generate_problem
 from deduction.sentences import split_sentences
-from deduction.shallow import generate_shallow
 from deduction.twins import generate_pair
 from modeling_ima import IMAWMConfig
 from modeling_ima.spelling import stem_of

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deduction.dice import SPLITS
+from deduction.generation.dice import SPLITS
 from ima.experiments.presets import paper
 from ima.experiments.presets.grids import PARARULE_PLUS_SAMPLE, RULETAKER_STYLE
 from ima.experiments.presets.sources import NoData, Source, Sources

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dataset_scripts.local_files import code_fingerprint
 from deduction import pararule_plus
-from deduction.dice import Dice
+from deduction.generation.dice import Dice
 from deduction.parsing import parse_theory
 from deduction.problem import Problem
 from deduction.prover import Prover

@@ -1,0 +1,127 @@
+"""Drawing and inflecting words."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+
+from deduction.generation.rich_english.editions import FIRST, WIDE, Edition
+from deduction.word_lists import read_lists
+
+_WORDS = read_lists("rich_english")
+COMMON, PLAIN, _TRICKY, SMALL = (_WORDS[table] for table in ("common", "plain", "tricky", "small"))
+_LISTS = COMMON | {
+    "creature": COMMON["creature"] + PLAIN["creature"],
+    "adjective": COMMON["adjective"] + PLAIN["adjective"] + _TRICKY["adjective"] * 2,
+    "transitive": COMMON["transitive"] + PLAIN["transitive"] * 2 + _TRICKY["transitive"],
+    "name": COMMON["name"] + PLAIN["name"],
+}
+_CAPITALISED = ("role", "thing", "adjective")  # now and then: "a Subscriber", "a French citizen"
+_ADDED_SHARE = 0.7  # where an edition adds words; the common ones get the rest to themselves
+IRREGULAR_PLURALS = dict(pair.split("/") for pair in _WORDS["irregular_plurals"] + WIDE.added["irregular_plurals"])
+_VERB_FORMS = [forms.split("/") for forms in _WORDS["irregular_verbs"] + WIDE.added["irregular_verbs"]]
+IRREGULAR_VERBS = {base: (past, participle) for base, past, participle in _VERB_FORMS}
+_PARTICIPLES = {participle for base, (_, participle) in IRREGULAR_VERBS.items() if participle != base}
+_NEVER_HELD_OUT = {word for words in (*PLAIN.values(), *_TRICKY.values()) for word in words}
+_INVENTED_ENDINGS = {
+    "adjective": ("", "", "", "y", "ous", "al", "ic", "ful", "ive", "ish", "e", "less", "ly"),
+    "name": ("", "", "a", "o", "y", "e", "us", "s", "ie", "i"),
+    "transitive": ("", "", "", "e"),
+    "intransitive": ("", "", "", "e"),
+}
+_INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
+
+
+def is_held_out(word: str, edition: Edition = FIRST) -> bool:
+    return word not in _NEVER_HELD_OUT and zlib.crc32(word.encode()) % edition.hold_out_every == 0
+
+
+@cache
+def _available(word_class: str, held_out: bool, edition: Edition, added: bool) -> list[str]:
+    return [word for word in (edition.added if added else _LISTS)[word_class] if is_held_out(word, edition) == held_out]
+
+
+@cache
+def words_of(*word_classes: str) -> frozenset[str]:
+    return frozenset(word for lists in (_LISTS, WIDE.added) for name in word_classes for word in lists[name])
+
+
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)(?:ing|ed|[esy]+)$", "", word.lower())
+
+
+class Lexicon:
+    """The words of one theory. No two share a root, so two phrases mean the same only when they are the same."""
+
+    def __init__(self, rng: Random, held_out: bool, edition: Edition) -> None:
+        self.rng = rng
+        self.held_out = held_out
+        self.invented_share = rng.choice(edition.invented_shares)
+        self.edition = edition
+        self._roots: set[str] = set()
+
+    def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
+        added = bool(self.edition.added) and (self.held_out or self.rng.random() < _ADDED_SHARE)
+        choices = among or _available(word_class, self.held_out, self.edition, added)
+        tries = 0 if not among and self.rng.random() < self.invented_share else 8
+        while True:
+            word = self.rng.choice(choices) if tries > 0 else self._invent(word_class)
+            tries -= 1
+            if (root := _root(word)) not in self._roots:
+                self._roots.add(root)
+                capital = self.edition.wide and word_class in _CAPITALISED and not among and self.rng.random() < 0.015
+                return word.capitalize() if capital and word not in IRREGULAR_PLURALS else word
+
+    def reserve(self, words: Sequence[str]) -> bool:
+        """Take the words of a ready-made phrase, if none is taken or held out."""
+        roots = set(map(_root, words))
+        singulars = {form for word in words for form in (word, word.removesuffix("s"), word.removesuffix("es"))}
+        if roots & self._roots or any(is_held_out(word, self.edition) for word in singulars & words_of(*_LISTS)):
+            return False
+        self._roots |= roots
+        return True
+
+    def _invent(self, word_class: str) -> str:
+        pick = self.rng.choice
+        word = "".join(pick(SMALL["onsets"]) + pick(SMALL["vowels"]) for _ in range(2)) + pick(SMALL["codas"])
+        word += pick(_INVENTED_ENDINGS.get(word_class, _INVENTED_NOUN_ENDINGS))
+        return word.capitalize() if word_class == "name" else word
+
+
+def _with_s(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")) or word == "go":
+        return word + "es"
+    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
+
+
+def plural(noun: str) -> str:
+    return IRREGULAR_PLURALS.get(noun) or _with_s(noun)
+
+
+def third_person(verb: str) -> str:
+    return "has" if verb == "have" else _with_s(verb)
+
+
+def _before_vowel(verb: str) -> str:
+    if re.fullmatch("[^aeiou]+[aeiou][bgmnprt]", verb) or verb.endswith("mit") or verb == "reset":
+        return verb + verb[-1]
+    return verb[:-1] if verb.endswith("e") and not verb.endswith("ee") else verb
+
+
+def gerund(verb: str) -> str:
+    return _before_vowel(verb) + "ing"
+
+
+def past(verb: str, participle: bool = False) -> str:
+    if verb in IRREGULAR_VERBS:
+        return IRREGULAR_VERBS[verb][participle]
+    return verb[:-1] + "ied" if re.search("[^aeiou]y$", verb) else _before_vowel(verb) + "ed"
+
+
+def is_participle(word: str) -> bool:
+    return word in _PARTICIPLES or bool(re.fullmatch("[a-z]{2,}[^e]ed", word))
+
+
+def article(word: str) -> str:
+    return "an" if word[0].lower() in "aeiou" else "a"

@@ -1,0 +1,73 @@
+"""What a sentence is to say, before it has any wording."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from deduction import theory
+from deduction.generation.rich_english.forms import Draft, Text
+
+# A word with the part that it plays in its phrase (see `forms.PARTS`), or "" for one that means nothing, as "the".
+Piece = tuple[str, str]
+
+
+class Entity(NamedTuple):
+    pieces: tuple[Piece, ...]
+    pronoun: str = "it"
+    plural: bool = False
+
+    @property
+    def key(self) -> str:
+        return " ".join(text for text, part in self.pieces if part)
+
+
+SOMEONE = Entity(((theory.VARIABLE, "variable"),))  # the rule's variable
+WORLD = Entity((("it", ""),))  # the empty subject of "it is raining" and "there is smoke"
+
+
+class Predicate(NamedTuple):
+    """What can be said of a subject: `modal verb pieces target`, or "is" and the rest when there is no verb."""
+
+    shape: str  # adjective, noun, place (any other phrase after "is"), verb, weather or existence
+    pieces: tuple[Piece, ...] = ()
+    verb: str = ""
+    modal: str = ""
+    target: Entity | None = None
+    after: tuple[Piece, ...] = ()  # a second object: "sends Ann a reminder"
+
+    @property
+    def key(self) -> str:
+        words = (text for text, part in self.pieces + self.after if part)
+        return " ".join([self.modal, self.verb or "is", *words]).strip()
+
+
+class Statement(NamedTuple):
+    subject: Entity
+    predicate: Predicate
+    negated: bool = False
+
+    def literal(self) -> theory.Literal:
+        target = self.predicate.target
+        return theory.literal(self.subject.key, self.predicate.key, target.key if target else "", not self.negated)
+
+
+Group = list[Statement]  # alternatives: one of them has to hold
+
+
+@dataclass
+class Meaning:
+    conditions: list[Group]
+    conclusions: list[Statement]
+    wording: Callable[[Draft], Text] | None = None  # for a construction that has a meaning of its own
+    more: Sequence["Meaning"] = ()  # further rules in the same sentence
+
+    def statements(self) -> list[Statement]:
+        return [*(statement for group in self.conditions for statement in group), *self.conclusions]
+
+    def rules(self) -> list[theory.Rule]:
+        return [
+            theory.Rule(tuple(condition.literal() for condition in conditions), conclusion.literal())
+            for conditions in product(*self.conditions)
+            for conclusion in self.conclusions
+        ] + [rule for meaning in self.more for rule in meaning.rules()]

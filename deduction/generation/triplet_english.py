@@ -1,0 +1,125 @@
+"""The English of the triplets: their words, and one of several sentences for each formula."""
+
+import re
+from collections.abc import Sequence
+
+from deduction.generation.dice import Dice
+from deduction.generation.vocabulary import made_up_word
+from deduction.logic.formulas import literals
+from deduction.logical_form import IS, Atom, Compound, Formula, Literal, Quantified, Variable
+from deduction.verbs import third_person
+from deduction.word_lists import read_lists
+from deduction.writing import with_article, write_clause
+
+Property = tuple[str, str]  # a verb in the third person, and the words after it
+_EDITIONS = read_lists("triplets")
+
+
+class Words:
+    """Hands out each property once, so that sentences connect only where they are meant to."""
+
+    def __init__(self, dice: Dice, split: str, made_up: bool) -> None:
+        self.dice, self.made_up = dice, made_up
+        self.lists = lists = _EDITIONS["held_out" if split == "test" else "usual"]
+        people = dice.sample([(name, he) for he, own in (("she", "women"), ("he", "men")) for name in lists[own]], 2)
+        self.pronouns = {made_up_word(dice).capitalize() if made_up else name: he for name, he in people}
+        self._pools: list[list[Property]] = [
+            [(IS, adjective) for adjective in lists["adjectives"]],
+            [(IS, with_article(noun)) for noun in lists["nouns"]],
+            [(third_person(verb), "") for verb in lists["lone_verbs"]],
+            [("has", possession) for possession in lists["possessions"]],
+            [(third_person(verb), thing) for verb in lists["verbs"] for thing in lists["things"]],
+        ]
+
+    def properties(self, count: int) -> list[Property]:
+        """All of one shape, so that no count of words tells them apart."""
+        pool = self.dice.pick([pool for pool in (*self._pools, self._pools[0]) if len(pool) >= count])
+        taken = [self.dice.take(pool) for _ in range(count)]
+        return list(map(self._invented, taken)) if self.made_up else taken
+
+    def _invented(self, real: Property) -> Property:
+        verb, rest = real
+        word = made_up_word(self.dice)
+        return (
+            (verb, "a " * (" " in rest) + word)
+            if verb in (IS, "has")
+            else (f"{word}s", rest and f"{made_up_word(self.dice)}s")
+        )
+
+
+class Writer:
+    def __init__(self, dice: Dice, words: Words) -> None:
+        self.dice, self.words, self.lists = dice, words, words.lists
+
+    def sentence(self, formula: Formula) -> str:
+        text = self._general(formula) if isinstance(formula, Quantified) else self._named(formula)
+        text = re.sub(r",(?=,|$)", "", text)
+        return f"{text[0].upper()}{text[1:]}."
+
+    def sentences_alike(self, formulas: Sequence[Formula]) -> list[str]:
+        """In one wording."""
+        key = self.dice.random()
+        return [Writer(Dice(key), self.words).sentence(formula) for formula in formulas]
+
+    def _filled(self, table: str, kind: str, parts: Sequence[Formula], name: str = "") -> str:
+        template = self.dice.pick(self.lists[table][kind])
+        slots = {"name": name, "he": self.words.pronouns.get(name, "")}
+        for letter, part in zip("ab", parts, strict=False):
+            # "They are a pilot", of someone, but "people are pilots".
+            is_many = "{a}" not in template and "{b}" not in template
+            slots |= {letter: self._said(part, False, False), letter.upper(): self._said(part, True, is_many)}
+        return template.format_map(slots)
+
+    def _named(self, formula: Formula) -> str:
+        name = next(atom.subject for atom, _ in literals(formula) if not isinstance(atom.subject, Variable))
+        if isinstance(formula, Compound):
+            connective, (first, *rest) = formula
+            if isinstance(first, Quantified):
+                return self._filled("named", "if_some", (first.body, *rest), name)
+            if _is_not_both(formula):
+                return self._filled("named", "nand", first.parts, name)
+            if connective in ("if", "iff") or (connective in ("or", "xor") and self.dice.chance(0.4)):
+                return self._filled("named", connective, formula.parts, name)
+        return self._filled("named", "plain", (formula,), name)
+
+    def _general(self, formula: Quantified) -> str:
+        body = formula.body
+        if isinstance(body, Literal) and not body.positive and (formula.quantifier == "all" or self.dice.chance(0.6)):
+            return self._filled("general", "none" if formula.quantifier == "all" else "not_all", (body.negated(),))
+        if formula.quantifier == "some":
+            return self._filled("general", "some", (body,))
+        if isinstance(body, Compound) and _is_not_both(body):
+            return self._filled("general", "nand", body.parts[0].parts)
+        if isinstance(body, Compound) and body.connective in ("if", "iff"):
+            condition, conclusion = body.parts
+            if (
+                body.connective == "if"
+                and isinstance(conclusion, Literal)
+                and not conclusion.positive
+                and self.dice.chance(0.5)
+            ):
+                return self._filled("general", "if_not", (condition, conclusion.negated()))
+            return self._filled("general", body.connective, body.parts)
+        return self._filled("general", "plain", (body,))
+
+    def _said(self, formula: Formula, plural: bool, is_many: bool) -> str:
+        if isinstance(formula, Literal):
+            subject, (_, verb, object_) = "they" if plural else "it", formula.atom
+            if is_many and verb == IS and object_.startswith(("a ", "an ")):
+                object_ = third_person(object_.partition(" ")[2])
+            return write_clause(Literal(Atom(subject, verb, object_), formula.positive)).partition(" ")[2]
+        assert isinstance(formula, Compound)
+        kind, parts = ("nor", formula.parts[0].parts) if formula.connective == "not" else formula
+        # A "not" comes last, where it cannot seem to reach over the other part.
+        first, second = (
+            self._said(part, plural, is_many) for part in sorted(parts, key=lambda part: not part.positive)
+        )
+        template = self.dice.pick(self.lists["predicates"][kind])
+        verb = "are " if plural else "is "
+        if first.startswith(verb) and second.startswith(verb) and not first.startswith(f"{verb}not"):
+            return verb + template.format(a=first.removeprefix(verb), b=second.removeprefix(verb))
+        return template.format(a=first, b=second)
+
+
+def _is_not_both(formula: Compound) -> bool:
+    return formula.connective == "not" and formula.parts[0].connective == "and"

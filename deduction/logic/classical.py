@@ -1,0 +1,139 @@
+"""Classical entailment: a statement is true if it holds in every case that the premises allow."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+from deduction.logic.formulas import is_fact, literals, names, negation, predicate, predicates
+from deduction.logic.outcomes import Outcome, Status, Step
+from deduction.logic.satisfiability import OutOfTime, Solver, unnamed
+from deduction.logical_form import Formula, Literal, Quantified
+
+TIME_LIMIT = 10.0  # seconds for a question's status, and as many again for its evidence
+_MOST_INSTANCES = 500_000
+_MOST_NAMES_IN_A_CASE = 20
+
+
+def _witnesses(formula: Formula, signs: tuple[bool, ...] = (True,)) -> float:
+    """How many things it may need to exist, when it has to hold or to fail. Infinite if its quantifiers nest."""
+    if isinstance(formula, Literal):
+        return 0
+    if isinstance(formula, Quantified):
+        return math.inf if _witnesses(formula.body, (True, False)) else (formula.quantifier == "some") in signs
+    if formula.connective in ("iff", "xor"):
+        signs = (True, False)
+    flipped = tuple(not sign for sign in signs)
+    negated = formula.connective in ("not", "if")
+    return sum(_witnesses(part, flipped if negated and not at else signs) for at, part in enumerate(formula.parts))
+
+
+class Classical:
+    def __init__(self, premises: Sequence[Formula], time_limit: float = TIME_LIMIT) -> None:
+        self.premises, self.time_limit = list(premises), time_limit
+        self.unused: list[int] = []
+        self._solver = Solver()
+        self._names, self._witnesses = names(premises), sum(map(_witnesses, premises))
+        self._general = sum(not isinstance(premise, Literal) for premise in premises)
+
+    def _start(self, *statement: Formula) -> None:
+        """If no quantifier stands inside another, the names and one more thing for each "some" make every case."""
+        witnesses = self._witnesses + sum(max(_witnesses(one), _witnesses(negation(one))) for one in statement)
+        domain = None
+        if witnesses < math.inf:
+            named = list(dict.fromkeys([*self._names, *names(statement)]))
+            domain = [*named, *unnamed(max(int(witnesses), not named))]
+        if domain and len(domain) * self._general > _MOST_INSTANCES:
+            domain = None
+        if domain != self._solver.domain:
+            self._solver = Solver(domain)
+        self._solver.allow(self.time_limit)
+
+    def status(self, statement: Formula) -> Status:
+        self._start(statement)
+        try:
+            holds, fails = (self._solver.consistent([*self.premises, one]) for one in (statement, negation(statement)))
+        except OutOfTime:
+            return "undetermined"
+        return "unknown" if holds and fails else "proved" if holds else "denied" if fails else "contradictory"
+
+    def outcome(self, statement: Formula, evidence: bool = True) -> Outcome:
+        """The depth is the number of premises in the argument that are not plain facts."""
+        status = self.status(statement)
+        if status == "contradictory":
+            return Outcome(status, self.clash())
+        self._solver.allow(self.time_limit)
+        with suppress(OutOfTime):
+            if status == "unknown" and evidence:
+                return Outcome(status, cases=(self._case(statement), self._case(negation(statement))))
+            if status in ("proved", "denied"):
+                forcing = self._minimal([negation(statement) if status == "proved" else statement])
+                depth = sum(not is_fact(self.premises[number]) for number in forcing)
+                return Outcome(
+                    status, self._argument(forcing, [statement]) if evidence else tuple(map(Step, forcing)), depth
+                )
+        return Outcome(status)
+
+    def clash(self) -> tuple[Step, ...]:
+        self._start()
+        with suppress(OutOfTime):
+            if not self._solver.consistent(self.premises):
+                return self._argument(self._minimal([]), [])
+        return ()
+
+    def _minimal(self, supposed: list[Formula]) -> list[int]:
+        """Premises that rule out what is supposed, none of which can be left out."""
+        self._solver.consistent([*self.premises, *supposed])
+        core = self._solver.core()
+        first = {premise: number for number, premise in reversed(list(enumerate(self.premises)))}
+        kept = sorted(first[premise] for premise in core if premise in first)
+        for number in kept[::-1]:
+            rest = [other for other in kept if other != number]
+            if not self._solver.consistent([*map(self.premises.__getitem__, rest), *supposed]):
+                kept = rest
+        return kept
+
+    def _case(self, statement: Formula) -> tuple[Literal, ...]:
+        formulas = [statement, *self.premises]
+        self._solver.consistent(formulas)
+        patterns = [atom for formula in formulas for atom, _ in literals(formula)]
+        return tuple(self._solver.case(patterns, names(formulas)[:_MOST_NAMES_IN_A_CASE], strangers=True))
+
+    def _argument(self, numbers: list[int], asked: list[Formula]) -> tuple[Step, ...]:
+        """Each step is a premise that adds something to what is known, after the facts that it needs.
+
+        Where none does, as in a proof by cases, it is one that speaks of what the last step spoke of.
+        """
+        premises = self.premises
+        among = names([*asked, *map(premises.__getitem__, numbers)])
+        about = {number: predicates(premises[number]) for number in numbers}
+        facts = [number for number in numbers if is_fact(premises[number])]
+        rules = [number for number in numbers if number not in facts]
+        known = {literal for number in facts for literal in literals(premises[number])}
+        taken, steps = [premises[number] for number in facts], []
+        topics = [predicates(statement) for statement in asked] + [about[number] for number in facts]
+
+        def yields(number: int) -> tuple[Literal, ...]:
+            formulas = [*taken, premises[number]]
+            with suppress(OutOfTime):
+                if self._solver.consistent(formulas):
+                    case = self._solver.case([atom for atom, _ in literals(premises[number])], among)
+                    fresh = (literal for literal in case if literal not in known)
+                    return tuple(one for one in fresh if not self._solver.consistent([*formulas, one.negated()]))
+            return ()
+
+        while rules:
+            settled = {predicate(atom) for atom, _ in known}
+            latest = {topic: place for place, own in enumerate(topics) for topic in own}
+            rules.sort(key=lambda n: (len(about[n] - settled), -max(latest.get(topic, -1) for topic in about[n])))
+            near = (number for number in rules if not latest.keys().isdisjoint(about[number]))
+            tried = ((number, yields(number)) for number in near)
+            nearest = max(rules, key=lambda number: max(latest.get(topic, -1) for topic in about[number]))
+            step = Step(*next((pair for pair in tried if pair[1]), (nearest, ())))
+            needed = [number for number in facts if about[number] & about[step.premise]]
+            steps += [*(Step(number, tuple(literals(premises[number]))) for number in needed), step]
+            facts = [number for number in facts if number not in needed]
+            rules.remove(step.premise)
+            taken.append(premises[step.premise])
+            topics.append(about[step.premise])
+            known.update(step.yields)
+        return (*steps, *(Step(number, tuple(literals(premises[number]))) for number in facts))

@@ -1,0 +1,49 @@
+"""The shortcuts for three answers."""
+
+from collections.abc import Iterator, Sequence
+
+from deduction.logic.formulas import Exact, is_fact, literals, predicate, terms
+from deduction.logical_form import Compound, Formula, Literal, Quantified, Variable
+from deduction.problem import UNKNOWN
+from deduction.shortcuts import polarity_answers
+
+
+def three_way_shortcuts(readings: Sequence[Exact | str], questions: Sequence[str]) -> dict[str, list[int | None]]:
+    """As `shortcut_answers`. `stated` and `mentioned` find a statement, or its negation, or else say unknown.
+
+    A statement with several parts is judged by its last.
+    """
+    answers: dict[str, list[int | None]] = {"question_polarity": list(polarity_answers(questions))}
+    answers |= {"stated": [], "mentioned": []}
+    for reading in readings:
+        stated = mentioned = None
+        if isinstance(reading, Exact):
+            *_, asked = literals(reading.statement)
+            stated = _answer(asked, [one for fact in filter(is_fact, reading.premises) for one in literals(fact)])
+            concluded = [one for premise in reading.premises for one in _conclusions(premise)]
+            mentioned = _answer(asked, concluded) if stated == UNKNOWN else stated
+        answers["stated"].append(stated)
+        answers["mentioned"].append(mentioned)
+    return answers
+
+
+def _answer(asked: Literal, found: list[Literal]) -> int:
+    signs = {
+        positive
+        for atom, positive in found
+        if predicate(atom) == predicate(asked.atom)
+        and all(
+            own == term or isinstance(own, Variable) for own, term in zip(terms(atom), terms(asked.atom), strict=True)
+        )
+    }
+    return (asked.positive == max(signs)) if signs else UNKNOWN
+
+
+def _conclusions(formula: Formula) -> Iterator[Literal]:
+    if isinstance(formula, Literal):
+        yield formula
+    elif isinstance(formula, Quantified):
+        yield from _conclusions(formula.body)
+    elif isinstance(formula, Compound):
+        for part in formula.parts[formula.connective == "if" :]:
+            yield from (one.negated() if formula.connective == "not" else one for one in _conclusions(part))

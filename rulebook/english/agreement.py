@@ -1,0 +1,89 @@
+"""Choosing among readings. A text repeats its phrases, so the reading that fits the other sentences is the likelier."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Any
+
+from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, atoms_in, kind_of, terms_of
+from rulebook.english.meaning.phrases import is_spelled_out
+from rulebook.english.meaning.readings import Reading
+
+RIVAL_WITHIN = 0.75  # of the chosen reading's cost
+_VOUCHES_WITHIN = 1.0
+_UNMET, _CLASH = 0.9, 1.3
+# A new phrase costs little, or the reading that runs the most words together would always win.
+_NEW, _SHARED = 0.6, 0.4
+_TOLD = 0.2  # the misfit by which the text tells against a rival
+Uses = Counter[Any]  # for each phrase, how many sentences have it
+
+
+def note_links(readings: Sequence[Reading]) -> None:
+    """Adds to each reading's phrases what it gives to other sentences, and the kinds that its names fill slots with."""
+    kinds: dict[Any, set[str]] = {}
+    for reading in readings:
+        for atom in _stated(reading):
+            if noun := kind_of(atom.verb.removesuffix(" of _")):
+                kinds.setdefault(atom.subject, set()).add(noun.split()[-1])
+    for reading in readings:
+        phrases = reading.notes.phrases
+        for atom in (atom for atom in _stated(reading) if not kind_of(atom.verb)):
+            for at, term in enumerate(terms_of(atom)):
+                phrases.update({("slot", atom.verb, at, kind): 0.0 for kind in kinds.get(term, ())})
+        phrases.update({("typed", *key[1:3]): 0.0 for key in list(phrases) if key[0] == "slot"})
+        for form in (form for form in reading.forms if not form.necessary):
+            for verb in (atom.verb for atom in atoms_in(*form.conclusions)):
+                phrases["give", verb] = 0.0
+                phrases.update({("give", f"_ be {word}"): 0.0 for word in verb.split()[2:-1] * bool(kind_of(verb))})
+        if reading.notes.nouns:
+            phrases.update({("give", f"_ be {noun[0]}"): 0.0 for noun in reading.notes.nouns if noun[1:]})
+
+
+def _stated(reading: Reading) -> Iterator[Any]:
+    forms = (form for form in (*reading.forms, *reading.notes.implied) if not form.conditions)
+    return (atom for form in forms for atom in atoms_in(*form.conclusions) if atom.verb != NAMED)
+
+
+def _needs(reading: Reading) -> set[str]:
+    """The verbs of its conditions, but for kinds and owners, which a text may leave unsaid."""
+    nouns = {" ".join(noun) for noun in reading.notes.nouns}
+    verbs = {atom.verb for form in reading.forms for atom in atoms_in(*form.conditions)} - {NAMED, MENTIONED}
+    verbs = {verb for verb in verbs if " of _" not in verb and not is_spelled_out(verb)}
+    return {verb for verb in verbs if kind_of(verb) not in nouns and verb[0] != EXCEPTION}
+
+
+def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
+    """The cost of phrases that no other sentence has, conditions that none meets, and terms of the wrong kind."""
+
+    def lacks(*phrase: Any) -> bool:
+        return uses[phrase] <= (phrase in own)
+
+    phrases = reading.notes.phrases
+    slots = {key[1:3] for key in phrases if key[0] == "slot"}
+    fitting = {key[1:3] for key in phrases if key[0] == "slot" and not lacks(*key)}
+    clashes = len({slot for slot in slots - fitting if not lacks("typed", *slot) and not is_spelled_out(slot[0])})
+    costs = [*phrases.items(), *((("give", verb), _UNMET) for verb in _needs(reading))]
+    return sum(cost * (_NEW if lacks(*phrase) else -_SHARED) for phrase, cost in costs) + _CLASH * clashes
+
+
+def ranked(readings: Iterable[Reading], uses: Uses, own: Container[Any] = ()) -> list[Reading]:
+    """The best, then its rivals: those that cost little more, and that the rest of the text does not tell against."""
+    misfits = ((misfit(reading, uses, own), reading) for reading in readings)
+    scored = sorted(((new, one._replace(cost=one.cost + new)) for new, one in misfits), key=lambda pair: pair[1].cost)
+    return [one for new, one in scored if one.cost < scored[0][1].cost + RIVAL_WITHIN and new < scored[0][0] + _TOLD]
+
+
+def agreed(sentences: Sequence[Sequence[Reading]]) -> tuple[list[list[Reading]], Uses]:
+    """First every likely reading vouches for its phrases, and then only each chosen one."""
+    note_links([reading for own in sentences for reading in own])
+    vouched = [
+        {phrase for one in own if one.cost < own[0].cost + _VOUCHES_WITHIN for phrase in one.notes.phrases}
+        for own in sentences
+    ]
+    uses = Counter(phrase for own in vouched for phrase in own)
+    found = [list(own) for own in sentences]
+    for at in [at for at, own in enumerate(sentences) if own[1:]] * 2:
+        found[at] = ranked(sentences[at], uses, vouched[at])
+        uses.subtract(vouched[at])
+        vouched[at] = set(found[at][0].notes.phrases)
+        uses.update(vouched[at])
+    return found, uses

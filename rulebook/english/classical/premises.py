@@ -1,0 +1,272 @@
+"""A text's sentences as premises, with what else may be assumed of them and what is in doubt."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from operator import itemgetter
+from typing import NamedTuple
+
+from deduction.logic.formulas import is_fact
+from deduction.logic.writing import write_formula
+from deduction.logical_form import Formula, Quantified
+from rulebook.english.classical.doubts import (
+    LOOSE_PRONOUN,
+    OPEN_TO_RIVALS,
+    doubt_about,
+    has_loose_pronoun,
+    hidden_logic,
+    qualifies_the_last,
+)
+from rulebook.english.classical.links import links, loose_ends, roots
+from rulebook.english.classical.meaning import Interpreter, Unresolved, Vocabulary, generalised
+from rulebook.english.classical.objects import alike, misspelt_names, object_links, short_names
+from rulebook.english.classical.rewrites import NOT_BOTH, OR_BOTH
+from rulebook.english.classical.skeletons import MAX_WORDS, Skeleton, skeletons
+from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Scope, Some, Tree, leaves, whoever
+from rulebook.english.classical.words import Key, logical_tokens, words_key
+from rulebook.english.grammar.chart import Unreadable
+
+FORCED = "its wording is unusual"
+_NEW_PHRASE = 1.2  # what a phrase adds to a reading's cost if no other sentence has it
+_LONGEST_PHRASE = 25
+_RIVAL_WITHIN = 0.15
+_LONG_TEXT = 5  # sentences; in fewer, a writer's wording has had no time to drift
+EXCLUDES_BOTH = 'its "either" means "but not both"'
+
+
+class Parse(NamedTuple):
+    tree: Tree | None
+    doubt: str = ""  # why it has no tree, or why that may be wrong
+    hides: str = ""  # a phrase with logic inside it, which is matched whole and never reasoned with
+
+
+class Premise(NamedTuple):
+    formula: Formula
+    statement: int | None  # None for what one phrase says about another
+    assumes: str = ""  # in words, if the text does not say it
+    is_bold: bool = False  # tried only if the other assumptions leave the question open
+
+
+class Interpretation(NamedTuple):
+    premises: list[Premise]
+    unresolved: dict[int, str]  # by statement
+    asked: Formula | None
+    rival: Formula | None  # the question, if its "either" excludes both
+    about_some: Formula | None  # the question, if its "a" means "some"
+    phrases: dict[Key, Phrase]
+    places: dict[Key, set[int]]  # the statements of each phrase, the question being last
+
+
+def keys_of(tree: Tree | None) -> set[Key]:
+    return {leaf.key for leaf in leaves(tree) if isinstance(leaf, Phrase | Name)}
+
+
+def _shape(tree: Tree | None, within: str = "") -> frozenset[object]:
+    """The same for two trees that differ only in how they nest one connective."""
+    if isinstance(tree, Joined):
+        connective = {"either": "or", "narrowed": "and"}.get(tree.connective, tree.connective)
+        parts = frozenset().union(*(_shape(part, connective) for part in tree.parts))
+        return parts if connective == within and within in ("and", "or") else frozenset([(connective, parts)])
+    return (
+        frozenset(keys_of(tree))
+        if not isinstance(tree, Clause)
+        else frozenset([(_shape(tree.subject), _shape(tree.said))])
+    )
+
+
+def _said_plainly(tree: Tree | None) -> set[Key]:
+    """The phrases that are said of something, and are not just the noun of a relative clause."""
+    if isinstance(tree, Phrase):
+        return {tree.key}
+    if isinstance(tree, Some):
+        return _said_plainly(tree.restriction)
+    if isinstance(tree, Joined):
+        return set().union(*map(_said_plainly, tree.parts[tree.connective == "narrowed" :]))
+    return set().union(*map(_said_plainly, tree)) if isinstance(tree, Clause | Scope) else set()
+
+
+class Known:
+    """The phrases and names of a text, each with the number of sentences that have it."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[Key] = Counter()
+        self._by_words: defaultdict[Key, set[Key]] = defaultdict(set)
+        self._by_roots: defaultdict[frozenset[str], set[Key]] = defaultdict(set)
+
+    def __contains__(self, key: Key) -> bool:
+        return self._counts[key] > 0
+
+    def count(self, tree: Tree | None, times: int) -> None:
+        for key in keys_of(tree):
+            self._counts[key] += times
+            self._by_words[key[1:]].add(key)
+            self._by_roots[roots(key)].add(key)
+
+    def has_one_like(self, key: Key) -> bool:
+        return any(other in self for other in self._by_roots.get(roots(key), ()) if other[0])
+
+    def within(self, sentence: str) -> frozenset[Key]:
+        """The phrases whose words, after the verb, stand in it."""
+        words = words_key(tuple(token.word for token in logical_tokens(sentence)))
+        spans = (words[at:end] for at in range(len(words)) for end in range(at + 1, at + _LONGEST_PHRASE))
+        return frozenset(key for span in spans for key in self._by_words.get(span, ()) if key[0] and key in self)
+
+
+def _novelty(tree: Tree, known: Known) -> float:
+    """Also of a phrase that swallows a connective, and of taking a name for a kind, as "Miles" may be."""
+    kinds = (leaf.kind for leaf in leaves(tree) if isinstance(leaf, Some) and leaf.kind and not leaf.quantifier)
+    fresh = (key for key in keys_of(tree) if key not in known and not ("that" in key and known.has_one_like(key)))
+    new = (1 + 1.3 * ("and" in key or "or" in key) + 0.5 * (key[0] == "be" and "that" in key) for key in fresh)
+    return _NEW_PHRASE * (sum(new) + 3 * sum(("", kind.key[1]) in known for kind in kinds))
+
+
+def _readings(sentence: str, known: Known, is_question: bool) -> list[tuple[float, Skeleton]]:
+    """The cheapest first. If that has a new phrase, the words are cut again, around the phrases that are known."""
+
+    def is_owned(key: Key) -> bool:
+        return key[0] == "have" and "that" in key and known.has_one_like(key)
+
+    def priced(recurring: frozenset[Key]) -> list[tuple[float, Skeleton]]:
+        found = skeletons(sentence, is_question, recurring)
+        kept = (one for one in found if not one.must_recur or any(map(is_owned, keys_of(one.tree))))
+        return sorted(((one.cost + _novelty(one.tree, known), one) for one in kept), key=itemgetter(0))
+
+    try:
+        found = priced(frozenset())
+    except Unreadable:
+        if len(sentence.split()) > MAX_WORDS or not (recurring := known.within(sentence)):
+            raise
+        return priced(recurring)
+    own = keys_of(found[0][1].tree)
+    if not all(map(known.__contains__, own)) and (recurring := known.within(sentence)) - own:
+        with suppress(Unreadable):
+            return priced(recurring)
+    return found
+
+
+def parse(sentence: str, known: Known | None = None, is_question: bool = False) -> Parse:
+    """The likeliest reading, in a text that has the `known` phrases and names."""
+    try:
+        found = _readings(sentence, known or Known(), is_question)
+    except Unreadable as reason:
+        return Parse(None, str(reason))
+    least, (_, tree, is_forced, _) = found[0]
+    is_open = any(cost < least + _RIVAL_WITHIN and _shape(one.tree) != _shape(tree) for cost, one in found)
+    doubt = FORCED if is_forced else OPEN_TO_RIVALS if is_open else ""
+    own = doubt_about(sentence, tree, is_question)
+    return Parse(tree, doubt if own in ("", OPEN_TO_RIVALS) and doubt else own, hidden_logic(tree))
+
+
+class Text:
+    """Each sentence is parsed alone, and again in the light of the others: a cut is likelier if its phrases recur."""
+
+    def __init__(self, statements: Sequence[str]) -> None:
+        self.parses, self.known = [parse(statement) for statement in statements], Known()
+        for one in self.parses:
+            self.known.count(one.tree, 1)
+        # The longest go first, since they are the likeliest to be cut wrongly.
+        for number in sorted(range(len(statements)), key=lambda number: -len(statements[number])):
+            self.known.count(self.parses[number].tree, -1)
+            self.parses[number] = parse(statements[number], self.known)
+            self.known.count(self.parses[number].tree, 1)
+        for number, one in enumerate(self.parses):
+            if one.doubt:
+                continue
+            following = zip(statements[number + 1 : number + 2], self.parses[number + 1 : number + 2], strict=True)
+            if any(qualifies_the_last(text, own.tree) for text, own in following):
+                self.parses[number] = one._replace(doubt="the next sentence qualifies it")
+            elif has_loose_pronoun(one.tree, self.parses[number - 1].tree if number else None):
+                self.parses[number] = one._replace(doubt=LOOSE_PRONOUN)
+        # A writer who says "but not both" or "or both" would have said so.
+        self._marks_exclusion = any(
+            token.word in (NOT_BOTH, OR_BOTH)
+            for one, own in zip(statements, self.parses, strict=True)
+            if own.tree
+            for token in logical_tokens(one)
+        )
+
+    def _half_knows(self, kind: Key) -> bool:
+        """The text has some word of it, unlike "unicorns", and does not speak of both its parts, as of "black cats"."""
+        has_parts = any(kind[:cut] in self.known and ("be", *kind[cut:]) in self.known for cut in range(2, len(kind)))
+        said = (roots(key) for one in self.parses for key in keys_of(one.tree))
+        return not has_parts and not all(map(roots(kind).isdisjoint, said))
+
+    def interpret(self, asked: Tree | None = None) -> Interpretation:
+        trees = [*(one.tree for one in self.parses), asked]
+        vocabulary = Vocabulary(filter(None, trees))
+        places: defaultdict[Key, set[int]] = defaultdict(set)
+        for number, tree in enumerate(trees):
+            for leaf in leaves(tree):
+                if isinstance(leaf, Phrase):
+                    places[leaf.key].add(number)
+        kinds = {leaf.kind.key for tree in trees for leaf in leaves(tree) if isinstance(leaf, Some) and leaf.kind}
+        idle = kinds.difference(*map(_said_plainly, trees))
+
+        premises: list[Premise] = []
+        unresolved: dict[int, str] = {}
+        formulas: list[Formula | None] = [None, None, None]
+        earlier = None
+        whole_kinds: set[Key] = set()
+        in_rules: set[Key] = set()
+        for number, tree in enumerate(trees):
+            if tree is None:
+                continue
+            plain = Interpreter(vocabulary, earlier, is_question=number == len(self.parses))
+            try:
+                formula = plain.formula(tree)
+            except Unresolved as reason:
+                unresolved[number] = str(reason)
+                continue
+            exclusive = formula if self._marks_exclusion else replace(plain, last=earlier, exclusive=True).formula(tree)
+            if number == len(self.parses):
+                some = replace(plain, last=earlier, indefinite=True).formula(tree)
+                is_generic = any(
+                    isinstance(leaf, Some) and leaf.kind and leaf.kind.key in whole_kinds for leaf in leaves(tree)
+                )
+                formulas = [
+                    formula,
+                    *(None if one == formula else one for one in (exclusive, formula if is_generic else some)),
+                ]
+                continue
+            premises.append(Premise(formula, number))
+            in_rules.update(() if is_fact(formula) else keys_of(tree))
+            if exclusive != formula:
+                premises.append(Premise(exclusive, number, EXCLUDES_BOTH))
+            if idle and (wider := (loose := Interpreter(vocabulary, earlier, idle=idle)).formula(tree)) != formula:
+                kind = " ".join(loose.left_out[0].words[1:])
+                premises.append(Premise(wider, number, f'it is about everything, since nothing is called "{kind}"'))
+            if general := generalised(tree, kinds):
+                with suppress(Unresolved):
+                    wider = Interpreter(vocabulary, earlier, idle=idle).formula(general)
+                    premises.append(Premise(wider, number, 'its "the" means "any"'))
+            earlier = plain.last
+            whole_kinds.update(kind.key for kind in plain.whole_kinds)
+        is_general = isinstance(formulas[0], Quantified) and formulas[0].quantifier == "all"
+        sought = {leaf.kind.key for leaf in leaves(asked) if isinstance(leaf, Some) and leaf.kind}
+        for key in sorted((idle - whole_kinds) & keys_of(asked)):  # "Is Pip a vole that digs?"
+            if key in sought and not self._half_knows(key):
+                continue
+            formula = Interpreter(vocabulary, None).formula(Clause(Some("all"), vocabulary.phrases[key]))
+            premises.append(Premise(formula, None, write_formula(formula)))
+        for leaf in leaves(asked):
+            if isinstance(leaf, Some) and leaf.kind and leaf.quantifier in ("all", "a", "", "no", "any"):
+                formula = Interpreter(vocabulary, None).formula(Clause(leaf._replace(quantifier="some"), None))
+                premises += [Premise(formula, None, write_formula(formula))] * is_general
+        for short, name in [
+            *short_names(vocabulary.phrases, vocabulary.names),
+            *misspelt_names(vocabulary.phrases, vocabulary.names),
+        ]:
+            formula = Interpreter(vocabulary, None).formula(alike(short, name, vocabulary.phrases))
+            premises.append(Premise(formula, None, f"{' '.join(short.words)} is {' '.join(name.words)}"))
+        for tree in list(object_links(vocabulary.phrases, vocabulary.names)):
+            premises.append(Premise(Interpreter(vocabulary, None).formula(tree), None))
+        for condition, conclusion, is_sure in links(vocabulary.phrases, places, kinds, idle):
+            formula = Interpreter(vocabulary, None).formula(whoever(condition, conclusion))
+            premises.append(Premise(formula, None, "" if is_sure else write_formula(formula)))
+        for link in loose_ends(vocabulary.phrases, places, in_rules) if len(self.parses) >= _LONG_TEXT else ():
+            formula = Interpreter(vocabulary, None).formula(whoever(link.condition, link.conclusion))
+            premises.append(Premise(formula, None, write_formula(formula), is_bold=True))
+        return Interpretation(
+            premises, unresolved, formulas[0], formulas[1], formulas[2], vocabulary.phrases, dict(places)
+        )

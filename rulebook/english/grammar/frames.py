@@ -1,0 +1,184 @@
+"""Sentences whose rule is not about their subject: commands, causes, and what it takes to do something."""
+
+from typing import Any
+
+from rulebook.english.grammar.chart import Parses, rule
+from rulebook.english.grammar.nouns import SUBJECT, is_people
+from rulebook.english.grammar.predicates import NEVER, Predicates
+from rulebook.english.lexicon import LISTS, PLURAL, entry, inflected, personhood
+from rulebook.english.syntax import COMMANDED, Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, each_verb, leaves
+
+_CAUSES = {verb: modal for modal, verbs in LISTS["causes"].items() for verb in verbs}
+_BEFORE_CONDITION = ("if", "when", "once", "unless", "after", "provided", "and", "or")
+_HOLDERS = {("holder",), ("owner",), ("bearer",)}
+
+
+def is_bound(part: Any) -> bool:
+    """Whether it is "more than 5", or "a mark of more than 5"."""
+    amount = part.amount if isinstance(part, Noun) else part
+    return isinstance(amount, Amount) and amount.tests[0][0] != "="
+
+
+def _at_least(amount: Amount) -> Amount:
+    return amount if is_bound(amount) else amount._replace(tests=((">=", amount.tests[0][1]),))
+
+
+class Frames(Predicates):
+    clause: Any
+
+    def _it(self, at: int) -> Noun:
+        """The subject that "unless suspended" leaves out."""
+        return Noun(self.offset + at, "pronoun", ("",))
+
+    def after_denial(self, at: int, main: Any) -> Parses:
+        """ "Is not paid without a receipt", "may not leave before they have paid"."""
+        if not self.has_discourse or not isinstance(main, Clause):
+            return
+        verbs = leaves(main.predicate)
+        if isinstance(main.predicate, Not) or getattr(main.subject, "det", "") == "no" or next(verbs).modal == NEVER:
+            for cost, end, verb in self.action(at, "with") if self.words[at] == "without" else ():
+                yield cost, end, (("if", Clause(self._it(at), Not(verb))),)
+            for cost, end, clause in self.clause(at + 1) if self.words[at] == "before" else ():
+                yield cost + 0.5, end, (("if", Not(clause)),)
+
+    def phrase_as_condition(self, at: int) -> Parses:
+        """ "Without a permit", "with a mark of 40 or more", "after three faults", "as a member", "from age 16"."""
+        word = self.words[at]
+        if word in ("with", "without"):
+            for cost, end, verb in self.action(at, "with"):
+                if word == "without" and not at:
+                    yield cost, end, Not(verb)
+                elif word == "with" and (not at or any(map(is_bound, verb.parts))):
+                    yield cost + (0.5 if at else 0.2), end, verb
+        for cost, end, amount in self.amount(at + 1) if word in ("after", "from", "at", "on") else ():
+            if amount.measure == "age" or (amount.noun and word == "after"):
+                yield cost - 0.4, end, Verb("be" if amount.measure else "have", (_at_least(amount),))
+        before = entry(self.words[at - 1])
+        if word in ("above", "over", "below", "under") and before.adjective == 0 and "past" not in before.verbs:
+            for cost, end, amount in self.amount(at):  # "is overweight above 23 kg"
+                yield cost - 0.8, end, Verb("be", (amount,))
+        if word == "as" and not at and self.words[1] in ("a", "an"):
+            for cost, end, verb in self.after_is(1):
+                yield from [(cost, end, verb)] * (personhood(self.words[end - 1]) > 0)
+
+    def command(self, at: int) -> Parses:
+        """ "Discard it", "Do not serve minors". `discourse` says who or what it is about."""
+        start = at + 2 * self.says(at, "do", "not") + (self.words[at] == "never")
+        if self.words[at - 1] not in ("", ",", "then") or entry(self.words[start]).verbs.get("base", (9,))[0] > 0.7:
+            return
+        for cost, end, verb in self.joined(start, self.action, "base"):
+            if all(one.parts and one.lemma != "be" for one in leaves(verb)):
+                we = Noun(self.offset + at, "pronoun", ("we",), mark=COMMANDED)
+                yield cost + (0.3 if start > at else 1.3), end, Clause(we, Not(verb) if start > at else verb)
+
+    def _means(self, at: int) -> Parses:
+        """What someone does or has, as the subject of "lets you park"."""
+        if self.words[at].endswith("ing"):
+            yield from self.joined(at, self.action, "ing")
+        for cost, end, noun in self.nouns(at, SUBJECT):
+            if all(one.det in ("a", "") and one.words and not personhood(one.kind[-1]) for one in leaves(noun)):
+                is_belonging = getattr(noun, "words", ()) == ("membership",) and noun.owner is not None
+                member = Verb("be", (noun._replace(det="a", words=("member",)),)) if is_belonging else None
+                yield cost + 0.4, end, member or Verb("have", (noun,))
+        for cost, end, amount in self.amount(at):
+            yield from [(cost + 0.2, end, Verb("have", (_at_least(amount),)))] * bool(amount.noun)
+
+    def _outcome(self, at: int, lemma: str) -> Parses:
+        """What follows "makes you", "entitles you" or "lets you"."""
+        word, modal = self.words[at], _CAUSES[lemma]
+        if lemma in ("make", "get"):
+            yield from self.joined(at, self.after_is)
+        if word in ("to", "for", "from") and modal == "be":
+            state = Quality(("exempt" if lemma == "exempt" else f"{lemma.removesuffix('e')}ed".replace("yed", "ied"),))
+            for cost, end, parts in self.complements(at, 2):
+                is_verb = parts[0] == "to" and isinstance(parts[-1 if len(parts) < 2 else 1], str)
+                if not is_verb:
+                    yield cost, end, Verb(lemma, parts) if lemma == "qualify" else Verb("be", (state, *parts))
+        if modal == "barred":
+            for cost, end, verb in self.joined(at + 1, self.action, "ing") if word == "from" else ():
+                yield cost, end, Not(each_verb(verb, lambda one: one._replace(modal="can")))
+        elif modal == "get":
+            yield from self._completed(at, "get")
+        elif lemma != "make" and (word == "to" or lemma == "let"):
+            for cost, end, verb in self.joined(self.past(at, "to"), self.action, "base"):
+                yield cost, end, each_verb(verb, lambda one: one._replace(modal="must" if modal == "must" else "can"))
+
+    @rule
+    def by_means(self, at: int) -> Parses:
+        """ "Holding a pass lets you park", "A fine bars a member from voting", "A mark of 70 earns a prize"."""
+        causes = (one for word in self.words[at + 1 :] for _, one in entry(word).verbs.values() if word.isalpha())
+        if "means" not in self.words and _CAUSES.keys().isdisjoint(causes):
+            return
+        for cost, middle, means in self._means(at):
+            is_doing = self.words[at].endswith("ing")
+            if self.words[middle] == "means" and (is_doing or self.has_discourse):
+                for extra, end, clause in self.clause(self.past(middle + 1, "that")):
+                    yield cost + extra - 0.5 * self.has_discourse, end, Rule(clause, (Clause(self._it(end), means),))
+            forms = entry(self.words[middle]).verbs if self.open[middle] else {}
+            if (lemma := (forms.get("s") or forms.get("base") or (0, ""))[1]) not in _CAUSES:
+                continue
+            start = middle + 1 + (self.words[middle + 1] == "its")
+            for extra, begin, who in self.noun(start, SUBJECT):
+                if who.kind in _HOLDERS and not who.clauses:
+                    who = Noun(who.at, "any")
+                elif not (is_doing or who.words == ("you",) or (_CAUSES[lemma] != "get" and who.det in ("a", "the"))):
+                    continue
+                who = who._replace(det="a") if who.det == "the" else who
+                for more, end, verb in self._outcome(begin, lemma):
+                    yield cost + extra + more - 0.5, end, Rule(Clause(who, verb), (Clause(self._it(end), means),))
+            if lemma in ("earn", "win") and any(is_bound(part) for one in leaves(means) for part in one.parts):
+                anyone = Noun(self.offset + at - 1, "any")
+                for extra, end, verb in self._completed(middle + 1, lemma):
+                    yield cost + extra - 0.6, end, Rule(Clause(anyone, verb), (Clause(self._it(end), means),))
+
+    def by_several(self, at: int) -> Parses:
+        """ "If two directors sign it" as "if it is signed by two directors"."""
+        for cost, middle, amount in self.amount(at) if self.words[at - 1] in _BEFORE_CONDITION else ():
+            for extra, end, verb in self.predicate(middle, PLURAL) if amount.is_count else ():
+                done_to = verb.parts[0] if isinstance(verb, Verb) and len(verb.parts) == 1 and not verb.modal else None
+                is_known = isinstance(done_to, Noun) and done_to.det in ("pronoun", "that", "the")
+                if done_to and is_known and verb.lemma not in ("be", "have", "share"):
+                    passive = Verb("be", (Quality((inflected(verb.lemma, "VBN"),)), "by", amount))
+                    yield cost + extra - 0.7, end, Clause(done_to, passive)
+
+    def by_command(self, at: int) -> Parses:
+        """ "Bring a cup and you get a discount"."""
+        if "you" not in self.words:
+            return
+        for cost, middle, doing in self.joined(at, self.action, "base"):
+            if self.says(start := self.past(middle, ","), "and", "you"):
+                for extra, end, clause in self.clause(start + 1):
+                    yield cost + extra, end, Rule(clause, (Clause(self._it(end), doing),))
+
+    def by_requirement(self, at: int) -> Parses:
+        """ "A permit is required to fish", "Fishing requires a permit"."""
+        for cost, middle, aim in self.action(at, "ing") if "requires" in self.words else ():
+            for extra, end, needed in self._completed(middle + 1, "have") if self.words[middle] == "requires" else ():
+                anyone = Clause(Noun(self.offset + at - 1, "any"), needed)
+                yield cost + extra - 0.5, end, requirement(anyone, aim, self._it(end))
+        for cost, middle, thing in self.noun(at, SUBJECT) if {"required", "needed"} & {*self.words} else ():
+            is_needed = self.words[middle] in ("is", "are") and self.words[middle + 1] in ("required", "needed")
+            is_had = thing.det in ("a", "") and thing.words and not is_people(thing) and not thing.clauses
+            for extra, end, aim in self.action(middle + 3, "base") if is_needed and is_had else ():
+                if self.words[middle + 2] == "to":
+                    anyone = Clause(Noun(self.offset + at - 1, "any"), Verb("have", (thing,)))
+                    is_duty = any(
+                        verb.lemma in ("be", "have") for verb in leaves(aim)
+                    )  # "A van is required to be taxed"
+                    extra += 2.0 if is_duty else -1.3
+                    yield cost + extra, end, requirement(anyone, aim, self._it(end))
+
+    def to_do(self, at: int) -> Parses:
+        """ "To vote, a member must be present"."""
+        for cost, middle, aim in self.action(at + 1, "base") if self.words[at] == "to" else ():
+            for extra, end, clause in self.clause(self.past(middle, ",")):
+                if all(verb.modal == "must" or verb.lemma == "need" for verb in leaves(clause.predicate)):
+                    yield cost + extra - 0.5, end, requirement(clause, aim, self._it(end))
+
+
+def requirement(clause: Clause, aim: Any, it: Noun) -> Rule:
+    def plain(verb: Verb) -> Verb:
+        return verb._replace(modal="", lemma="have" if verb.lemma == "need" else verb.lemma)
+
+    wanted = each_verb(aim, lambda verb: verb if verb.lemma in LISTS["outcomes"] else verb._replace(modal="can"))
+    return Rule(Clause(clause.subject, wanted), (), Join("and", (Clause(it, each_verb(clause.predicate, plain)),)))

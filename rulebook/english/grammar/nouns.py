@@ -1,0 +1,433 @@
+"""Noun phrases: kinds, determiners, pronouns and owners."""
+
+from typing import Any
+
+from rulebook.english.grammar.chart import Parses, rule
+from rulebook.english.grammar.names import DETERMINERS, Names, is_label
+from rulebook.english.lexicon import (
+    ANY,
+    AUXILIARIES,
+    LISTS,
+    PLURAL,
+    PREPOSITIONS,
+    SINGULAR,
+    entry,
+    personhood,
+)
+from rulebook.english.syntax import (
+    GAP,
+    LABEL,
+    Amount,
+    Clause,
+    Join,
+    Not,
+    Noun,
+    Verb,
+    head_of,
+    leaves,
+    nodes,
+)
+
+_NUMBERS = {"a": SINGULAR, "an": SINGULAR, "every": SINGULAR, "each": SINGULAR, "another": SINGULAR, "that": SINGULAR}
+INDEFINITES = {
+    f"{start}{end}": (det, float(end != "thing"))
+    for start, det in (("some", "a"), ("any", "any"), ("every", "every"), ("no", "no"))
+    for end in ("one", "body", "thing")
+}
+_PRONOUNS = {"it": SINGULAR, "he": SINGULAR, "she": SINGULAR, "they": PLURAL, "you": PLURAL, "we": PLURAL}
+_PRONOUNS |= dict.fromkeys("them him her us itself themselves themself himself herself yourself".split(), ANY)  # noqa: SIM905
+IMPLIED = "·it"  # an "it" that the layout step wrote for the subject of a list
+_POSSESSIVES = {"its": "it", "their": "they", "his": "he", "her": "she", "your": "you", "our": "we", f"{IMPLIED}s": ""}
+_MARKS = {*LISTS["ordinals"], "other", "same", "different", "latter"}
+_DEFINITE = ("the", "those", "these", "that", "this")
+RELATIVES = ("who", "whom", "whose", "which")
+_TIMES = {(word,) for word in LISTS["times"]}
+_BESIDE = ("behind", "above", "below", "beside", "beneath")
+_HAVING = ("has", "have", "had", "with")
+SUBJECT, OBJECT, AFTER_IS = range(3)
+
+
+def number_of(tree: Any) -> int:
+    if isinstance(tree, Join):
+        return PLURAL if tree.connective == "and" else ANY
+    return ANY if isinstance(tree, Not) else tree.number
+
+
+def _high_attachment(noun: Noun, word: str) -> float:
+    """The cost of a clause about `noun` that passes over a nearer noun, as in "a user who owns a file that is"."""
+    inner = [one for one in nodes((noun.clauses, noun.owner)) if isinstance(one, Noun) and one.at > noun.at]
+    if not inner or word in ("and", "but", ","):
+        return 0.0
+    if isinstance(noun.clauses[-1:] and noun.clauses[-1], Not):  # "all furniture except sofas that"
+        return 2.0
+    last = max(inner, key=lambda one: one.at)
+    is_open = last.det in ("a", "any", "every") and (word[:3] != "who" or not last.words or personhood(last.kind[-1]))
+    return 1.1 if is_open else 0.3
+
+
+def is_people(tree: Any) -> bool:
+    noun = next(leaves(tree))
+    return personhood(noun.kind[head_of(noun.words)]) > 0.7 if noun.words else noun.det != "name" and noun.person != 0
+
+
+class Nouns(Names):
+    predicates: Any
+    predicate: Any
+    after_is: Any
+    action: Any
+    agreeing: Any
+    restriction: Any
+    _about_it: Any
+    _with_gap: Any
+
+    @rule
+    def kinds(self, at: int) -> Parses:
+        """One kind or several: "dog or cat", "gold or silver status"."""
+        for cost, end, words in self.nominal(at):
+            yield cost, end, (words,)
+            start = self.past(end, ",")
+            joint = self.words[start] if self.words[start] in ("or", "and") else ""
+            for extra, stop, others in self.kinds(start + bool(joint)) if joint or start > end else ():
+                if not joint and not others[1:]:
+                    continue
+                last, own = others[-1], entry(words[-1])
+                if joint != "and" or own.number == PLURAL:
+                    yield cost + extra + 0.4, stop, (words, *others)
+                if last[1:] and own.number != PLURAL and (joint != "and" or entry(last[-1]).number == PLURAL):
+                    shared = cost - own.noun + own.modifier + extra + (0.2 if own.describes or joint == "and" else 0.7)
+                    yield shared, stop, (words + last[-1:], *others)
+
+    def _kind(self, at: int, start: int, det: str, **more: Any) -> Parses:
+        mark = self.words[start] if self.words[start] in _MARKS else ""
+        here = self.offset + at
+        if det == "the" and self.words[start] == "former":
+            yield 0.0, start + 1, Noun(here, det, (), SINGULAR, "the former", mark="first")
+        if det == "that" and self.words[start] in ("someone", "somebody", "something"):
+            yield 0.0, start + 1, Noun(here, det, ("thing" if "thing" in self.words[start] else "person",), SINGULAR)
+        if mark and det in ("the", "a", "that"):  # "the other", "a third"
+            yield 0.3, self.past(start + 1, "one"), Noun(here, det, (), SINGULAR, self.text(at, start + 1), mark=mark)
+        for begin in {start + bool(mark), start}:
+            for cost, end, (words, *others) in self.kinds(begin):
+                number = entry((last := [words, *others][-1])[head_of(last)]).number
+                clash = _NUMBERS.get(self.words[at], ANY) == SINGULAR and number == PLURAL
+                own = mark if begin > start else ""
+                noun = Noun(here, det, words, number, self.text(at, end), others=tuple(others), mark=own, **more)
+                if own in ("other", "different") and det != "the" and det != "that":
+                    noun = noun._replace(det=det or "a", mark="else")
+                if det == "another":
+                    noun = noun._replace(det="a", mark="else")
+                is_repeated = self.words.count(words[-1]) > 1 or entry(words[-1]).singular == "person"
+                is_ordinal = mark in LISTS["ordinals"]
+                odd = (
+                    2.0 * (words == (mark,))
+                    + (1.2 if is_repeated else 0.0) * (mark != own)
+                    + (1.3 if self.has_discourse and det == "a" and self.words[0] != "if" else 0.5)
+                    * (is_ordinal and mark == own and not is_repeated)
+                )
+                yield (
+                    cost + 3.0 * clash + odd + 0.1 * (mark != own),
+                    end,
+                    noun._replace(det="same") if own == "same" else noun,
+                )
+
+    def _group(self, at: int) -> Parses:
+        """ "All four", "each of them", "all but Ann", "two people", "each other"."""
+        word, here = self.words[at], self.offset + at
+        if self.says(at, "each", "other") or self.says(at, "one", "another"):
+            yield -0.5, at + 2, Noun(here, "each other")
+        if self.says(at, "the", "two"):
+            yield -0.5, at + 2 + 2 * self.says(at + 2, "of", "them"), Noun(here, "two", number=PLURAL)
+        is_shared = "same" in self.words[at:] or "share" in self.words[at:]
+        if (
+            word in ("both", "they")
+            and is_shared
+            and {"another", "second"} & {*self.words[:at]}
+            and "as" not in self.words[at:]
+        ):
+            yield -1.0 + 2.0 * ("with" in self.words[at:]), at + 1, Noun(here, "two", number=PLURAL)
+        if word == "one" and "two" in self.words[:at]:  # "if one borders the other"
+            yield (
+                -0.3,
+                at + 1 + 2 * self.says(at + 1, "of", "them"),
+                Noun(here, "the", (), SINGULAR, word, mark="first"),
+            )
+        if word == "two" and (
+            self.words[at - 1] in ("if", "when", "where", "any")
+            or (not at and {"same", "share", "other", "if", "when"} & {*self.words})
+        ):
+            yield from ((cost - 1.0, end, one._replace(det="two")) for cost, end, one in self._kind(at, at + 1, ""))
+        shares = any(self.says(place, "share", one) for place in range(self.size) for one in ("a", "an", "the", "one"))
+        if not at and "as" not in self.words and (shares or {"same", "other"} & {*self.words}):  # "Pupils in one form"
+            for cost, end, one in self._kind(at, at, ""):
+                if one.number == PLURAL and ("other" not in self.words or "each" in self.words):
+                    yield cost - 2.0, end, one._replace(det="two")
+        start = at + 1 + (self.words[at + 1] in LISTS["numbers"])
+        if (word, start - at) in (("both", 1), ("all", 2)) and not at:  # "Both villages", "All three dogs"
+            for cost, end, one in self._kind(at, start, "every"):
+                yield from [(cost + 0.6, end, one)] * (one.number == PLURAL and not one.others)
+        if word not in ("all", "both", "each", "they") and not (word == "these" and start > at + 1):
+            return
+        count = self.words[at + 1] if self.words[at + 1] in LISTS["numbers"] else ""
+        size = "2" if word == "both" else str(LISTS["numbers"].index(count)) if count else ""
+        end = (
+            at
+            + 1
+            + bool(count)
+            + 2 * (self.says(at + 1 + bool(count), "of", "them") or self.says(at + 1, "of", "these"))
+        )
+        group = Noun(here, "group", number=SINGULAR if word == "each" else PLURAL, mark=size)
+        is_subject = not at and (self.words[1] in AUXILIARIES or entry(self.words[1]).noun > 0.5)  # "Each has"
+        if word != "they" and (end > at + 1 or word == "both" or is_subject):
+            yield -0.5 * (end > at + 1), end, group
+        for cost, stop, others in self.nouns(end + 1, OBJECT) if self.words[end] in ("but", "except") else ():
+            if all(one.det in ("name", "the") for one in leaves(others)):
+                yield cost - 0.5, stop, group._replace(others=tuple(one.words for one in leaves(others)))
+
+    def _simple(self, at: int) -> Parses:
+        word, here = self.words[at], self.offset + at
+        yield from self.name(at)
+        yield from (*self._group(at), *self._graded(at)) if self.has_discourse else ()
+        if self.says(at, "he", "or", "she") or self.says(at, "him", "or", "her"):
+            yield 0.0, at + 3, Noun(here, "pronoun", ("he",), SINGULAR)
+        elif word in ("one", "ones") and self.words[at + 1] in (*RELATIVES, "that", "with") and self.has_discourse:
+            yield 0.3, at + 1, Noun(here, "a", (), SINGULAR if word == "one" else PLURAL, word)
+        elif word == IMPLIED:
+            yield 0.0, at + 1, Noun(here, "pronoun", ("",), SINGULAR, "it")
+        elif word == "us" and self.has_discourse:
+            yield 0.0, at + 1, Noun(here, "name", (word,), PLURAL, word)
+        elif word in _PRONOUNS:
+            yield 0.0, at + 1, Noun(here, "pronoun", (word,), _PRONOUNS[word], word)
+        elif word == "this" and not self.open[at + 1] and self.words[at - 1] in ("by", "from", "to"):
+            yield 0.5, at + 1, Noun(here, "that", ("rule",), SINGULAR, word)
+        if word in _POSSESSIVES:
+            owner = Noun(here, "pronoun", (_POSSESSIVES[word],), mark="owner")
+            start = at + 1 + 2 * self.says(at, "his", "or", "her")
+            for cost, end, noun in self._kind(start, start, "the", owner=owner):
+                yield cost, end, noun
+        elif word in INDEFINITES:
+            det, person = INDEFINITES[word]
+            mark = "else" if self.words[at + 1] == "else" else ""
+            yield 0.0, at + 1 + bool(mark), Noun(here, det, (), SINGULAR, word, mark=mark, person=person)
+        elif word in ("each", "all", "any", "none", "one", "both", "every", "either") and (
+            self.words[(start := self.past(self.past(at + 1, "one"), "of"))] in (*_DEFINITE, *_POSSESSIVES)
+            or self.words[start - 1] == "of"
+        ):
+            det = {"any": "any", "either": "any", "none": "no", "one": "a"}.get(word, "every")
+            for cost, end, noun in self.owned(start):
+                if noun.det in ("the", "that"):
+                    yield cost, end, noun._replace(det=det, number=ANY)
+        for cost, middle, amount in self.amount(at + 1) if word in ("a", "an") and self.has_discourse else ():
+            if amount.measure == "age":  # "a 12-year-old child"
+                aged = (Clause(GAP, Verb("be", (amount,))),)
+                yield cost + 0.5, middle, Noun(here, "a", (), SINGULAR, self.text(at, middle), clauses=aged)
+                yield from ((cost + extra - 0.8, *rest) for extra, *rest in self._kind(at, middle, "a", clauses=aged))  # type: ignore[misc]
+            elif amount.tests[0][0] == "=" and not amount.noun and self.words[at - 1] in (*_HAVING, ",", "and"):
+                for extra, end, noun in self._kind(at, middle, "a", amount=amount):  # "has a 12-degree slope"
+                    yield cost + extra + 0.2, end, noun
+        if word in DETERMINERS:
+            start = at + 1 + (word == "such" and self.words[at + 1] in ("a", "an"))
+            odd = 1.5 * (word == "those" and self.open[start] and "past" in entry(self.words[start]).verbs)
+            yield from ((cost + odd, end, noun) for cost, end, noun in self._kind(at, start, DETERMINERS[word]))
+            if word in ("another", "those", "all"):
+                det, mark, number = ("a", "else", SINGULAR) if word == "another" else ("every", "", PLURAL)
+                yield 0.5, at + 1, Noun(here, det, (), number, word, mark=mark)
+        elif word == "one" or self.says(at, "at", "least", "one") or self.says(at, "one", "or", "more"):
+            for cost, end, noun in self._kind(at, at + (1 if self.words[at + 1] not in ("least", "or") else 3), "a"):
+                yield cost - 0.4, end, noun._replace(mark="one")
+        elif word not in _POSSESSIVES:
+            for cost, end, noun in self._kind(at, at, ""):
+                if not self.tokens[end - 1].is_name or (self.tokens[end - 1].text.isupper() and end > at + 1):
+                    yield cost + 0.1 + 0.4 * bool(noun.others), end, noun
+
+    @rule
+    def owned(self, at: int) -> Parses:
+        """A noun phrase up to its noun, with any owners before it."""
+        found = list(self._simple(at))
+        for cost, end, owner in found:  # it grows, for "Ann's team's budget"
+            if self.words[end] == "'s" and owner.words[-1:] in _TIMES:  # "today's donors"
+                found += [(cost + extra - 0.5, *rest) for extra, *rest in self._kind(end + 1, end + 1, "the")]  # type: ignore[misc]
+            elif self.words[end] == "'s" and owner.det != "pronoun":
+                if self.has_discourse and at and (not self.open[end + 1] or entry(self.words[end + 1]).noun > 1):
+                    found.append((cost + 1.5, end + 1, Noun(self.offset + end, "the", owner=owner, mark="elided")))
+                found += [
+                    (cost + extra, stop, noun._replace(text=self.text(at, stop)))
+                    for extra, stop, noun in self._kind(end + 1, end + 1, "the", owner=owner)
+                ]
+        return iter(found)
+
+    @rule
+    def noun(self, at: int, role: int = OBJECT) -> Parses:
+        if self.words[at] in ("whoever", "whatever"):
+            who = Noun(self.offset + at, "any", (), SINGULAR, self.words[at], person=float(self.words[at] == "whoever"))
+            for cost, end, clause in (*self._about_it(at + 1, SINGULAR), *self._with_gap(at + 1)):
+                yield cost, end, who._replace(clauses=(clause,))
+        if self.words[at] in ("whichever", "whatever") and self.has_discourse:  # "whichever firm made it"
+            for cost, middle, one in self._kind(at, at + 1, "any"):
+                for extra, end, clause in (*self._about_it(middle, one.number), *self._with_gap(middle)):
+                    yield cost + extra + 0.3, end, one._replace(clauses=(clause,))
+        yield from self._called(at) if self.has_discourse else ()
+        found = [(*parse, 0.0) for parse in self.owned(at)]
+        for cost, end, noun, count in found:  # it grows
+            yield cost + 2.0 * (noun.text == "those" and not noun.clauses), end, noun
+            if count > 2 or (noun.det == "pronoun" and not self.says(end, "who")) or end == self.size:
+                continue
+            if (
+                self.words[end] in ("of", "for", "to", "in", "on", "at")
+                and noun.words
+                and not count
+                and noun.det != "name"
+            ):
+                for extra, stop, own in self._of(end, noun, role):
+                    found.append((cost + extra, stop, own._replace(text=self.text(at, stop)), 0.5))
+            if self.words[(start := self.past(end, ","))] == "except" and self.words[start + 1] in _POSSESSIVES:
+                theirs = Noun(self.offset + start + 1, "pronoun", (_POSSESSIVES[self.words[start + 1]],), mark="owner")
+                kind = Noun(theirs.at + 1, "the", noun.words, owner=theirs)  # "any paper except their own"
+                if noun.words and not self.open[start + 2]:
+                    clauses = (*noun.clauses, Not(Clause(GAP, Verb("be", (kind,)))))
+                    found.append((cost, start + 2, noun._replace(clauses=clauses), count + 1))
+            for extra, stop, clause in self.restriction(end, noun.number, role, noun.det == "name"):
+                is_fixed = noun.det in ("the", "that") and role == OBJECT and self.words[end] in PREPOSITIONS
+                is_fixed = is_fixed and self.words[end + 1] not in RELATIVES
+                if (
+                    is_fixed
+                    and self.has_discourse
+                    and self.words[end + 1] in ("that", "their", "its")
+                    and is_people(noun)
+                ):
+                    is_fixed, extra = False, extra - 1.0  # "the nurse on that ward"
+                elif is_fixed and self.words[end] in _BESIDE and self.words[end + 1] in ("it", "that", "them"):
+                    is_fixed, extra = False, extra - 1.0  # "the room behind it"
+                text = noun.text if noun.det == "name" or self.words[end] in (",", "(") else self.text(at, stop)
+                own = noun._replace(clauses=(*noun.clauses, clause), text=text)
+                extra += 1.0 * (
+                    not noun.det
+                    and role == OBJECT
+                    and self.words[end] in ("who", "whose")
+                    and not personhood(noun.kind[-1])
+                )
+                if self.words[end] in ("who", "whom"):
+                    is_thing = noun.words and noun.det != "name" and not personhood(noun.kind[head_of(noun.words)])
+                    extra += 1.0 * bool(is_thing and role == OBJECT) + 0.6 * (
+                        noun.det == "the" and role == OBJECT and bool(is_thing)
+                    )
+                    own = own._replace(person=1.0)
+                extra += (
+                    _high_attachment(noun, self.words[end]) + 1.0 * is_fixed - 0.8 * (not noun.words and role == OBJECT)
+                )
+                is_all = noun.det in ("any", "every") and noun.words and role == OBJECT  # "every shop in the town"
+                if is_all and self.has_discourse and self.words[self.past(end, ",")] == "except":
+                    excepted = next(one for one in nodes(clause) if isinstance(one, Noun) and one != GAP)
+                    extra -= (is_people(excepted) == is_people(noun)) * (1.3 + 3.0 * (noun.number != PLURAL))
+                verb = getattr(clause, "predicate", None)  # "lend a book they own to Ann"
+                extra += 0.8 * (role == OBJECT and isinstance(verb, Verb) and verb.parts[:2] == (GAP, "to"))
+                extra -= 0.6 * bool(is_all and self.has_discourse and self.words[end] in PREPOSITIONS)
+                found.append((cost + extra, stop, own, count + 1))
+            if len(found) > 200:
+                found[200:] = []
+
+    def _called(self, at: int) -> Parses:
+        """ "Ann's son Bo", "her dog, Rex,"."""
+        for cost, middle, role in self.owned(at):
+            start = self.past(middle, ",")
+            is_role = role.owner is not None and role.number == SINGULAR and self.open[middle - 1]
+            for extra, end, name in self.name(start) if is_role and self.words[start] == "\0" else ():
+                if start == middle or self.words[end] in (",", ""):
+                    named = name._replace(clauses=(Clause(GAP, Verb("be", (role,))),))
+                    yield cost + extra + 0.2, self.past(end, ",") if start > middle else end, named
+
+    def _of(self, at: int, noun: Noun, role: int) -> Parses:
+        word = self.words[at]
+        if word in ("in", "on", "at"):  # "the level in tank 2 is 5 m"
+            is_measure = self.has_discourse and role == SUBJECT and noun.det in ("the", "") and noun.number != PLURAL
+            for cost, end, owner in self.owned(at + 1) if is_measure and noun.owner is None else ():
+                if self.words[end] in ("is", "was") and self.amount(end + 1):
+                    yield cost + 0.2, end, noun._replace(det="the", owner=owner)
+            return
+        for cost, end, amount in self.amount(at + 1) if word == "of" else ():
+            yield cost - 0.3, end, noun._replace(amount=amount)
+        is_owner = word == "of" or (word == "for" and role == SUBJECT and noun.det == "the")
+        is_role = self.has_discourse and role != AFTER_IS and noun.det  # "a party to it"
+        if (is_owner or is_role) and noun.owner is None:
+            for cost, end, owner in self.objects(at + 1, word):
+                is_bare = isinstance(owner, Noun) and not owner.det and not owner.clauses
+                cost += (0.7 if role == SUBJECT else 1.6) * (not is_owner)
+                yield cost + 0.8 * is_bare + 0.4 * isinstance(owner, Join), end, noun._replace(owner=owner)
+
+    @rule
+    def nouns(self, at: int, role: int) -> Parses:
+        for cost, end, tree in self.joined(at, self.noun, role):
+            parts = list(leaves(tree))
+            # "Members and guests who have paid" more likely restricts both, and "Ann and big" is no pair.
+            lopsided = (
+                parts[1:] and parts[-1].clauses and not parts[0].clauses and parts[0].det != "name" and role == SUBJECT
+            )
+            last = parts[-1]  # "works nights and lives in York"
+            may_be_verb = role == OBJECT and parts[1:] and not last.det and last.words[:1] and not last.words[1:]
+            if may_be_verb and self.has_discourse and self.words[end] in PREPOSITIONS:
+                cost += 0.7 * (entry(last.words[0]).verbs.get("s", (1,))[0] < 0.4)
+            kinds = {part.det for part in parts}
+            unlike = ("pronoun" in kinds and len(kinds) > 1) or (role == SUBJECT and kinds >= {"name", ""})
+            if lopsided:
+                shared = (
+                    Join(tree.connective, tuple(part._replace(clauses=parts[-1].clauses) for part in parts))
+                    if isinstance(tree, Join)
+                    else tree
+                )
+                yield cost + 0.2, end, shared
+            trails = role == SUBJECT and parts[1:] and parts[0].clauses and not parts[-1].clauses
+            owner = parts[0].owner if role == SUBJECT and parts[1:] and parts[0].number == PLURAL else None
+            trails = trails or (getattr(owner, "at", -1) > parts[0].at and parts[-1].owner is None and parts[-1].det)
+            yield cost + 1.0 * bool(lopsided) + 3.2 * bool(unlike) + 1.5 * bool(trails), end, tree
+        if self.words[at] in ("neither", "none") and role == SUBJECT and self.has_discourse:  # "Neither of them"
+            end = at + 1 + 2 * self.says(at + 1, "of", "them")
+            group = Noun(self.offset + at, "group", mark="2" * (self.words[at] == "neither"))
+            yield -0.5 if end > at + 1 else 1.0, end, Not(group)
+        if self.has_discourse and self.words[at + 1] == "\0" and entry(word := self.tokens[at].word).noun == 0:
+            for cost, end, tree in self.joined(at + 1, self._titled, entry(word).singular):  # "Nurses Bell and Cruz"
+                yield from [(cost - 0.3, end, tree)] * (isinstance(tree, Join) and entry(word).number == PLURAL)
+        if self.words[at + 1][:1].isdigit() and self.open[at] and entry(self.words[at]).number == PLURAL:
+            kind = entry(self.words[at]).singular  # "rooms 4, 5 and 6"
+            for cost, end, tree in self.joined(at + 1, self._label, kind):
+                if isinstance(tree, Join):
+                    yield cost, end, tree
+
+    @rule
+    def objects(self, at: int, preposition: str = "") -> Parses:
+        """They may repeat their preposition, and some may be denied: "on this and on that, but not on those"."""
+        for cost, end, first in self.nouns(at, OBJECT):
+            yield cost, end, first
+            start = self.past(end, ",")
+            denies = self.words[start + 1] == "not" and self.words[start] in ("and", "but")
+            begin = start + 1 + denies
+            repeats = bool(preposition) and self.words[begin] == preposition
+            if self.words[start] in ("and", "or", "but") and (denies or repeats) and self.has_discourse:
+                for extra, stop, rest in self.objects(begin + repeats, preposition):
+                    connective = "or" if self.words[start] == "or" else "and"
+                    extra += 3.0 * (denies and not repeats and is_people(rest) and not is_people(first))
+                    yield cost + extra - 0.3, stop, Join(connective, (first, Not(rest) if denies else rest))
+
+    @rule
+    def _label(self, at: int, kind: str) -> Parses:
+        if is_label(word := self.tokens[at].word):
+            yield 0.0, at + 1, Noun(self.offset + at, "name", (kind, word), SINGULAR, f"{kind} {word}", mark=kind)
+
+    @rule
+    def _titled(self, at: int, kind: str) -> Parses:
+        if (token := self.tokens[at]).is_name:
+            is_label = len(token.text) < 2 or not token.text.isalpha()  # "tanks A and B"
+            words, text = ((kind, token.word), f"{kind} {token.text}") if is_label else ((token.word,), token.text)
+            yield 0.0, at + 1, Noun(self.offset + at, "name", words, SINGULAR, text, mark=kind)
+
+    def _graded(self, at: int) -> Parses:
+        """ "Level 3 or above" and "at least level 3" are whatever level has such a number."""
+        for _, start, (order, _) in ((0, at, ("", "")), *self.order(at)):
+            word = self.tokens[start].word if start + 1 < self.size else ""
+            for cost, end, amount in self._counted(start + 1) if word in LISTS["scales"] else ():
+                (own, value), *_ = amount.tests
+                if bool(order) == (own == "=") and not (amount.noun or value.unit):
+                    number = Clause(GAP, Verb("have", (Amount(((order or own, value),), LABEL),)))
+                    yield (
+                        cost - 1.8,
+                        end,
+                        Noun(self.offset + at, "a", (word,), SINGULAR, self.text(at, end), clauses=(number,)),
+                    )

@@ -1,0 +1,217 @@
+"""The rival readings of one sentence, given the one before it."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from deduction.logic.atoms import NAMED, Condition, atoms_in, claim, conjuncts, filled, simple_parts, variables_in
+from deduction.logical_form import Implication, Literal, Variable
+from rulebook.english.grammar.chart import Inapplicable, Unreadable
+from rulebook.english.grammar.sentences import is_past_rule
+from rulebook.english.lexicon import LISTS
+from rulebook.english.meaning.conclusions import Conclusions
+from rulebook.english.meaning.conditions import Notes
+from rulebook.english.meaning.discourse import Context, apart, completed, with_topic
+from rulebook.english.meaning.phrases import Slot
+from rulebook.english.meaning.references import References
+from rulebook.english.meaning.rewording import defined_kind, mutual_word
+from rulebook.english.syntax import Clause, Noun, Rule, Verb, nodes, rewritten
+
+_WORTH_BUILDING = 3.0  # more than the cheapest parse
+_WORTH_A_RIVAL = 1.5
+_TIMES = {(word,) for word in LISTS["times"]}
+_SETTING = re.compile(r'was read without its "In [A-Z].*"')
+_ANYONE = ((), ("you",), ("person",), ("thing",))
+STRANGER = "\0stranger"
+
+
+class Asked(NamedTuple):
+    """A question. `supposed` describes the new thing that a question about a kind is put to."""
+
+    condition: Condition
+    wanted: Variable | None = None  # "who", "which", "anyone"
+    supposed: tuple[Literal, ...] = ()
+    is_open: bool = False  # it asks for names, and not only whether there is one
+    is_person: bool = False  # "who" or "anyone"
+
+
+class Reading(NamedTuple):
+    cost: float
+    forms: tuple[Implication, ...]
+    notes: Notes
+    tree: Any = None
+    asked: Asked | None = None
+    doubt: str = ""
+
+
+def _is_loose(form: Implication, anyone: set[Variable]) -> bool:
+    """Whether its variables fall into unlinked groups, as a misread pronoun leaves them."""
+    if form.necessary or not (ends := set(variables_in(*form.conclusions))):
+        return False
+    groups = [set(variables_in(one)) for one in (*(part for own in form.conditions for part in simple_parts(own)),)]
+    linked = set(ends)
+    for _ in groups:
+        linked.update(*(group for group in groups if group & linked))
+    is_denial = not all(getattr(one, "positive", False) for one in form.conclusions)
+    unlinked = (one for one in set().union(*groups) - linked if not one.startswith("?v"))  # a value needs no link
+    return any(unlinked) or (bool(ends - set().union(anyone, *groups)) and not is_denial)
+
+
+def _is_idle(form: Implication, is_reflexive: bool) -> bool:
+    """Whether it concludes what it asks for, or relates a thing to itself, as a misread pronoun makes it."""
+    if not form.necessary and any(one in form.conditions for one in form.conclusions):
+        return True
+    atoms = atoms_in(*form.conditions, *form.conclusions)
+    return not is_reflexive and any(one.subject in one.object and " of _" not in one.verb[6:] for one in atoms)
+
+
+def _variants(build: Callable[[Any], Reading]) -> Iterator[Reading]:
+    """The reading with each likeliest choice, then those that differ from it in one."""
+    options: dict[Any, Sequence[float]] = {}
+
+    def first(key: Any, costs: Sequence[float]) -> int:
+        options[key] = costs
+        return 0
+
+    yield build(first)
+    for key, costs in options.items():
+        for option, cost in enumerate(costs):
+            if option and cost < _WORTH_A_RIVAL:
+                try:
+                    rival = build(lambda own, costs: option if own == key and option < len(costs) else 0)  # noqa: B023
+                except Unreadable:
+                    continue
+                yield rival._replace(cost=rival.cost + cost)
+
+
+def _with_owner(rules: tuple[Rule, ...], noun: Noun, pronoun: str) -> tuple[Rule, ...]:
+    its = noun._replace(at=noun.at + 1, owner=Noun(noun.at, "pronoun", (pronoun,), mark="owner"))
+    return rewritten(rules, lambda node: its if node == noun else None)
+
+
+def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Container[Any]) -> Iterator[Reading]:
+    defined = set(filter(None, (*map(defined_kind, rules), *map(mutual_word, nodes(rules)))))
+    rules = completed(rules, before, known)
+    generic = _Generic(known)
+
+    def resolved(own: tuple[Rule, ...], choose: Any) -> tuple[tuple[Rule, ...], References]:
+        references = References(own, choose, generic)
+        for _ in references.unresolved[:2]:
+            if references.unresolved:
+                references = References(own := with_topic(own, references, before), choose, generic)
+        for _ in range(2):
+            if not (role := references.lacking_owner(known)):
+                break
+            references = References(own := _with_owner(own, role, ""), choose, generic)
+        if (found := references.ownerless(known)) and choose((found[0].at, "owner"), [0.0, 0.7]):
+            with_owner = _with_owner(own, *found)
+            if (linked := References(with_owner, choose, generic)).unresolved == references.unresolved:
+                own, references = with_owner, linked
+        it = next((noun for noun in references.unresolved if noun.words == ("it",)), None)
+        if it and own[0].conditions:  # "If it is empty, it is collected"
+            own = rewritten(own, lambda node: Noun(it.at, "any", person=0.0) if node == it else None)
+            references = References(own, choose, generic)
+        if any(noun.det == "pronoun" and noun.words != ("it",) for noun in references.unresolved):
+            raise Unreadable("it has a pronoun with no earlier subject to refer to")
+        return own, references
+
+    def build(choose: Any) -> Reading:
+        forms: list[Implication] = []
+        notes, doubt, copies = Notes(asked=set(defined)), rules[0].doubt, apart(rules)
+        if not before.rules and _SETTING.fullmatch(doubt):  # the first sentence's "In Eldoria" is where all hold
+            doubt = ""
+        if is_past_rule(rules[0].main) and not rules[0].conditions and not rules[0].main.subject.clauses:
+            doubt = "may be no whole sentence, but was read as one"
+        for copy in copies:
+            own, references = resolved(copy, choose)
+            builder = Conclusions(references, choose, known, notes)
+            new = [form for rule in own for form in builder.implications(rule)]
+            nouns = [mention.noun for mention in references.mentions]
+            anyone = {Variable(f"?{noun.at}") for noun in nouns if noun.kind in _ANYONE and not noun.clauses}
+            if any(noun.det == "that" and noun.kind[-1:] not in _TIMES for noun in references.unresolved):
+                doubt, notes.cost = "refers to something that was not found", notes.cost + 1.0
+            elif any(_is_loose(form, anyone) for form in new):
+                doubt, notes.cost = "was read with a conclusion that its conditions do not speak of", notes.cost + 1.5
+            is_reflexive = any(noun.words[-1].endswith(("self", "selves")) for noun in nouns if noun.words)
+            notes.cost += sum(_is_idle(form, is_reflexive) for form in new)
+            forms += new
+        if not forms:
+            raise Unreadable("no fact or rule was found in it")
+        return Reading(cost + notes.cost, tuple(dict.fromkeys(forms)), notes, rules if copies[1:] else own, None, doubt)
+
+    return _variants(build)
+
+
+class _Generic:
+    def __init__(self, known: Container[Any]) -> None:
+        self.known = known
+
+    def __contains__(self, kind: object) -> bool:
+        return ("kind", kind) in self.known and ("subject", kind) not in self.known
+
+
+def _question(cost: float, tree: Any, before: Context, known: Container[Any]) -> Iterator[Reading]:
+    def build(choose: Any) -> Reading:
+        own = completed((Rule(tree),), before, known)[0].main
+        references = References(own, choose, (), True)
+        if references.unresolved:
+            own = with_topic((Rule(own),), references, before)[0].main
+            references = References(own, choose, (), True)
+        if any(noun.words != ("it",) for noun in references.unresolved if noun.det == "pronoun") or any(
+            isinstance(node, Verb) and not node.lemma for node in nodes(own)
+        ):
+            raise Unreadable("it has a pronoun with no earlier subject to refer to")
+        builder = Conclusions(references, choose, known, Notes())
+        builder.is_question = True
+        subject = own.subject if isinstance(own, Clause) else None
+        is_kind = isinstance(subject, Noun) and subject.owner is None and subject.det in ("", "a", "every")
+        if is_kind and subject and builder.is_variable(subject) and (subject.words or subject.det == "every"):
+            term = builder.term(subject)
+            supposed = builder.restrictions(subject)
+            values = {one: f"{STRANGER}{one}" for one in variables_in(supposed)} | {term: STRANGER}
+            facts = [one for one in conjuncts(filled(supposed, values)) if isinstance(one, Literal) and one.positive]
+            builder.notes.spellings[STRANGER] = f"any {' '.join(subject.kind) or 'one'}"
+            condition = filled(builder.predicate(Slot(term), own.predicate), {term: STRANGER})
+            asked = Asked(condition, None, (*facts, claim(NAMED, STRANGER)))
+        else:
+            condition = builder.holds(own)
+            nouns = [
+                one.noun
+                for one in references.mentions
+                if one.noun.at in references.variables and not builder.is_flat(one.noun)
+            ]
+            wanted = next((noun for noun in nouns if noun.det == "wh"), None)
+            anyone = wanted or next(
+                (noun for noun in nouns if noun.det == "any" or (noun.det in ("a", "some") and not noun.words)), None
+            )
+            asked = Asked(condition, builder.term(anyone) if anyone else None, (), bool(wanted))
+            asked = asked._replace(is_person=bool(anyone and anyone.person and not anyone.words))
+        if not any(atoms_in(asked.condition)):
+            raise Unreadable("it could not be read")
+        return Reading(
+            cost + builder.notes.cost, (Implication(conjuncts(asked.condition), ()),), builder.notes, None, asked
+        )
+
+    return _variants(build)
+
+
+def readings_of(
+    parses: Sequence[tuple[float, Any]], before: Context, known: Container[Any], is_question: bool
+) -> list[Reading]:
+    """Distinct readings, cheapest first. Raises `Unreadable` if the likely parses make no sense."""
+    found: dict[Any, Reading] = {}
+    error, least = None, None
+    for cost, tree in parses:
+        least = cost if least is None else least
+        if cost > least + (_WORTH_BUILDING if found else _WORTH_A_RIVAL):
+            break
+        try:
+            for reading in (_question if is_question else _statement)(cost, tree, before, known):
+                if reading.forms not in found or reading.cost < found[reading.forms].cost:
+                    found[reading.forms] = reading
+        except Unreadable as reason:
+            error = error or reason
+            least = None if isinstance(reason, Inapplicable) and not found else least
+    if not found:
+        raise error or Unreadable("no fact or rule was found in it")
+    return sorted(found.values(), key=lambda reading: reading.cost)

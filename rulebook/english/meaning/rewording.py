@@ -1,0 +1,235 @@
+"""Rules that are put another way before they are read: "we", commands, definitions and requirements."""
+
+from collections.abc import Container, Iterable
+from typing import Any
+
+from rulebook.english.grammar.frames import requirement
+from rulebook.english.grammar.nouns import is_people
+from rulebook.english.grammar.predicates import NEVER
+from rulebook.english.lexicon import DOER, EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, inflected, stem
+from rulebook.english.meaning.phrases import EQUALS
+from rulebook.english.meaning.references import is_kind
+from rulebook.english.syntax import (
+    ASIDE,
+    COMMANDED,
+    GAP,
+    Clause,
+    Join,
+    Not,
+    Noun,
+    Quality,
+    Rule,
+    Verb,
+    each_verb,
+    leaves,
+    moved,
+    nodes,
+    rewritten,
+)
+
+_MODALS = {"allow": "can", "permit": "can", "need": "must", "expect": "must"}
+
+
+def _passive(verb: Verb) -> tuple[Any, Verb] | None:
+    """ "Lend members a key" as "members" and "are lent a key"."""
+    who, *rest = verb.parts or [None]
+    if isinstance(who, str) and who in LISTS["particles"] and rest:  # "throw out any jar"
+        who, rest = rest[0], [who, *rest[1:]]
+    is_sent = isinstance(who, Noun) and who.det in ("pronoun", "any", "every", "that")  # "send it to the desk"
+    if rest[:1] == ["to"] and len(rest) == 2 and isinstance(rest[1], Noun) and not is_sent and not _is_plural(who):
+        who, rest = rest[1], [who]  # "we lend a key to members"
+    if not isinstance(who, Noun | Join) or verb.lemma in ("be", "have"):
+        return None
+    if verb.lemma in _MODALS and rest[:1] == ["to"] and rest[1:] and isinstance(rest[1], str):
+        return who, Verb(rest[1], tuple(rest[2:]), _MODALS[verb.lemma])
+    if verb.lemma in ("give", "award", "grant", "issue") and rest and isinstance(rest[0], Noun):
+        return who, Verb("get", tuple(rest), verb.modal)
+    if verb.lemma in LISTS["counting_as"] and len(named := rest[rest[:1] == ["as"] :]) == 1:
+        is_word = isinstance(named[0], str) or (
+            isinstance(named[0], Noun) and not named[0].det and not _is_plural(named[0])
+        )
+        words = (named[0],) if isinstance(named[0], str) else getattr(named[0], "words", ())
+        return who, Verb("be", (Quality(words) if is_word else named[0],), verb.modal)
+    return who, Verb("be", (Quality((inflected(verb.lemma, "VBN"),)), *rest), verb.modal)
+
+
+def _is_plural(noun: Any) -> bool:
+    return isinstance(noun, Noun) and noun.number == PLURAL and not noun.det
+
+
+def turned(clause: Any) -> Any:
+    """ "We lend members a key" as "Members are lent a key", and "Discard it" as "It is discarded, and must be"."""
+    if not isinstance(clause, Clause) or not isinstance(clause.subject, Noun) or clause.subject.words != ("we",):
+        return None
+    we, predicate = clause
+    is_denied = isinstance(predicate, Not)
+    verb = predicate.part if is_denied else predicate
+    found = _passive(verb) if isinstance(verb, Verb) else None
+    if we.mark != COMMANDED:
+        return found and rewritten(Clause(found[0], Not(found[1]) if is_denied else found[1]), turned)
+    first = next(leaves(found[0])) if found else None
+    is_done_to = first and (first.det in ("pronoun", "any", "every", "that") or (_is_plural(first) and first.clauses))
+    who, verb = found if found and is_done_to else (we._replace(words=("you",), mark=""), verb)
+    duty = each_verb(verb, lambda one: one._replace(modal=NEVER if is_denied else one.modal or "must"))
+    return Clause(who, Join("and", (duty, Not(verb) if is_denied else verb)) if is_done_to else duty)
+
+
+def with_sides(rule: Rule) -> Rule:
+    """In "If one player beats another, the winner ranks above the loser", those are the first and the second."""
+    if not isinstance(rule.main, Clause) or not any(
+        getattr(one, "mark", "") == "else" for one in nodes(rule.conditions)
+    ):
+        return rule
+    said = {word for one in nodes(rule.conditions) if isinstance(one, Noun) for word in one.kind}
+    sides = [
+        one
+        for one in nodes(rule.main)
+        if isinstance(one, Noun) and one.det == "the" and len(one.words) == 1 and one.owner is None and not one.clauses
+        if DOER.search(one.words[0]) and one.words[0] not in said
+    ]
+    if len(sides) != 2:
+        return rule
+    done = {stem(one.lemma) for one in nodes(rule.conditions) if isinstance(one, Verb) and one.lemma.isalpha()}
+    first, second = (one.words[0] for one in sides)
+    if stem(second) in done or (stem(first) not in done and (first in LISTS["receivers"] or first.endswith("ee"))):
+        sides.reverse()
+    marked = {one: Noun(one.at, "the", mark=mark) for one, mark in zip(sides, ("first", "second"), strict=True)}
+    return rule._replace(main=rewritten(rule.main, lambda node: marked.get(node) if isinstance(node, Noun) else None))
+
+
+def same_as_subject(node: Any) -> Any:
+    """In "may judge anyone from the same club", it is the judge's club."""
+    if not isinstance(node, Clause) or node.subject != GAP or not isinstance(verb := node.predicate, Verb):
+        return None
+    if not verb.parts or getattr(verb.parts[-1], "det", "") != "same":
+        return None
+    return Clause(GAP, verb._replace(parts=(*verb.parts, "as", Noun(verb.parts[-1].at + 1, "pronoun", ("",)))))
+
+
+def as_kinds(examples: Iterable[Noun], kind: Noun) -> Clause:
+    """ "Bikes and vans are vehicles"."""
+    one = Noun(kind.at + 100, "a", kind.kind, SINGULAR, kind.text)
+    return Clause(Join("and", tuple(examples)), Verb("be", (one,)))
+
+
+def as_members(clause: Any) -> Any:
+    """ "Dependants include spouses" says what is one, unlike "Meals include drinks"."""
+    if not isinstance(clause, Clause) or not _is_plural(kind := clause.subject) or kind.clauses or kind.owner:
+        return None
+    verb = clause.predicate
+    if not isinstance(verb, Verb) or verb.lemma != "include" or verb.modal or len(verb.parts) != 1:
+        return None
+    if not all(_is_plural(one) and is_people(one) for one in (kind, *leaves(verb.parts[0]))):
+        return None
+    each = (one._replace(words=own, others=()) for one in leaves(verb.parts[0]) for own in (one.words, *one.others))
+    return as_kinds(each, kind)
+
+
+def as_identity(clause: Any) -> Any:
+    """ "The sender and the payee are different people" as "The sender is not the payee"."""
+    if not isinstance(clause, Clause) or not isinstance(pair := clause.subject, Join) or len(pair.parts) != 2:
+        return None
+    is_denied = isinstance(clause.predicate, Not)
+    verb = clause.predicate.part if is_denied else clause.predicate
+    if pair.connective != "and" or not isinstance(verb, Verb) or verb.lemma != "be" or len(verb.parts) != 1:
+        return None
+    head = verb.parts[0]
+    is_same = getattr(head, "det", "") == "same" and head.kind == ("person",)
+    if not is_same and not (getattr(head, "mark", "") == "else" and head.number == PLURAL):
+        return None
+    same = Verb("be", (EQUALS, pair.parts[1]))
+    return Clause(pair.parts[0], same if is_same != is_denied else Not(same))
+
+
+def mutual_word(clause: Any) -> str:
+    """The "sibling" of "Ann and Bob are siblings", or the "married" of "Ann and Bob are married"."""
+    if not isinstance(clause, Clause) or not isinstance(clause.subject, Join) or len(clause.subject.parts) != 2:
+        return ""
+    verb = clause.predicate.part if isinstance(clause.predicate, Not) else clause.predicate
+    if (
+        not isinstance(verb, Verb)
+        or verb.lemma != "be"
+        or any(one.det not in ("name", "the") for one in leaves(clause.subject))
+    ):
+        return ""
+    head, *rest = verb.parts
+    if rest or not (isinstance(head, Quality) or (_is_plural(head) and head.owner is None and not head.clauses)):
+        return ""
+    word = " ".join(head.words if isinstance(head, Quality) else head.kind)
+    return word if word.split()[-1] in LISTS["mutual"] or word.endswith("mate") or word.startswith("co ") else ""
+
+
+def as_pair(clause: Any, known: Container[Any]) -> Any:
+    """Each is the other's, if the text speaks elsewhere of being someone's."""
+    if not (word := mutual_word(clause)) or ("role", word) not in known:
+        return None
+
+    def related(first: Noun, second: Noun) -> Clause:
+        def to_second(verb: Verb) -> Verb:
+            head = verb.parts[0]
+            return verb._replace(
+                parts=(head, "to", second) if isinstance(head, Quality) else (head._replace(owner=second),)
+            )
+
+        return Clause(first, each_verb(clause.predicate, to_second))
+
+    return Join("and", (related(*clause.subject.parts), related(*clause.subject.parts[::-1])))
+
+
+def defined_kind(rule: Rule) -> str:
+    """The "expert" of "An expert is a member who has passed". Empty if the rule could be no definition."""
+    if rule.conditions or rule.required or not isinstance(rule.main, Clause):
+        return ""
+    term, verb = rule.main
+    if not isinstance(term, Noun) or not isinstance(verb, Verb) or len(verb.parts) != 1 or verb.modal:
+        return ""
+    head = verb.parts[0]
+    if not isinstance(head, Noun) or not term.words or term.clauses:
+        return ""
+    if term.owner is not None:  # "Someone's uncle is a brother of their parent"
+        is_anyone = isinstance(term.owner, Noun) and term.owner.owner is None
+        is_anyone = is_anyone and (term.owner.det in ("a", "any") or term.owner.words == ("you",))
+        is_longer = getattr(head.owner, "owner", None) is not None or (head.clauses and head.owner is None)
+        return " ".join(term.kind) if is_anyone and is_longer and is_kind(verb) and head.kind != term.kind else ""
+    is_narrowed = head.amount or any(getattr(one, "connective", "") != ASIDE for one in head.clauses)
+    is_general = term.det == "a" or _is_plural(term)
+    fits = verb.lemma == "mean" or (is_kind(verb) and is_general and (is_narrowed or head.det == "any"))
+    return " ".join(term.kind) if fits else ""
+
+
+def with_converse(rule: Rule, known: Container[Any]) -> list[Rule]:
+    """A definition holds both ways. "A whale is a mammal that swims" is none, if the text says what is a whale."""
+    if not (kind := defined_kind(rule)):
+        return [rule]
+    term, verb = rule.main
+    head = verb.parts[0]
+    is_sure = verb.lemma == "mean" or head.det == "any" or head.kind[-1:] in ((), term.kind[-1:])
+    if not (is_sure or head.kind[-1] in EMPTY_NOUNS) and ("owned" if term.owner else "stated", kind) in known:
+        return [rule]
+    one = term._replace(at=head.at + 150, det="a", words=term.kind, number=SINGULAR, mark="")
+    if term.owner is not None:
+        owner = term.owner._replace(det="any") if term.owner.det == "a" else term.owner
+        head = rewritten(head, lambda node: owner if getattr(node, "mark", "") == "owner" else None)
+        return [Rule(Clause(head._replace(det="any"), Verb("be", (one._replace(at=term.at, owner=owner),))))]
+    converse = Rule(moved(Clause(head._replace(det="any"), Verb("be", (one,))), 400))
+    return [converse] if verb.lemma == "mean" or ("stated", kind) not in known else [rule, converse]
+
+
+def with_requirement(rule: Rule) -> list[Rule]:
+    """ "You need a permit to fish" also says that whoever has none may not."""
+    if rule.conditions or rule.required or not isinstance(rule.main, Clause):
+        return [rule]
+    subject, verb = rule.main
+    if not isinstance(verb, Verb) or any(one.det in ("name", "the") for one in leaves(subject)):
+        return [rule]
+    is_needed = verb.lemma == "need" and not verb.modal
+    if not is_needed and not (verb.modal == "must" and (verb.lemma in ("be", "have", "hold") or verb.tense)):
+        return [rule]
+    at = next((at for at, part in enumerate(verb.parts[1:-1], 1) if part == "to"), 0)
+    if not at or not isinstance(lemma := verb.parts[at + 1], str) or isinstance(verb.parts[at - 1], Quality):
+        return [rule]
+    rest = verb.parts[at + 2 :]
+    aim = Verb(lemma, (Quality(rest[:1]), *rest[1:]) if lemma == "be" and rest and isinstance(rest[0], str) else rest)
+
+    needed = requirement(Clause(subject, verb._replace(parts=verb.parts[:at])), aim, subject)
+    return [rule, moved(needed, 400)] if is_needed else [needed]

@@ -1,0 +1,176 @@
+"""Cutting a sentence into parts that can be read alone: at a colon, or at a joint if the whole is unread."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from rulebook.english.lexicon import AUXILIARIES, CLOSED, PLURAL, entry, personhood
+from rulebook.english.tokens import UNITS
+
+_COLON = re.compile(r"(?<=\S): +|,? [-–—] (?=\S)(?!.* [-–—] )")
+_JOINT = re.compile(r",? (?:and|but|while|whereas|so) (?=\w)|(?<=\w), (?=[A-Z]|the )")
+_CONDITIONAL = re.compile(r"(?i)\b(?:if|when|whenever|unless|once|provided|where|except|long as|only|otherwise)\b")
+_COUNTED = re.compile(
+    r"(?i)\b(?:two|three|four|five|six|seven|eight|nine|ten|\d+|following|these|several|our|the|'s)"
+    r" ((?:[a-z-]+ ){0,2}?[a-z]+)\b"
+)
+_LIST = re.compile(r"(?:[^,]{1,40}, )*[^,]{1,40},? and [^,]{1,40}")
+_LIST_AFTER_COMMA = re.compile(
+    r"(?i)(.*\b(?:two|three|four|five|six|seven|eight) [a-z ]+), (?:namely )?((?-i:[A-Z]|the ).* and .*)"
+)
+_THAT_AMOUNT = re.compile(r"\b(?:that|this) (?:date|day|deadline|time|amount|figure|limit|age|threshold|sum)\b")
+_AMOUNT = re.compile(r"\d{1,2} [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d{1,2}, \d{4}|[$£€]\d[\d,.]*\d|\d{4}-\d\d-\d\d")
+
+_HEDGE = re.compile(
+    r"(?i)\b(?:perhaps|maybe|possibly|probably|suppose|imagine|false|untrue|wrong|rarely|seldom|hardly)\b"
+)
+_NAME = re.compile(r"(?:The [A-Za-z]+(?: [A-Za-z]+)?|[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|#?\d+\w?)){0,2})")
+_LONG_NAME = re.compile(r"(?:The )?((?:[A-Z][a-z']+ ){1,3}(?:and|&|to|of)(?: [A-Z][a-z']+){1,3}) (?:is|has|was) ")
+_NAMED_AMOUNT = re.compile(
+    r"(?:The|Our) ((?:[a-z-]+ ){0,2}(?:limit|deadline|mark|threshold|minimum|maximum|cap|allowance|date|cut-?off|target"
+    r"|age|quota|budget|ceiling|standard|time))(?: for [a-z ]+)? is (?:set at )?"
+    r"((?:[A-Z][a-z]+ )?[$£€]?\d[^;]{0,24}?)\.?"
+)
+_COMPARED = re.compile(
+    r"\b(over|above|below|under|exceeds?|exceeding|than|reach(?:es|ed)?|meets?|least|most|before|after|by|within) the"
+    r" ([a-z-]+(?: [a-z-]+){0,3})"
+)
+
+
+def has_conditions(text: str) -> bool:
+    return bool(_CONDITIONAL.search(text))
+
+
+def with_amounts(text: str, before: str) -> str:
+    """Spells out "that date"."""
+    if not (found := _THAT_AMOUNT.search(text)):
+        return text
+    amounts = _AMOUNT.findall(f"{before} {text[: found.start()]}")
+    return _THAT_AMOUNT.sub(amounts[-1], text) if amounts else text
+
+
+def long_names(texts: Iterable[str]) -> dict[str, str]:
+    """Names with a small word in them, each with its term: "War and Peace is", "Intro to Law has"."""
+    found = (one[1] for text in texts if (one := _LONG_NAME.match(text)))
+    return {name: name.lower() for name in found if name.split()[0].lower() not in CLOSED}
+
+
+def named_amounts(texts: Iterable[str]) -> dict[str, str]:
+    """From "The limit is 20 kg"."""
+    found = (one for text in texts if text.startswith(("The ", "Our ")) and (one := _NAMED_AMOUNT.fullmatch(text)))
+    return {one[1].lower(): one[2] for one in found}
+
+
+def with_named_amounts(text: str, amounts: Mapping[str, str]) -> str:
+    """Spells out "over the limit"."""
+
+    def spelled(found: re.Match[str]) -> str:
+        words = found[2].split()
+        for size in range(len(words), 0, -1):
+            name = " ".join(words[:size])
+            own = [amount for key, amount in amounts.items() if f" {key}".endswith(f" {name}")]
+            if len(own) == 1 and words[size : size + 1] != ["of"]:
+                return " ".join(
+                    [re.sub("^meet(s?)", lambda one: f"reach{'es' * bool(one[1])}", found[1]), *own, *words[size:]]
+                )
+        return found[0]
+
+    return _COMPARED.sub(spelled, text) if amounts else text
+
+
+def at_colon(text: str) -> tuple[str, str] | None:
+    """A lead-in, and what it introduces."""
+    if (found := _COLON.search(text)) and not re.search(" [-–—] ", text[: found.start()]):
+        return text[: found.start()], text[found.end() :]
+    return (listed[1], listed[2]) if (listed := _LIST_AFTER_COMMA.fullmatch(text)) else None
+
+
+def _entry(text: str) -> str:
+    """ "Is a nurse", "has 3 points" or "has a rent of $5", from "nurse", "3 points" or "rent $5"."""
+    first, *_, last = words = [*text.lower().split(), text.lower().split()[-1]]
+    own = entry(first)
+    if first in AUXILIARIES or (words[2:] and own.verbs.get("s", (9,))[0] < 0.8):
+        return text
+    if first in ("age", "aged") or (first.isdigit() and (not words[2:] or last == "old")):
+        return f"is {text.removeprefix('age ')}"
+    if found := re.fullmatch(r"([a-z ]+?) (?:of )?([$£€]?\d.*)", text):
+        return text if "past" in own.verbs else f"has a {found[1]} of {found[2]}"
+    if first == "no" or first[0].isdigit():
+        return f"has {text}" if not UNITS.keys() & {last} else f"is {text}"
+    if "past" in own.verbs and words[2:] and words[1] in ("a", "an", "the"):
+        return text
+    is_kind = CLOSED.isdisjoint(words) and entry(last).noun < 0.3 and entry(last).number != PLURAL
+    if is_kind and not personhood(last):  # a spaniel is one, and a garden is had
+        return f"is a {text} and has a {text}"
+    return f"is {'a ' * is_kind}{text}"
+
+
+def record(lead: str, rest: str) -> list[str]:
+    """A sentence for each part of "Ann: nurse, aged 30, has a key". Empty if it is no such record."""
+    is_name = _NAME.fullmatch(lead) and (
+        lead[-1].isdigit() or re.match("The [A-Z]", lead) or entry(lead.split()[-1].lower()).number != PLURAL
+    )
+    parts = re.split(r"[,;] (?:and )?", rest.rstrip("."))
+    opens_a_clause = rest.split()[0] in (
+        "if",
+        "when",
+        "you",
+        "we",
+        "the",
+        "any",
+        "all",
+        "every",
+        "it",
+        "they",
+        "please",
+    )
+    if not is_name or opens_a_clause or any(not part or part[0].isupper() for part in parts) or has_conditions(rest):
+        return []
+    is_a_word = " " not in lead and entry(lead.lower()).noun == 0 and entry(parts[0].split()[0]).noun == 0
+    is_a_word = is_a_word and entry(parts[0].split()[0]).number == PLURAL  # "Parking: visitors pay"
+    return [] if is_a_word else [f"{lead} {_entry(part)}." for part in parts]
+
+
+def members(lead: str, rest: str) -> str:
+    """ "Ann and Bob are guests.", from "Two guests have come" and "Ann and Bob". Empty if it is no such list."""
+    kinds = []
+    for found in _COUNTED.finditer(lead):
+        words = lead[found.start(1) :].lower().split()[:3]
+        last = next((at for at, word in enumerate(words) if word.isalpha() and entry(word).number == PLURAL), None)
+        kinds += [] if last is None else [" ".join(words[: last + 1])]
+    words = lead.lower().split()[:3]  # "Applicants this year", "New members"
+    last = next((at for at, word in enumerate(words) if word.isalpha() and entry(word).number == PLURAL), None)
+    if last is not None and not kinds and CLOSED.isdisjoint(words[: last + 1]):
+        kinds.append(" ".join(words[: last + 1]))
+    if not kinds or not _LIST.fullmatch(names := rest.rstrip(".")):
+        return ""
+    names = re.sub(r"\ban? (?=[a-z])", "the ", names)
+    owner = re.match(r"((?:[A-Z][\w'-]* )+)has ", lead)  # "Ann has two children"
+    return f"{names[0].upper()}{names[1:]} are {kinds[0]}{f' of {owner[1].strip()}' if owner else ''}."
+
+
+def shortened(text: str) -> list[tuple[str, str]]:
+    """The sentence without one phrase between commas or one small word, and what was left out. Least lost first."""
+    text = text.rstrip(".!")
+    marks = [(0, 0), *(found.span() for found in re.finditer(r"[,;] | (?=(?:because|since|so that) )", text))]
+    spans = [(start, end) for (start, _), (end, _) in pairwise([*marks, (len(text), 0)])] if marks[1:] else []
+    spans = [(start, end + 1 if text[end : end + 1] == "," else end) for start, end in spans]
+    spans += [found.span() for found in re.finditer(r" [a-z]+\b(?![-'])", text) if _is_slight(found[0][1:])]
+    ways = []
+    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
+        lost, rest = text[start:end].strip(",; "), (text[:start] + text[end:]).strip()
+        is_main = not start and (has_conditions(lost) or has_conditions(rest.partition(" ")[0]))
+        if 2 * len(lost) < len(text) and text.count(" ") > 3 and not is_main and not _HEDGE.search(lost):
+            ways.append((f"{rest[0].upper()}{rest[1:]}.", lost))
+    return ways
+
+
+def _is_slight(word: str) -> bool:
+    return word in ("only", "even", "all", "both", "each", "then", "either", "so") or (
+        word not in CLOSED and entry(word).adverb < 1 and entry(word).noun > 1
+    )
+
+
+def at_joints(text: str) -> list[tuple[str, str]]:
+    """Each way to cut it in two."""
+    return [(text[: found.start()], text[found.end() :]) for found in _JOINT.finditer(text)]

@@ -1,0 +1,277 @@
+"""A document read as a whole: each sentence in the light of those before it, and then of all the others."""
+
+import re
+from collections import ChainMap, Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from deduction.errors import InputError
+from deduction.layout import Document
+from deduction.logic.atoms import atoms_in, kind_of
+from deduction.logical_form import Implication
+from rulebook.english.agreement import agreed, ranked
+from rulebook.english.grammar.chart import Unreadable
+from rulebook.english.grammar.nouns import IMPLIED
+from rulebook.english.grammar.sentences import MAX_WORDS, parses
+from rulebook.english.lexicon import CLOSED, entry
+from rulebook.english.meaning.conditions import Notes
+from rulebook.english.meaning.discourse import Context
+from rulebook.english.meaning.readings import Reading, readings_of
+from rulebook.english.pieces import (
+    at_colon,
+    at_joints,
+    has_conditions,
+    long_names,
+    members,
+    named_amounts,
+    record,
+    shortened,
+    with_amounts,
+    with_named_amounts,
+)
+from rulebook.english.tokens import Token, name_key, tokens_of
+
+MAX_STATEMENTS = 20_000
+_PLACES = 1_000  # between the words of one sentence and those of the next
+_LEAST_CONFIDENCE = 0.5
+_LONGEST_CUT, _MOST_CUTS = 400, 6
+_OTHERWISE = re.compile(r"(?i)otherwise\b|else\b|if not,|failing that\b")
+_RELATIVE = re.compile(r" (?:who|that|which|whose) ")  # after which "and" may go on with the clause
+_EXCEPTIONS = re.compile(r",? with (?:one|two|three|four|these|the following|a few) exceptions?: (?=[a-z])")
+_LIMITS = re.compile(r"(?i)^(?:for|on|in|during|at|after|before) (?!the record|short|brief)|\b(?:who|under \d|over \d)")
+_OWNED = re.compile(r"(?:^_ be|^_ have|^the) ([a-z ]+?) of [_#]")  # a noun that facts give to someone
+_PARTLY = "could be read only without its"
+NOT_FOUND = "no fact or rule was found in it"
+
+# Another reader, asked only if some sentence defeats the grammar: each statement in plain English, with a confidence.
+Paraphraser = Callable[[Document], Sequence[tuple[Sequence[str], float]]]
+
+
+class Statement(NamedTuple):
+    """What one plain sentence says. With no `forms`, `problem` says why; with both, why they are in doubt."""
+
+    sentence: int  # an index into the document's sentences
+    text: str
+    forms: tuple[Implication, ...]
+    notes: Notes
+    rivals: tuple[Reading, ...] = ()
+    problem: str = ""
+    confidence: float = 1.0
+
+
+@dataclass
+class _Draft:
+    origin: int  # an index into the document's statements
+    text: str
+    before: Context
+    parses: Sequence[tuple[float, Any]] = ()
+    readings: Sequence[Reading] = ()
+    problem: str = ""
+    doubt: str = ""  # of all its readings
+
+    @property
+    def after(self) -> Context:
+        return self.before.after(self.readings[0].tree if self.readings else ())
+
+
+def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> list[tuple[float, Any]]:
+    if len(tokens) > MAX_WORDS:
+        start = " ".join(token.text for token in tokens[:8])
+        raise InputError(
+            f'the sentence that starts "{start}" has {len(tokens)} words, over the limit of {MAX_WORDS}; split it'
+        )
+    return parses(tokens, number * _PLACES, is_question)
+
+
+def _statement(draft: _Draft, readings: Sequence[Reading]) -> Statement:
+    if not readings:
+        return Statement(draft.origin, draft.text, (), Notes(), (), draft.problem, 0.0)
+    best, *rivals = readings
+    confidence = 1 / sum(20 ** (best.cost - one.cost) for one in (best, *rivals))
+    doubt = draft.doubt or best.doubt
+    return Statement(
+        draft.origin, draft.text, best.forms, best.notes, tuple(rivals), doubt, confidence / (1 + bool(draft.doubt))
+    )
+
+
+def _is_beyond(statement: Statement) -> bool:
+    return statement.problem == NOT_FOUND or statement.problem.startswith(_PARTLY)
+
+
+class ReadBook:
+    """The seam between reading and reasoning: `statements` holds logical forms, and `question` makes one more."""
+
+    def __init__(self, document: Document, paraphrase: Paraphraser | None = None) -> None:
+        if (count := len(document.statements)) > MAX_STATEMENTS:
+            raise InputError(
+                f"the context has {count:,} sentences, over the limit of {MAX_STATEMENTS:,}; give the facts as a table"
+            )
+        self.document = document
+        own_it = [bool(re.search(r"(?i)\bits?\b", one.text)) for one in document.sentences]
+        self._rewritten = {text for sentence, text in document.statements if not own_it[sentence]}
+        whole = "\n".join(text for _, text in document.statements)
+        small = {entry(word).singular for word in set(re.findall(r"\b[a-z]+\b", whole))}
+        within = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b(?! [A-Z\d])", whole))
+        self._names = {
+            word for word in within if word.lower() not in CLOSED and entry(word.lower()).singular not in small
+        }
+        self._long_names = long_names(text for _, text in document.statements)
+        self.known: set[tuple[str, str]] = set()
+        self.uses: Counter[Any] = Counter()
+        self.introduced: set[int] = set()  # the sentences whose colon was understood
+        self._last = Context()
+        self._count = 0
+        self._limits: dict[str, str] = {}
+        statements = self._read([(origin, text) for origin, (_, text) in enumerate(document.statements)])
+        if paraphrase and any(self._may_matter(one) for one in statements):
+            statements = self._with_another_reader(statements, paraphrase(document))
+        self.statements = [one._replace(sentence=document.statements[one.sentence][0]) for one in statements]
+
+    def _may_matter(self, statement: Statement) -> bool:
+        """Whether it is unread, and has words that the other sentences use."""
+        words = (entry(word).singular for word in re.findall(r"[a-z]+", statement.text.lower()))
+        return _is_beyond(statement) and sum(bool(self.uses["noun", word]) for word in words) > 1
+
+    def _draft(self, origin: int, text: str, before: Context, earlier: _Draft | None = None) -> _Draft:
+        draft, tokens = _Draft(origin, text, before), self._tokens(text)
+        self._count += 1
+        try:
+            if _OTHERWISE.match(text):  # it is read with the rule before it
+                if not earlier or not before.rule or not before.rule.conditions:
+                    raise Unreadable('it has "otherwise" with no condition before it')
+                whole = _parsed([*tokens_of(earlier.text), Token(";", ";"), *tokens], self._count)
+                draft.parses = [(cost, rules[-1:]) for cost, rules in whole if rules[-1].otherwise]
+                draft.before = earlier.before
+            else:
+                draft.parses = _parsed(tokens, self._count)
+            draft.readings = readings_of(draft.parses, draft.before, (), False)
+        except Unreadable as reason:
+            draft.problem = str(reason)
+        return draft
+
+    def _drafts(self, origin: int, text: str, earlier: _Draft | None) -> list[_Draft]:
+        """One for the whole sentence, or one for each part that can be read alone."""
+        before = earlier.after if earlier else Context()
+        text = with_amounts(text, earlier.text if earlier else "")
+        text = _EXCEPTIONS.sub(", except ", text)
+        if (cut := at_colon(text)) and (entries := record(*cut)):
+            drafts: list[_Draft] = []
+            for one in entries:
+                drafts.append(self._draft(origin, one, drafts[-1].after if drafts else before))
+            if all(draft.readings for draft in drafts):
+                self.introduced.add(self.document.statements[origin][0])
+                return drafts
+        if cut and not has_conditions(cut[0]):
+            lead = self._draft(origin, cut[0], before)
+            last = lead if lead.readings else earlier
+            rest = self._drafts(origin, members(*cut) or cut[1][0].upper() + cut[1][1:], last)
+            if rest[0].readings:
+                if not (lead.readings or members(*cut)) and _LIMITS.search(cut[0]):
+                    return [replace(one, doubt=f'{_PARTLY} "{cut[0]}"') for one in rest]
+                self.introduced.add(self.document.statements[origin][0])
+                return [lead] * (bool(lead.readings) and cut[0].count(" ") > 1 and not members(*cut)) + rest
+        whole = self._draft(origin, text, before, earlier)
+        if whole.problem == NOT_FOUND and (aside := re.search(r" ?\(([^()]*)\)", text)):
+            rest = self._drafts(origin, text.replace(aside[0], "", 1), earlier)
+            left_out = _Draft(origin, aside[1], rest[-1].after, problem="its words in brackets were not read")
+            return [*rest, left_out] if rest[0].readings else [whole]
+        if whole.problem != NOT_FOUND or len(text) > _LONGEST_CUT:
+            return [whole]
+        for start, end in reversed(at_joints(text)[:_MOST_CUTS]) if not has_conditions(text) else ():
+            is_whole = start.count(" ") > 1 and not (_RELATIVE.search(start) and end[0].islower() and end[:4] != "the ")
+            if is_whole and (first := self._draft(origin, start, before)).readings:
+                second = self._draft(origin, end[0].upper() + end[1:], first.after)
+                return [first, second]
+        for shorter, lost in shortened(text)[:_MOST_CUTS]:
+            if (part := self._draft(origin, shorter, before)).readings:
+                return [replace(part, text=text, doubt=f'{_PARTLY} "{lost}"')]
+        return [whole]
+
+    def _read(self, statements: Sequence[tuple[int, str]]) -> list[Statement]:
+        drafts: list[_Draft] = []
+        self._limits = named_amounts(text for _, text in statements)
+        for origin, text in statements:
+            drafts += self._drafts(origin, with_named_amounts(text, self._limits), drafts[-1] if drafts else None)
+        self._last = drafts[-1].after if drafts else Context()
+
+        self.known = set()
+        for notes in (draft.readings[0].notes for draft in drafts if draft.readings):
+            self.known.update(("kind", kind.split()[-1]) for kind in notes.kinds)
+            self.known.update(("kind", kind) for kind in notes.kinds | notes.heads)
+            self.known.update(("role", " ".join(role)) for role in notes.roles)
+            self.known.update(("role", verb[5:-5]) for verb in notes.tenses if verb.endswith(" to _"))
+            self.known.update(("subject", name[8:]) for name in notes.individuals if name.startswith("subject "))
+        facts = (one for draft in drafts if draft.readings for one in draft.readings[0].forms if not one.conditions)
+        self.known.update(("stated", kind_of(atom.verb)) for form in facts for atom in atoms_in(*form.conclusions))
+        for form in (one for draft in drafts if draft.readings for one in draft.readings[0].forms):
+            for atom in atoms_in(*form.conclusions) if not form.conditions else ():
+                self.known.update(("owned", noun) for noun in _OWNED.findall(atom.verb) if "'s " not in atom.subject)
+        asked_about = {word for _, word in self.known}
+        for draft in drafts:
+            if any(not reading.notes.asked.isdisjoint(asked_about) for reading in draft.readings):
+                try:
+                    draft.readings = readings_of(draft.parses, draft.before, self.known, False)
+                except Unreadable as reason:
+                    draft.readings, draft.problem = (), str(reason)
+        chosen, self.uses = agreed([draft.readings for draft in drafts])
+        return list(map(_statement, drafts, chosen))
+
+    def _with_name(self, tokens: list[Token]) -> list[Token]:
+        """A first word is a name if it has its capital elsewhere too."""
+        if tokens and not tokens[0].is_name and tokens[0].text in self._names:
+            tokens[0] = Token(name_key(tokens[0].text), tokens[0].text, True)
+        return tokens
+
+    def _tokens(self, text: str) -> list[Token]:
+        tokens = self._with_name(tokens_of(text, self._long_names))
+        if text not in self._rewritten:
+            return tokens
+        return [one._replace(word=IMPLIED + one.word[2:]) if one.word in ("it", "its") else one for one in tokens]
+
+    def _with_another_reader(
+        self, own: list[Statement], paraphrases: Sequence[tuple[Sequence[str], float]]
+    ) -> list[Statement]:
+        """Its readings stand in for the unread sentences, or for all, where they fit the rest of the text better."""
+        texts = [text for _, text in self.document.statements]
+
+        def misfit(statements: Sequence[Statement]) -> int:
+            phrases = (
+                phrase
+                for one in statements
+                for phrase in one.notes.phrases
+                if phrase[0] not in ("slot", "typed", "give")
+            )
+            return sum(self.uses[phrase] == 1 for phrase in phrases) + 2 * sum(
+                not one.forms or _is_beyond(one) for one in statements
+            )
+
+        unread = {one.sentence for one in own if self._may_matter(one)}
+        sure = {at for at in unread if paraphrases[at][1] >= _LEAST_CONFIDENCE}
+        best = (float(misfit(own)), own, (self.known, self.uses, self._last))
+        for replaced, weight in ((sure, 1.0), (set(range(len(texts))), 2.0)):
+            plain = [
+                (at, one) for at, text in enumerate(texts) for one in (at in replaced and paraphrases[at][0]) or [text]
+            ]
+            found = self._read(plain)
+            if replaced and (cost := weight * misfit(found) + weight - 1) < best[0]:
+                for at, one in enumerate(found):
+                    confidence = paraphrases[one.sentence][1]
+                    if one.sentence in replaced and one.forms:
+                        problem = "is beyond the grammar, and may be misread" * (weight == 1 or confidence < 0.8)
+                        found[at] = one._replace(text=texts[one.sentence], problem=problem, confidence=confidence)
+                best = cost, found, (self.known, self.uses, self._last)
+        self.known, self.uses, self._last = best[2]
+        return best[1]
+
+    def question(
+        self, text: str, identifiers: Mapping[str, str] | None = None, uses: Counter[Any] | None = None
+    ) -> list[Reading]:
+        """The chosen reading, then its rivals. Raises `Unreadable`."""
+        identifiers = ChainMap(self._long_names, identifiers or {}) if self._long_names else identifiers  # type: ignore[arg-type]
+        found = _parsed(self._with_name(tokens_of(text, identifiers)), self._count + 2, True)
+        return ranked(readings_of(found, self._last, self.known, True), uses or self.uses)
+
+    def fact(self, text: str, identifiers: Mapping[str, str]) -> Reading:
+        """For what a table's column says. Raises `Unreadable`."""
+        return ranked(readings_of(_parsed(tokens_of(text, identifiers), 0), Context(), self.known, False), self.uses)[0]

@@ -1,0 +1,157 @@
+"""The trees that the grammar builds. They are tuples, so that rival readings share their parts."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from rulebook.english.lexicon import ANY, entry
+
+Words = tuple[str, ...]
+
+
+class Amount(NamedTuple):
+    """ "At least 3 points". Each test is an order, and a quantity or a noun phrase to compare with."""
+
+    tests: tuple[tuple[str, Any], ...]
+    noun: str = ""  # what is counted
+    measure: str = ""  # "age", for "18 years old"
+    either: bool = False  # one test is enough
+    is_count: bool = False  # the noun stands right after the number
+    is_exact: bool = False  # it says "exactly" or "only"
+
+
+class Noun(NamedTuple):
+    """A noun phrase. `at` is the place of its first word, and tells it from every other.
+
+    `det` is "name", "pronoun", "gap" (what a relative clause is about), "wh", "the", "that", "a", "another", "same",
+    "any", "every", "no", "some", "two", "each other", "group" ("all four"), or empty.
+    """
+
+    at: int
+    det: str
+    words: Words = ()
+    number: int = ANY
+    text: str = ""
+    owner: Any = None
+    clauses: tuple[Any, ...] = ()  # each has a gap
+    amount: Amount | None = None  # "a score of 80"
+    others: tuple[Words, ...] = ()  # "a dog or cat"
+    mark: str = ""  # "first", "second", "other" or "else"; for a name, its kind
+    person: float | None = None
+
+    @property
+    def kind(self) -> Words:
+        return singular(self.words)
+
+
+class Quality(NamedTuple):
+    """What follows "is" with no article: "high risk", "approved"."""
+
+    words: Words
+
+
+class Verb(NamedTuple):
+    """A verb and all that follows it: words, qualities, noun phrases and amounts."""
+
+    lemma: str
+    parts: tuple[Any, ...] = ()
+    modal: str = ""
+    tense: str = ""  # "past", "perfect", "future", or empty
+
+
+class Join(NamedTuple):
+    connective: str  # "and", "or" or "xor"
+    parts: tuple[Any, ...]
+
+
+class Not(NamedTuple):
+    part: Any
+
+
+class Clause(NamedTuple):
+    subject: Any
+    predicate: Any
+
+
+class Rule(NamedTuple):
+    """A fact is a rule with no conditions."""
+
+    main: Any
+    conditions: tuple[Any, ...] = ()
+    required: Any = None  # what follows "only if"
+    otherwise: Any = None
+    doubt: str = ""
+    lifts: bool = False  # it says where an earlier rule does not apply
+
+
+GAP = Noun(-1, "gap")
+# Connectives of one part: a clause between commas, and a denial that does not apply. The second is a verb too.
+ASIDE, LIFTED = "aside", "\0lifted"
+INCLUDING = "including"  # a connective of the kinds that a kind is said to include
+GAPPED = "\0gapped"  # the verb that "Ann scored 80, Bob 75" leaves out
+ECHO = Verb("")  # the "does" of "so does Bob"; its modal may say which auxiliary that was
+NUMBERED = "\0numbered"  # the rule that "rule 4" names
+LABEL = "ordinal number"  # the 3 of "level 3"
+COMMANDED = "commanded"  # the mark of the subject that a command leaves out
+
+
+def auxiliary_of(verb: Verb) -> str:
+    """What would echo it: "can", "must", "be", "have" or "do"."""
+    if verb.modal:
+        return verb.modal.split()[0]
+    return "have" if verb.tense == "perfect" else "be" if verb.lemma == "be" else "do"
+
+
+def head_of(words: Words) -> int:
+    """The place of the noun in "signed letter of consent", or in "level 3"."""
+    return (words.index("of") if "of" in words else len(words)) - 1
+
+
+def singular(words: Words) -> Words:
+    if not words:
+        return words
+    head = head_of(words)
+    return (*words[:head], entry(words[head]).singular, *words[head + 1 :])
+
+
+def nodes(tree: Any) -> Iterator[Any]:
+    if isinstance(tree, tuple):
+        yield tree
+        for part in tree:
+            if isinstance(part, tuple):
+                yield from nodes(part)
+
+
+def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
+    """`change` returns a node's replacement, or None to look inside it."""
+    if not isinstance(tree, tuple):
+        return tree
+    if (new := change(tree)) is not None:
+        return new
+    parts = [rewritten(part, change) for part in tree]
+    return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)
+
+
+def moved(tree: Any, by: int) -> Any:
+    """Borrowed words stand after the sentence's own, so that their pronouns find its subject."""
+
+    def change(node: Any) -> Any:
+        if isinstance(node, Noun) and node.at >= 0:
+            return Noun(node.at + by, *rewritten(tuple(node)[1:], change))
+        return None
+
+    return rewritten(tree, change)
+
+
+def each_verb(tree: Any, change: Callable[[Verb], Any]) -> Any:
+    """Changes the verbs of a predicate, and not those of the clauses within it."""
+    if isinstance(tree, Join):
+        return Join(tree.connective, tuple(each_verb(part, change) for part in tree.parts))
+    return Not(each_verb(tree.part, change)) if isinstance(tree, Not) else change(tree)
+
+
+def leaves(tree: Any) -> Iterator[Any]:
+    if isinstance(tree, Join):
+        for part in tree.parts:
+            yield from leaves(part)
+    else:
+        yield from leaves(tree.part) if isinstance(tree, Not) else (tree,)

@@ -1,0 +1,188 @@
+"""A sentence as words, with contractions spelled out, fillers dropped and one spelling for each joint."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rulebook.english.lexicon import AUXILIARIES, CLOSED, LISTS, entry, spelled, words_of
+
+UNITS = {spelling: unit for unit, spellings in LISTS["units"].items() for spelling in spellings}
+_FILLERS, _TITLES = words_of("fillers"), words_of("titles")
+_SAME = {tuple(phrase.split()): same.split() for same, phrases in LISTS["same"].items() for phrase in phrases}
+_OPENS_SAME = {phrase[0] for phrase in _SAME}
+_LONGEST_NAME = 8
+_TOKEN = re.compile(
+    r"(?i:n't|'(?:s|re|ve|ll))\b|(?<=s)'(?!\w)|(?:[A-Za-z]\.){2,}"
+    r"|(?:Mrs?|Ms|Dr|Prof|St|Mt|No)\.(?= \w)|(?:Ltd|Inc|Co|Corp)\.(?= [a-z])"
+    r"|°[CF]?|[<>]=?"
+    r"|(?<!\w)-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|(?:(?<![\w.])[-/@#.])?\w(?:(?!n't\b)[\w@/\\+#]|[-.:](?=\w)|(?<=[OD])'(?=[A-Z]))*|\S"
+)
+_NUMBER_AND_UNIT = re.compile(r"(-?[\d.]+)-?([A-Za-z/]+)(-olds?)?")
+_PLURAL_OWNER = re.compile(r"(?:[^']|(?<=\w)')*s'$")  # and no quotation is open
+_AGE_GROUP = re.compile(r"(?i)\b(?:the )?(under|over)-(\d+)s\b")
+_CONTRACTIONS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'": "'s"}
+_BEFORE_EMPHASIS = {"is", "are", "that", "who", "which", "not", "they", "it", "you", "can", "may", "must", "be"}
+_OPEN_BEFORE_NAMES = {
+    "like",
+    "unlike",
+    "meet",
+    "take",
+    "suppose",
+    "today",
+    "now",
+    "also",
+    "however",
+    "remember",
+    "note",
+}
+_DATED = re.compile(r"\b(?:(?:up to|out of) date|in charge(?= of))\b")
+_REMAINING = re.compile(r"^(?:The|All|Any|All the) remaining (?=[a-z]+s\b)")
+_EXCLUDED = re.compile(r" \(([a-z][a-z -]*) (?:are )?(?:excluded|excepted)\)")
+_GETS = ("get", "gets", "receive", "receives", "given", "issued")
+_RANGE = re.compile(r"\b(in the range|[a-z]+) (\d{1,6}(?:\.\d+)?) ?[-–] ?(\d{1,6}(?:\.\d+)?)(?![\w-])( ?[a-z%]+)?")
+_BEFORE_RANGE = ("aged", "of", "is", "are", "between", "from", "in the range", "scores", "score")
+_STUMPS = {"ca": "can", "wo": "will", "sha": "shall"}
+_MARKS = {"—": ",", "–": ",", "-": ",", ":": ","}
+
+
+class Token(NamedTuple):
+    word: str  # in lower case, with spaces for hyphens
+    text: str
+    is_name: bool = False  # or a part of one, by its capital or its digits
+    is_exact: bool = False  # an identifier from a table
+
+
+_BEFORE_ONLY = [[Token(word, word)] for word in ("is", "are")]  # "is reference only"
+
+
+def _pieces(sentence: str, identifiers: Mapping[str, str]) -> list[tuple[str, bool]]:
+    found = list(_TOKEN.finditer(sentence))
+    pieces, at = [], 0
+    while at < len(found):
+        for last in range(min(len(found), at + _LONGEST_NAME) - 1, at - 1, -1) if identifiers else ():
+            text = sentence[found[at].start() : found[last].end()]
+            is_word = text.lower() in CLOSED and not at and last + 1 < len(found) and found[1][0] not in AUXILIARIES
+            if text in identifiers and not is_word:
+                pieces.append((text, True))
+                at = last + 1
+                break
+        else:
+            text, at = found[at][0], at + 1
+            split = _NUMBER_AND_UNIT.fullmatch(text)
+            unit = split[2] if split and (split[2][1:] or split[2].islower()) else ""  # "4G" is a name
+            if split and (unit.lower() in UNITS or unit in ("am", "pm")):
+                pieces += [(split[1], False), (split[2].lower(), False), *[("old", False)] * bool(split[3])]
+            elif text not in "\"'`*“”" or (text == "'" and _PLURAL_OWNER.match(sentence, 0, found[at - 1].end())):
+                pieces.append((text, False))
+    return pieces
+
+
+def _from_to(found: re.Match[str]) -> str:
+    """ "Aged 5-11" and "5-11 kg" are ranges, and "room 5-11" is a name."""
+    before, low, high, after = found.groups()
+    is_range = before in _BEFORE_RANGE or before.endswith("ing") or (after or "").strip() in UNITS
+    if not is_range or float(low) >= float(high):
+        return found[0]
+    return f"{'' if before in ('between', 'from', 'in the range') else before} from {low} to {high}{after or ''}"
+
+
+def name_key(text: str) -> str:
+    word = text.lower()
+    if word[:-1] in _TITLES or word in ("ltd.", "inc.", "co.", "corp."):
+        return word.removesuffix(".")
+    return word.replace("-", " ") if word.replace("-", "").isalpha() else word
+
+
+def _is_name(texts: list[str], at: int) -> bool:
+    text, word = texts[at], texts[at].lower()
+    if at and "/" in text and texts[at - 1][0].isdigit():  # "125 g/L"
+        return False
+    if not text[0].isalpha() or not text.replace("-", "").isalpha():
+        return any(map(str.isalpha, text)) and word not in ("n't", "'s", "'re", "'ve", "'ll", "km/h", "°c", "°f")
+    following = texts[at + 1] if at + 1 < len(texts) else "."
+    if word in ("will", "may") and text[0].isupper() and not at:
+        return texts[-1] != "?" and following not in ("be", "not")
+    if not at:
+        opens_a_name = (
+            following[0].isupper() and following != "I" and not (word.endswith("ly") and entry(word).noun > 1)
+        )
+        return word not in CLOSED and word not in _OPEN_BEFORE_NAMES and (not text[1:].islower() or opens_a_name)
+    return not text.islower() and (word not in CLOSED or word in ("a", "i", "it", "us", "will", "may"))
+
+
+def tokens_of(sentence: str, identifiers: Mapping[str, str] | None = None) -> list[Token]:
+    """`identifiers` has names that stand as they are, whatever words they hold, each with its term."""
+    identifiers = identifiers or {}
+    if sentence.isupper() and " " in sentence and not identifiers:
+        sentence = sentence.capitalize()
+    sentence = _DATED.sub(lambda found: found[0].replace(" ", "-"), sentence).replace(" and/or ", " or ")
+    sentence = _EXCLUDED.sub(r", except \1,", sentence)
+    sentence = _REMAINING.sub("All other ", _RANGE.sub(_from_to, sentence))
+    pieces = _pieces(
+        _AGE_GROUP.sub(lambda one: f"people {one[1].lower()} {one[2]}", sentence) if "-" in sentence else sentence,
+        identifiers,
+    )
+    texts = [text for text, _ in pieces]
+    tokens: list[Token] = []
+    for at, (text, is_exact) in enumerate(pieces):
+        word = text.lower()
+        if is_exact or _is_name(texts, at):
+            tokens.append(Token(identifiers[text] if is_exact else name_key(text), text, True, is_exact))
+            continue
+        if texts[at + 1 : at + 2] == ["n't"]:
+            word = _STUMPS.get(word, word)
+        if word == "'s" and tokens and tokens[-1].word in ("it", "he", "she", "that", "who", "there", "what"):
+            word = "has" if texts[at + 1 : at + 2] in (["been"], ["got"], ["had"]) else "is"
+        word = _CONTRACTIONS.get(word) or _MARKS.get(word) or word
+        if word == "yet" and texts[at - 1] == "not" and texts[at + 1 : at + 2] and texts[at + 1][0].isdigit():
+            tokens[-1] = Token("under", "under")
+        if word[0].isalpha() and word != "no-one":
+            word = " ".join(map(spelled, word.split("-")))
+        tokens.append(Token(word, text))
+    return _tidied(_with_one_spelling(tokens))
+
+
+def _with_one_spelling(tokens: list[Token]) -> list[Token]:
+    words = [token.text if token.is_name else token.word for token in tokens]
+    plain, at = [], 0
+    while at < len(tokens):
+        for size in range(7, 0, -1) if words[at] in _OPENS_SAME else ():
+            phrase = tuple(words[at : at + size])
+            is_before_noun = phrase == ("for", "free") and "".join(words[at + 2 : at + 3]) not in (*CLOSED, *".,;?", "")
+            compares = phrase == ("no", "longer") and words[at + 2 : at + 3] == ["than"]
+            if (same := _SAME.get(phrase)) is not None and not (is_before_noun or compares):
+                plain += [Token(word, word) for word in same]
+                at += len(phrase)
+                break
+        else:
+            plain.append(tokens[at])
+            at += 1
+    return plain
+
+
+def _tidied(tokens: list[Token]) -> list[Token]:
+    while tokens and tokens[-1].word in (".", "!", "?", ";", ",") and not tokens[-1].is_exact:
+        tokens.pop()
+    kept: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token, following = tokens[at], tokens[at + 1].word if at + 1 < len(tokens) else ""
+        before = kept[-1].word if kept else ""
+        is_last = following in ("", ",", "when", "if", "unless", "and", "but", "provided")
+        is_filler = token.word in _FILLERS or (token.word in ("too", "either", "though") and is_last and bool(kept))
+        if token.word == "own" and kept[1:] and kept[-2].word in _GETS and not is_last:  # "get their own desk"
+            kept[-1], is_filler = Token("some", "their own"), True
+        is_filler = is_filler or (token.word == "own" and before in ("their", "its", "his", "her", "your", "'s"))
+        is_filler = is_filler or (token.word == "only" and not following and kept[-2:-1] in _BEFORE_ONLY)
+        is_emphasis = token.word.endswith(("self", "selves")) and before in _BEFORE_EMPHASIS and not is_last
+        if (
+            (is_filler or is_emphasis)
+            and not token.is_name
+            and not (before in ("is", "are") and not following and token.word != "too")
+        ):
+            if following == "," and before in (",", ""):  # "Shift workers, however, may not"
+                kept[-1:], at = [], at + 1
+        elif token.word != "," or before not in (",", ""):
+            kept.append(token)
+        at += 1
+    return kept[:-1] if kept and kept[-1].word == "," else kept

@@ -1,0 +1,131 @@
+"""What the name of a column says, as logical forms. The reader gets sentences with stand-ins, and no identifier."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from deduction.logic.atoms import NAMED, filled, terms_of
+from deduction.logical_form import Implication, Literal, Quantity
+from rulebook.definitions import X, Y
+from rulebook.english import ReadBook, Unreadable
+from rulebook.english.lexicon import AUXILIARIES, PREPOSITIONS, entry, inflected
+from rulebook.english.meaning.conditions import Notes
+from rulebook.english.tokens import UNITS
+from rulebook.tables.rows import in_words
+
+OBJECT, NUMBER, DATE = "Obj", "7919", "1979-07-19"
+KINDS = (
+    *("is", "is a", "is an", "isa", "a", "instance of", "type", "kind", "class", "category"),
+    *(
+        "role",
+        "status",
+        "state",
+        "job",
+        "title",
+        "job title",
+        "position",
+        *("tier", "level", "rank", "grade", "membership", "priority", "severity", "colour", "color", "size"),
+    ),
+)
+Meaning = tuple[Sequence[Implication], Notes]
+_STAND_INS = {"Subj": "\0subject", OBJECT: "\0object"}
+
+
+def words_and_unit(column: str) -> tuple[str, str]:
+    """ "Weight" and "kg", of "weight_kg". The "id" of "manager_id" says nothing."""
+    words = in_words(column).split()
+    if words[1:] and (unit := UNITS.get(words[-1])):
+        is_short = not unit.isalpha() or len(words[-1]) < 4
+        if column.rstrip()[-1] in ")]" or words[-2] == "in" or is_short:
+            return " ".join(words[: -2 if words[-2] == "in" else -1]), unit
+    return " ".join(words[:-1] if words[1:] and words[-1] in ("id", "ids") else words), ""
+
+
+def takes_a_thing(relation: str) -> bool:
+    """Whether a number after it may well be an identifier, as in "reports to 1042"."""
+    words = relation.split()
+    return bool(words) and (words[0] in AUXILIARIES or words[-1] in PREPOSITIONS or entry(words[0]).noun > 0.5)
+
+
+def is_a_quality(relation: str) -> bool:
+    """Whether 1 and 0 under it can only mean yes and no, as under "is_banned" and not under "children"."""
+    words = relation.split()
+    return bool(words) and (words[0] in AUXILIARIES or entry(words[-1]).describes or entry(words[-1]).noun > 0.5)
+
+
+def dated_wordings(relation: str) -> list[str]:
+    """Also "was hired on", for "hired" and for "hire date"."""
+    first, *rest = [word for word in relation.split() if word not in ("date", "of", "on", "at")] or ["date"]
+    verbs = {form: lemma for form, (cost, lemma) in entry(first).verbs.items() if cost < 1}
+    done = first if "past" in verbs else inflected(first, "VBN") if "base" in verbs else ""
+    done = "born" if first == "birth" else done
+    said = [f"was {done} on {DATE}", f"{done} on {DATE}"] if done and not rest else []
+    said += [f"{first} on {DATE}"] * ("s" in verbs and not rest)
+    return said + (wordings(relation, DATE, True) if not said or "date" in relation else [])
+
+
+def wordings(relation: str, value: str, is_number: bool = False) -> list[str]:
+    """The sentences that a row may stand for. `value` is empty, a stand-in, or words."""
+    first, last = relation.split()[0], relation.split()[-1]
+    verbs = {form for form, (cost, _) in entry(first).verbs.items() if cost < 1}
+    is_words = value not in ("", OBJECT) and not is_number
+    if relation in KINDS and is_words:
+        own = [f"is a {value}" if entry(value.split()[-1]).noun < 1 else f"is {value}"]
+        return own + (
+            [] if relation.startswith(("is", "a")) else [f"has {value} {relation}", f"'s {relation} is {value}"]
+        )
+    if relation in ("is a", "is an", "isa", "a"):
+        return []
+    if first in AUXILIARIES and not value:
+        return [relation, *([f"{first} a {relation[len(first) :]}"] if first in ("is", "has") else [])]
+    if first in AUXILIARIES:
+        named = relation[len(first) :].strip()
+        own = (
+            [f"'s {named} is {value}"]
+            if first == "has" and named and last not in PREPOSITIONS and "past" not in entry(named.split()[0]).verbs
+            else []
+        )
+        return own or [
+            f"{relation} {value}",
+            *([f"is a {named} {value}"] if first == "is" and last in ("of", "for") else []),
+        ]
+    own = (
+        [f"{relation} {value}"]
+        if verbs & {"s", "past"} or (value and "base" in verbs and (last in PREPOSITIONS or entry(first).noun > 0.5))
+        else []
+    )
+    if not value:
+        return [*own, f"is {relation}", *([f"is a {relation}", f"has a {relation}"] if entry(last).noun < 1 else [])]
+    if last in PREPOSITIONS and last != "of" and "s" in verbs:
+        return own
+    if last in PREPOSITIONS:
+        return [
+            *(own if last != "by" else ()),
+            f"is {relation} {value}",
+            *([f"is a {relation} {value}"] if entry(first).noun < 1 and first != last else []),
+        ]
+    if entry(last).noun >= 1 or (own and not is_number and "s" in verbs and first == last):
+        return own or [f"is {relation} {value}"]
+    plain = f"in the {value} {relation}" if is_words else ""
+    return [*own, f"'s {relation} is {value}", *([f"is {plain}", f"has {value} {relation}"] if plain else [])]
+
+
+def meanings(book: ReadBook, row: Literal, sentences: Sequence[str], denies: bool = False) -> Iterator[Meaning]:
+    """For each of the sentences that can be read, the rules from a `row` of the table to what it says."""
+    for sentence in sentences:
+        with suppress(Unreadable):
+            reading = book.fact(f"Subj {sentence}.".replace(" 's", "'s"), _STAND_INS)
+            forms = []
+            facts = (form for form in (*reading.forms, *reading.notes.implied) if not form.conditions)
+            for one in (one for form in facts for one in form.conclusions):
+                if isinstance(one, Literal) and one.atom.verb != NAMED:
+                    values: dict[Any, Any] = {"\0subject": X, "\0object": Y}
+                    amounts = (term for term in terms_of(one.atom) if isinstance(term, Quantity))
+                    own = filled(
+                        one, values | {term: Y for term in amounts if NUMBER in term.text or DATE in term.text}
+                    )
+                    is_about_it = X in terms_of(own.atom)
+                    if is_about_it or not denies:
+                        forms.append(Implication((row,) * is_about_it, (own.negated() if denies else own,)))
+            reading.notes.implied.clear()
+            yield forms, reading.notes

@@ -1,0 +1,167 @@
+"""A read book and its facts, ready to be asked: its clauses, the guesses in them, and how to cite each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+from deduction.errors import InputError
+from deduction.layout.page import quoted
+from deduction.logic.atoms import MENTIONED, NAMED, atoms_in, claim, every, signed, terms_of
+from deduction.logic.clauses import IMPLIED, TABLE, Clause, Index, Row, clauses_of, is_definite
+from deduction.logic.datalog import Solver
+from deduction.logical_form import Implication, Literal, Variable
+from rulebook.counts import counts
+from rulebook.doubts import loose_ends
+from rulebook.doubts.near_matches import Guess, NearMatches
+from rulebook.english import ReadBook
+from rulebook.english.meaning.conditions import Notes
+from rulebook.english.wording import Wording
+from rulebook.tables import Table
+from rulebook.vocabulary import Vocabulary, forms_and_notes
+
+FIRST_GUESS = -10  # the source of the first guess that is taken; the others count down
+Part = tuple[int, Sequence[Implication], Notes]
+
+
+class Program:
+    """Clauses for the solver, and the rules behind them for proofs."""
+
+    def __init__(self, exceptions: bool) -> None:
+        self.exceptions = exceptions
+        self.index = Index()
+        self.rules: defaultdict[str, list[tuple[int, Implication, Literal]]] = defaultdict(list)
+        self._implied: set[Implication] = set()
+
+    def compiled(self, forms: Iterable[Implication], source: int) -> list[Clause]:
+        return [clause for form in forms if is_definite(form) for clause in clauses_of(form, source, self.exceptions)]
+
+    def add(self, forms: Iterable[Implication], source: int) -> None:
+        forms = list(forms)
+        if source == IMPLIED:
+            forms = [form for form in dict.fromkeys(forms) if form not in self._implied]
+            self._implied.update(forms)
+        self.index.add_clauses(self.compiled(forms, source))
+        for form in forms:
+            is_rule = form.conditions and is_definite(form) and not form.necessary
+            for head in form.conclusions if is_rule else ():
+                if isinstance(head, Literal) and head.positive:
+                    self.rules[head.atom.verb].append((source, form, head))
+
+
+class Theory:
+    def __init__(self, book: ReadBook, table: Table | None, exceptions: bool) -> None:
+        self.book, self.table = book, table
+        parts = forms_and_notes(book.statements)
+        parts += [(TABLE, *reading) for reading in table.readings] if table else []
+        self.wording = Wording(notes for _, _, notes in parts)
+        if table:
+            self.wording.spellings.maps.insert(0, table.spellings)
+        self.uses = book.uses + Counter(
+            phrase for _, _, notes in parts[len(book.statements) :] for phrase in notes.phrases
+        )
+        self.vocabulary = Vocabulary(parts)
+        self.generic = {key for _, _, notes in parts for key in notes.generic}
+        self.program = Program(exceptions)
+        terms = (
+            term
+            for _, forms, _ in parts
+            for form in forms
+            for atom in atoms_in(*form.conditions, *form.conclusions)
+            for term in terms_of(atom)
+        )
+        self.mentioned = {
+            term: None
+            for term in terms
+            if isinstance(term, str) and not isinstance(term, Variable) and "'s " not in term
+        }
+        for source, forms, notes in parts:
+            try:
+                self.program.add(forms, source)
+            except InputError as error:
+                raise InputError(f"{self.place(source)}: {error}") from None
+            self.program.add((form for form in notes.implied if not self._is_own(form)), IMPLIED)
+            self.program.add(filter(self._is_own, notes.implied), source)
+        self.program.add((Implication((), (claim(MENTIONED, term),)) for term in self.mentioned), IMPLIED)
+        self.program.add(self.vocabulary.definitions, IMPLIED)
+
+        self.near = NearMatches(self.vocabulary, self.wording, self.place, [one.text for one in book.statements])
+        self.guesses: dict[int, Guess] = {}
+        self.guesses_by_verb: defaultdict[str, list[int]] = defaultdict(list)
+        near = list(self.near.guesses())
+        for guess in chain(near, self._loose_ends(near), self._counts(near), self._rivals()):
+            self.guesses[source := FIRST_GUESS - len(self.guesses)] = guess
+            if guess.taken:
+                self.program.add(guess.forms, source)
+            forms = (*guess.forms, *(() if guess.replaces is None else book.statements[guess.replaces].forms))
+            for verb in concluded(forms):
+                self.guesses_by_verb[verb].append(source)
+
+    @staticmethod
+    def _is_own(form: Implication) -> bool:
+        """Whether a proof should cite the sentence for it: what is said of "Ann's badge"."""
+        return any("'s " in str(atom.subject) or atom.object for atom in atoms_in(*form.conclusions))
+
+    def _loose_ends(self, near: Iterable[Guess]) -> Iterable[Guess]:
+        statements, text = self.book.statements, self.vocabulary
+        settled = {guess.source for guess in near if guess.taken and any(map(denies, guess.forms))}
+        yield from loose_ends.idle_denials(statements, text, self.quote, settled)
+        yield from loose_ends.further_conditions(statements, self.quote)
+        yield from loose_ends.lifted_bans(statements, text, self.quote)
+        yield from loose_ends.lapsed_belongings(text, self.wording)
+        yield from loose_ends.relatives(text, self.wording)
+
+    def _counts(self, near: Iterable[Guess]) -> Iterable[Guess]:
+        """They are made last, from the guesses that were taken. One of what rules conclude may feed itself."""
+        text = self.vocabulary
+        given = text.given | concluded(form for guess in near if guess.taken for form in guess.forms)
+        wanted = [verb for verb in text.by_verb[False] if verb not in given]
+        table = self.table.rows if self.table else None
+        for each, forms in counts(wanted, given, lambda: Solver([self.program.index], table), self.is_named):
+            warning = f'the cases of "{self.wording.clause(every(*each))}" were counted'
+            yield Guess(warning, forms, True, is_safe=each[0].atom.verb not in text.ruled)
+
+    def _rivals(self) -> Iterable[Guess]:
+        for source, statement in enumerate(self.book.statements):
+            for rival in statement.rivals:
+                wording = Wording([rival.notes], self.wording)
+                added = Vocabulary([(source, rival.forms, rival.notes)], self.vocabulary).definitions
+                warning = f"{self.quote(source)} may also mean: {wording.forms(rival.forms)}"
+                loses = frozenset(concluded(statement.forms) - concluded((*rival.forms, *added)))
+                yield Guess(warning, (*rival.forms, *rival.notes.implied, *added), False, source, source, loses=loses)
+
+    def place(self, source: int) -> str:
+        if source < 0:
+            return self.table.name if source == TABLE and self.table else "a guess"
+        number = self.book.statements[source].sentence
+        return f"sentence {number + 1} on line {self.book.document.sentences[number].line}"
+
+    def quote(self, source: int) -> str:
+        if source < 0:
+            return self.place(source)
+        return (
+            f"{self.place(source)}, {quoted(self.book.document.sentences[self.book.statements[source].sentence].text)},"
+        )
+
+    def cite(self, source: int, row: Row | None) -> tuple[int | None, str, int]:
+        if source >= 0:
+            number = self.book.statements[source].sentence
+            return number, *self.book.document.sentences[number][:2]
+        if row and self.table:
+            return None, *self.table.cite(row)
+        return None, "", 0
+
+    def is_known(self, term: Any) -> bool:
+        return term in self.mentioned or bool(self.table and term in self.table.spellings)
+
+    def is_named(self, term: Any) -> bool:
+        return term in self.vocabulary.names or bool(self.table and term in self.table.spellings)
+
+
+def denies(form: Implication) -> bool:
+    return not any(literal.positive for one in form.conclusions for literal in signed(one))
+
+
+def concluded(forms: Iterable[Implication]) -> set[str]:
+    heads = (head for form in forms for head in (form.conditions[-1:] if form.necessary else ()) + form.conclusions)
+    return {atom.verb for atom in atoms_in(*heads)} - {NAMED}

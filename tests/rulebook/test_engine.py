@@ -1,0 +1,162 @@
+"""The engine against clingo, and `ask` against `prove`."""
+
+from decimal import Decimal
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+import ima
+from benchmarks.fact_tables import facts, program
+from deduction.logic import datalog as solver
+from deduction.logic.atoms import MENTIONED, claim, every, negation
+from deduction.logic.datalog import Solver
+from deduction.logic.quantities import exactly
+from deduction.logical_form import Comparison, Implication, Variable
+from deduction.ruletaker_style import generate_problem
+from rulebook.theory import Program
+
+clingo = pytest.importorskip("clingo")
+
+NAMES, VARIABLES = "abc", [Variable(name) for name in "WXYZ"]
+VERBS = {"p": 1, "q": 2, "r": 2, "s": 1, "t": 2, "u": 1}
+
+
+def written(literal):
+    verb, terms = literal.atom.verb, (literal.atom.subject, *literal.atom.object)
+    return f"{verb}({','.join(terms)})"
+
+
+def random_program(rng, stratified):
+    """Forms and the same for clingo, with joins, recursion, numbers, negated groups and exceptions."""
+    order = list(VERBS)
+    forms = [Implication((), (claim(MENTIONED, name),)) for name in NAMES]
+    lines = [f"thing({name})." for name in NAMES]
+
+    def atom(verbs, terms):
+        verb = rng.choice(verbs)
+        return claim(verb, *rng.choices(terms, k=VERBS[verb]))
+
+    for name in NAMES:
+        size = rng.randrange(4)
+        forms.append(Implication((), (claim("size #", name, exactly(Decimal(size))),)))
+        lines.append(f"size({name},{size}).")
+    for fact in (atom(order[:4], NAMES) for _ in range(8)):
+        forms.append(Implication((), (fact,)))
+        lines.append(f"{written(fact)}.")
+    for number in range(8):
+        level, denies = rng.randrange(1, len(order)), rng.random() < 0.2
+        lower = order[:level] if stratified else order
+        body = [atom(lower if denies else order[: level + 1], [*VARIABLES, "a"]) for _ in range(rng.randint(1, 3))]
+        bound = sorted({term for one in body for term in (one.atom.subject, *one.atom.object)})
+        head, conditions, texts = atom([order[level]], bound), list(body), list(map(written, body))
+        if rng.random() < 0.5:
+            group = [atom(lower, [*bound, Variable("V")]) for _ in range(2)]
+            conditions.append(negation(every(*group, claim(MENTIONED, Variable("V")))))
+            texts.append(f"not g{number}({','.join(bound)})")
+            lines.append(
+                f"{texts[-1][4:]} :- {', '.join([*map(written, group), *(f'thing({one})' for one in bound)])}."
+            )
+        if rng.random() < 0.3:
+            sign, limit = rng.choice(["<", "<=", ">", ">="]), rng.randrange(4)
+            conditions += [
+                claim("size #", bound[0], Variable("N")),
+                Comparison(Variable("N"), sign, exactly(Decimal(limit))),
+            ]
+            texts += [f"size({bound[0]},N)", f"N {sign} {limit}"]
+        forms.append(Implication(tuple(conditions), (head.negated() if denies else head,)))
+        exception = f"no_{written(head)}"
+        lines.append(
+            f"{exception if denies else written(head)} :- {', '.join(texts + [f'not {exception}'] * (not denies))}."
+        )
+    return forms, "\n".join(lines)
+
+
+@pytest.mark.parametrize(("stratified", "wide"), [(True, 64), (False, 64), (False, 0)])
+def test_the_engine_agrees_with_clingo(stratified, wide, monkeypatch):
+    monkeypatch.setattr(solver, "_WIDE", wide)
+    seen = set()
+    for seed in range(150):
+        forms, text = random_program(Random(seed), stratified)
+        control, program = clingo.Control(["0", "--warn=none"]), Program(exceptions=True)
+        control.add(text)
+        control.ground()
+        with control.solve(yield_=True) as found:
+            models = [set(map(str, model.symbols(atoms=True))) for model in found]
+        program.add(forms, 0)
+        shared = Solver([program.index])
+        for verb, size in VERBS.items():
+            for terms in product(NAMES, repeat=size):
+                value = shared.value((verb, *terms))
+                assert value is Solver([program.index]).value((verb, *terms))
+                assert value is not None or not stratified
+                assert value is None or all((written(claim(verb, *terms)) in model) is value for model in models), text
+                seen.add(value)
+    assert seen == ({True, False} if stratified else {True, False, None})
+
+
+def test_ask_and_prove_agree_on_generated_theories():
+    for problem in (generate_problem(3, "test", index) for index in range(12)):
+        questions = [question.text for question in problem.questions]
+        asked = ima.ask(problem.context, questions, exceptions=False)
+        assert [one.answer for one in asked] == [one.answer for one in ima.prove(problem.context, questions)]
+
+
+@pytest.mark.parametrize("exceptions", [False, True])
+def test_ask_and_prove_agree_on_phrases_and_denials(exceptions):
+    qualities = ["a manager", "a senior manager", "senior", "a former manager", "calm", "very calm", "a pilot"]
+    deeds = ["has a badge", "has a valid badge", "likes Bob", "can swim"]
+
+    def said(rng, positive):
+        if rng.random() < 0.6:
+            return f"is {'' if positive else 'not '}{rng.choice(qualities)}"
+        deed = rng.choice(deeds)
+        plain = deed.replace("has", "have").replace("likes", "like")
+        return deed if positive else "cannot swim" if deed == "can swim" else f"does not {plain}"
+
+    seen = set()
+    for rng in map(Random, range(40)):
+        facts = [f"{rng.choice(['Ann', 'Bob'])} {said(rng, rng.random() < 0.9)}." for _ in range(4)]
+        rules = [
+            f"If something {said(rng, rng.random() < 0.8)} then it {said(rng, rng.random() < 0.7)}." for _ in range(4)
+        ]
+        theory, questions = " ".join(facts + rules), [f"Ann {said(rng, True)}." for _ in range(5)]
+        asked, proved = (call(theory, questions, exceptions=exceptions) for call in (ima.ask, ima.prove))
+        assert [one.answer for one in asked] == [one.answer for one in proved], theory
+        seen.update(one.answer for one in proved)
+    assert seen == {True, False, None}
+
+
+def test_prove_overrides_only_when_told_to():
+    theory = "Pip is big. Pip is heavy. Big things are fast. Heavy things are not fast."
+    assert ima.prove(theory, "Pip is fast.")[0].status == "contradictory"
+    [answer] = ima.prove(theory, "Pip is fast.", exceptions=True)
+    assert (answer.answer, answer.status, answer.warnings) == (False, "denied", ())
+    assert {line.sentence for line in answer.proof} == {0, 1, 2, 3}
+    assert ima.prove("Ann is a senior manager.", "Ann is a manager.")[0].answer is True
+
+
+def test_a_false_answer_is_explained_without_a_search_of_the_whole_table(monkeypatch):
+    book = ima.RuleBook(" ".join(program()[0][:4]), list(islice(facts(20_000), 20_000)))
+    monkeypatch.setattr(solver, "MAX_STEPS", 3_000)
+    [answer] = book.ask("Can p114 view f106?")
+    assert (answer.answer, answer.missing) == (False, ("p114 oversees p100",))
+
+
+def test_a_deep_chain_needs_no_recursion_and_too_much_work_is_refused(monkeypatch):
+    rows = [(f"n{at}", "feeds", f"n{at + 1}") for at in range(1500)] + [("n0", "is", "live")]
+    book = ima.RuleBook("If something that is live feeds a thing, that thing is live.", rows)
+    [answer] = book.ask("Is n1500 live?")
+    assert (answer.answer, answer.depth, len(answer.proof)) == (True, 1500, 3001)
+    monkeypatch.setattr(solver, "MAX_STEPS", 1000)
+    with pytest.raises(ima.InputError, match="over 1,000 matches"):
+        book.ask("Is n1500 live?")
+
+
+def test_a_hopeless_join_is_refused_before_it_is_made(monkeypatch):
+    book = ima.RuleBook("Every cook knows every cook.", [(f"p{at}", "is a", "cook") for at in range(2000)])
+    made, conclude = [], Solver._conclude
+    monkeypatch.setattr(Solver, "_conclude", lambda *own: made.append(conclude(*own)))
+    with pytest.raises(ima.InputError, match="over 2,000,000 matches"):
+        book.ask("Who knows anyone?")
+    assert len(made) < solver.MAX_STEPS / 10
