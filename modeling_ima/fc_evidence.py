@@ -167,20 +167,6 @@ class Wording:
         conclusions = " and ".join(self.claim(claim) for claim in rule if claim.role == CONCLUSION)
         return f"{conditions} => {conclusions}" if conditions else conclusions
 
-    def plainly(self, rule: Rule) -> str:
-        """As a sentence of the plainest English."""
-
-        def clause(claim: Claim) -> str:
-            verb = ("is not " if claim.negated else "is ") if claim.predicate[0] == IS else "never " * claim.negated
-            subject = "it" if claim.subject in (SOMEONE, ()) else self._subject(claim, SOMEONE).replace("X's", "its")
-            is_name = claim.subject == SOMEONE or not claim.subject or subject[:1].isupper() or subject[:4] == "its "
-            return f"{'' if is_name else 'the '}{subject} {verb}{self._predicate(claim, 'it').lower()}"
-
-        conditions = ", and ".join(" or ".join(map(clause, group)) for group in alternatives(rule))
-        conclusions = " and ".join(clause(claim) for claim in rule if claim.role == CONCLUSION)
-        text = f"If {conditions}, then {conclusions}." if conditions else f"{conclusions}."
-        return re.sub(r"\bit\b", "something", text, count=1) if any(claim.atom.has() for claim in rule) else text
-
     def reading(self, row: int, rules: Sequence[Rule]) -> SentenceReading:
         reading, text = self.readings[row], self.sentence(row)
         form = "; ".join(self.rule(rule) for rule in rules if rule)
@@ -215,12 +201,6 @@ class Explainer:
             for claim in rule:
                 if claim.role == CONCLUSION and not claim.negated:
                     self._concluding.setdefault(_first_word(claim.atom), []).append((index, claim))
-
-    def paraphrases(self) -> list[tuple[list[str], float]]:
-        plain: list[list[str]] = [[] for _ in self.readings]
-        for row, rule in zip(self.sentences, self.rules, strict=True):
-            plain[row] += [self.wording.plainly(rule)] if rule else []
-        return [(own, reading.confidence) for own, reading in zip(plain, self.readings, strict=True)]
 
     def warnings(self) -> list[str]:
         found = [

@@ -15,7 +15,7 @@ from .errors import ModelInputError
 from .fc_agreement import Vocabulary
 from .fc_claims import Reading
 from .fc_configuration import IMAFCConfig
-from .fc_evidence import UNSURE_BELOW, Answer, Explainer, SentenceReading, Wording
+from .fc_evidence import Answer, Explainer, SentenceReading, Wording
 from .fc_gist import WARNING, GistReader
 from .fc_memory import Reasoner
 from .fc_names import with_stand_ins
@@ -137,12 +137,6 @@ class IMAFCModel(TheoryModel):
     def read(self, tokenizer: Any, context: str) -> list[SentenceReading]:
         """How each sentence of `context` is understood."""
         return self._explainer(tokenizer, context, [])[0].readings
-
-    def paraphrase(self, tokenizer: Any, context: str) -> list[tuple[list[str], float]]:
-        """Each sentence of `context` as the plain sentences that it was read as, with the reader's confidence."""
-        explainer, is_gist = self._explainer(tokenizer, context, [])
-        most = 0.9 * UNSURE_BELOW if is_gist else 1.0  # an answer from the gist deserves a warning
-        return [(plain, min(confidence, most)) for plain, confidence in explainer.paraphrases()]
 
     def _explainer(
         self, tokenizer: Any, context: str, questions: list[str], sources: Any = None

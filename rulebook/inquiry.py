@@ -19,7 +19,6 @@ from deduction.parsing import ParseError
 from rulebook.english.classical.doubts import LOOSE_PRONOUN, OPEN_TO_RIVALS
 from rulebook.english.classical.links import roots
 from rulebook.english.classical.premises import EXCLUDES_BOTH, Interpretation, Parse, Premise, Text, parse
-from rulebook.english.classical.second_reader import Statement, statements_of
 from rulebook.english.classical.trees import Phrase
 from rulebook.english.classical.words import Key, words_key
 
@@ -27,6 +26,11 @@ MAX_STATEMENTS = 2_000
 _SHOWN_IN_A_CASE = 30
 _SHOWN_WARNINGS = 5
 _MOST_CLASHES = 6
+
+
+class Statement(NamedTuple):
+    sentence: int  # an index into the document's sentences
+    text: str
 
 
 class Finding(NamedTuple):
@@ -47,19 +51,14 @@ class Finding(NamedTuple):
 class Inquiry:
     """With `assume`, what the text leaves unsaid may settle a question, under a warning. Otherwise it only warns."""
 
-    def __init__(
-        self, document: Document, logic: Logic, assume: bool = False, statements: Sequence[Statement] = ()
-    ) -> None:
+    def __init__(self, document: Document, logic: Logic, assume: bool = False) -> None:
         self.document, self.logic, self.assume = document, logic, assume
-        self.statements = statements or statements_of(document, logic)
+        self.statements = [Statement(*pair) for pair in document.statements]
         if (count := len(self.statements)) > MAX_STATEMENTS:
             raise InputError(
                 f"the context has {count:,} sentences, over the {logic} logic's limit of {MAX_STATEMENTS:,}; split it"
             )
         self.text = Text([one.text for one in self.statements])
-        for number, one in enumerate(self.statements):
-            if one.doubt and self.text.parses[number].tree:
-                self.text.parses[number] = self.text.parses[number]._replace(doubt=one.doubt)
         self._reasoners: dict[object, Reasoner] = {}
 
     def refuse_if_unread(self) -> None:

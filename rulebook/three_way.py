@@ -11,8 +11,6 @@ from deduction.logic import Logic
 from deduction.logic.writing import write_formula
 from rulebook import Answer, Fault, SentenceReading
 from rulebook.answers import Step
-from rulebook.english.classical.second_reader import statements_of
-from rulebook.english.reader import Paraphraser
 from rulebook.inquiry import Finding, Inquiry
 
 
@@ -45,14 +43,8 @@ def find(inquiry: Inquiry, doubts: Doubts, question: str, evidence: bool = True)
 
 
 class ThreeWayBook:
-    """`paraphrase` is a learned reader. It is asked about what defeats the grammar or, if `trusted`, about all."""
-
-    def __init__(
-        self, document: Document, logic: Logic, paraphrase: Paraphraser | None = None, trusted: bool = False
-    ) -> None:
-        self.inquiry = Inquiry(
-            document, logic, assume=True, statements=statements_of(document, logic, paraphrase, trusted)
-        )
+    def __init__(self, document: Document, logic: Logic) -> None:
+        self.inquiry = Inquiry(document, logic, assume=True)
         self._doubts = Doubts(document, has_exceptions=False)
 
     def answer(self, question: str, evidence: bool = True) -> ThreeWayAnswer:
@@ -79,7 +71,7 @@ class ThreeWayBook:
                 read.unresolved.get(number, parse.doubt),
             )
             warning = doubt and f"{'may be misread' if form else 'was left out'}: {doubt}"
-            confidence = min(own.confidence, statement.confidence if form else 0.0)
+            confidence = min(own.confidence, float(bool(form)))
             form = "; ".join(filter(None, [own.form, form]))
             found[statement.sentence] = replace(
                 own, form=form, confidence=confidence, warning=own.warning or warning or None

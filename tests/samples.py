@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from deduction.ruletaker_style import generate_problem
 from ima.cli import main
 from ima.data.table import QuestionTable
 from ima.families.registry import choose_model
+from ima.inference.checkpoints import load
 
 ROOT = Path(__file__).parent.parent
 
@@ -117,3 +119,8 @@ def python(*arguments, cwd=ROOT, **environment):
     )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
     return done
+
+
+@cache
+def ready_fc():
+    return load("ima-fc")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from deduction.errors import InputError
@@ -12,22 +11,8 @@ from deduction.layout.meaning import Doubts
 from deduction.layout.page import quoted
 from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
-from ima.answering.rule_book import RuleBook, checked_document, ready_checkpoint
+from ima.answering.rule_book import RULEBOOK, RuleBook, checked_document, is_reader
 from ima.support.errors import as_input_errors
-from rulebook.three_way import ThreeWayBook
-
-__all__ = ["ask", "reads_rule_books", "ready_checkpoint"]
-
-
-def reads_rule_books(model: Any) -> bool:
-    """Whether this is the ready IMA-FC, which answers through a `RuleBook`. Its name alone loads nothing."""
-    if model is None or (model == "ima-fc" and not Path(model, "config.json").is_file()):
-        return True
-    if not hasattr(model, "paraphrase"):
-        return False
-    from ima.inference.checkpoints import MODEL_CARDS
-
-    return Path(model.name_or_path).resolve() == MODEL_CARDS / "ima-fc"
 
 
 @as_input_errors()
@@ -52,22 +37,19 @@ def ask(
     """
     check_logic(logic)
     questions = listed(questions, "question")
-    document = checked_document(context)
-    if not reads_rule_books(model) or tokenizer is not None:
-        from ima.inference.classifier import model_and_tokenizer
-
-        model, tokenizer = model_and_tokenizer(model, tokenizer, trust_remote_code) if model else (None, None)
-    if reads_rule_books(model):
+    if model is None or is_reader(model, RULEBOOK):
         return RuleBook(context, exceptions=exceptions, logic=logic).ask(questions, facts, strict=strict)
+
+    from ima.inference.classifier import model_and_tokenizer
+
+    document = checked_document(context)
     if facts is not None:
-        raise InputError("only the ready ima-fc takes a table of facts; leave out the model, or the facts")
-    if logic != "closed" and hasattr(model, "explain"):
-        found = map(three_way_book(model, tokenizer, document, logic).answer, questions)
-        return Answers(map(strictly, found) if strict else found)
+        raise InputError("a network takes no table of facts; leave out the model, or the facts")
+    model, tokenizer = model_and_tokenizer(model, tokenizer, trust_remote_code)
     if logic != "closed" and model.config.num_labels == 2:
         raise InputError(
             f'this model has two labels, and the {logic} logic has "unknown" too; '
-            "use ima-fc, or train a model on three-way data"
+            "leave out the model, or train one on three-way data"
         )
 
     question_doubts: list[list[Doubt]] = [[] for _ in questions]
@@ -86,19 +68,12 @@ def ask(
     return Answers(map(strictly, answers) if strict else answers)
 
 
-def three_way_book(model: Any, tokenizer: Any, document: Document, logic: Logic) -> ThreeWayBook:
-    """The ready IMA-FC reads what defeats the grammar. Any other reads every sentence with no classical words."""
-    if not hasattr(model, "paraphrase"):
-        raise InputError(f"this checkpoint's own code has no {logic} logic; load it without --trust-remote-code")
-    return ThreeWayBook(document, logic, lambda own: model.paraphrase(tokenizer, own.text), not reads_rule_books(model))
-
-
 def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Any]:
     if model.config.model_type == "ima_wm":
         from ima.answering.memory_answers import memory_answers
 
         return memory_answers(model, tokenizer, document, questions)
-    if not hasattr(model, "explain"):
+    if model.config.model_type != "ima-fc":
         from ima.answering.attention import attention_answers
 
         return attention_answers(model, tokenizer, document, questions)

@@ -1,9 +1,9 @@
-"""A rule book that is read once and asked many times. Only a sentence beyond the grammar loads torch."""
+"""A rule book that is read once and asked many times. Nothing here imports torch."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
+from pathlib import Path
 from typing import Any
 
 from deduction.errors import InputError
@@ -17,6 +17,7 @@ from rulebook import Answer, ClosedBook, Fault, SentenceReading
 from rulebook.english import ReadBook
 from rulebook.three_way import ThreeWayBook
 
+RULEBOOK, PROVER = "rulebook", "prover"
 MAX_BOOK_CHARACTERS = 1_000_000
 _NO_MATCH = ("none", "nobody", "no one", "nothing")
 _EXPECTED = {
@@ -33,16 +34,9 @@ _EXPECTED = {
 }
 
 
-@cache
-def ready_checkpoint() -> tuple[Any, Any]:
-    from ima.inference.checkpoints import MODEL_CARDS, load
-
-    return load(MODEL_CARDS / "ima-fc")
-
-
-def _paraphrases(document: Document) -> list[tuple[list[str], float]]:
-    model, tokenizer = ready_checkpoint()
-    return model.paraphrase(tokenizer, document.text)
+def is_reader(model: Any, name: str) -> bool:
+    """Whether a `model` argument names this written reader, and no checkpoint's folder of the same name."""
+    return isinstance(model, str) and model == name and not Path(model, "config.json").is_file()
 
 
 def checked_document(text: str) -> Document:
@@ -101,10 +95,10 @@ class RuleBook:
         self.text, self.exceptions, self.logic = text, exceptions, logic
         self._own: ClosedBook | ThreeWayBook
         if logic != "closed":
-            self._own = ThreeWayBook(checked_document(text), logic, _paraphrases)
+            self._own = ThreeWayBook(checked_document(text), logic)
             self._with(facts)  # refuses a table
             return
-        self._read = ReadBook(checked_document(text), _paraphrases)
+        self._read = ReadBook(checked_document(text))
         self._last: tuple[Any, ClosedBook] | None = None
         self._own = self._with(facts) if facts is not None else ClosedBook(self._read, None, exceptions)
 
@@ -137,6 +131,11 @@ class RuleBook:
         """With `strict`, an answer that has a warning is None."""
         answers = map(self._with(facts).answer, listed(questions, "question"))
         return Answers(map(strictly, answers) if strict else answers)
+
+    def verdict(self, question: str) -> Answer:
+        """The best guess, for a score. An unknown statement gets no cases, which are slow to find."""
+        book = self._own
+        return book.answer(question, evidence=False) if isinstance(book, ThreeWayBook) else book.answer(question)
 
     def check(self, facts: Any = None, tests: Any = None) -> Check:
         """`tests` is a file or a list of rows with a `question` and its `answer`: true, false, or a list of names."""

@@ -1,4 +1,4 @@
-"""Ask a model about a theory. IMA-FC and IMA-WM show their proofs; the paper's models show their attention."""
+"""Ask about a rule book, and get each answer with its proof. One of the paper's models shows its attention."""
 
 import argparse
 import json
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questions", metavar="QUESTION", nargs="+", help='in quotes: "Bob is big." or "Is Bob big?"')
     add_book_arguments(parser)
     parser.add_argument("--strict", action="store_true", help="withhold any answer that has a warning, and exit with 1")
-    parser.add_argument("--model", metavar="NAME|PATH|HUB_ID", help="default: the ready ima-fc")
+    parser.add_argument("--model", metavar="NAME|PATH|HUB_ID", help="default: rulebook, the written grammar")
     parser.add_argument("--trust-remote-code", action="store_true", help="run the code that --model carries")
     parser.add_argument("--readings", action="store_true", help="also show how each sentence was read")
     parser.add_argument("--heat-map", metavar="FILE", help="draw the attention of one of the paper's models")
@@ -43,15 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _from_a_model(args: argparse.Namespace, context: str) -> tuple[Any, list[Any]]:
-    from ima.answering.asking import ask, reads_rule_books
+    from ima.answering.asking import ask
     from ima.answering.attention import save_heat_map
     from ima.inference.checkpoints import checkpoint_paths, load
 
     check_outputs([args.heat_map], [Path(args.theory), *checkpoint_paths(args.model)])
     model, tokenizer = load(args.model, trust_remote_code=args.trust_remote_code)
-    if reads_rule_books(model):
-        return _from_the_book(args, context)
-    if args.readings and not hasattr(model, "read"):
+    if args.readings and model.config.model_type != "ima-fc":
         raise InputError(f"--readings: {args.model} does not read sentences as rules; use an ima-fc checkpoint")
     answers = ask(context, args.questions, model, tokenizer, facts=args.facts, strict=args.strict, logic=args.logic)
     if args.heat_map:
@@ -75,9 +73,10 @@ def _from_the_book(args: argparse.Namespace, context: str) -> tuple[Any, list[An
 def run(args: argparse.Namespace) -> None:
     context = read_theory(args.theory)
 
-    from ima.answering.asking import reads_rule_books
+    from ima.answering.rule_book import RULEBOOK, is_reader
 
-    answers, readings = (_from_the_book if reads_rule_books(args.model) else _from_a_model)(args, context)
+    is_book = args.model is None or is_reader(args.model, RULEBOOK)
+    answers, readings = (_from_the_book if is_book else _from_a_model)(args, context)
     for warning in answers.warnings:
         log.warning("warning: %s", printable(warning))
     if args.json:

@@ -8,7 +8,6 @@ import gradio as gr
 
 from deduction.errors import InputError
 from deduction.logic import LOGICS, Logic
-from ima.answering.asking import reads_rule_books, ready_checkpoint
 from ima.demo.examples import EXAMPLES, Example
 from ima.demo.panels import answers_html
 from ima.demo.readings import readings_html
@@ -24,7 +23,7 @@ _QUIETLY = {"show_progress": "hidden", "api_visibility": "private"}
 
 
 def load_models(paths: Sequence[str], trust_remote_code: bool = False) -> dict[str, tuple[Any, Any]]:
-    """Each checkpoint, under the title of its panel. The ready IMA-FC answers in any case, and gets no second one."""
+    """Each checkpoint, under the title of its panel."""
     if not paths and (DEFAULT_RUN / "config.json").is_file():
         paths = [str(DEFAULT_RUN)]
     names = [Path(path).name or path for path in paths]
@@ -34,8 +33,7 @@ def load_models(paths: Sequence[str], trust_remote_code: bool = False) -> dict[s
             models[title] = load(path, trust_remote_code=trust_remote_code)
         except InputError as error:
             raise InputError(f"--model {error}") from None
-    ready_checkpoint()  # so that no keystroke waits for it
-    return {title: pair for title, pair in models.items() if not reads_rule_books(pair[0])}
+    return models
 
 
 def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -> Any:

@@ -1,4 +1,4 @@
-"""What `--model` can name in an evaluation: a checkpoint, a chat model, the prover, or a file of saved predictions."""
+"""What `--model` can name in an evaluation: a checkpoint, a chat model, a written reader, or saved predictions."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from deduction.errors import InputError
-from ima.answering.statuses import answers_by_status
+from ima.answering.rule_book import PROVER, RULEBOOK, is_reader
 from ima.data.table import QuestionTable
-from ima.evaluation.answers import Answers, Task, exact_labels
+from ima.evaluation.answers import Answers, Task, book_answers, exact_labels
 from ima.evaluation.options import EvaluateOptions
 from ima.evaluation.predictions import SavedPredictions, is_predictions_file
 from ima.inference.checkpoints import checkpoint_paths, embedding_source
@@ -29,8 +29,6 @@ from ima.prompting.loading import is_language_model
 from ima.prompting.replies import ReplyCache
 from ima.support.values import as_json
 
-PROVER = "prover"
-
 # From a number of iterations, which is None for a model that has none.
 Answering = Callable[[int | None], Answers]
 
@@ -45,10 +43,6 @@ class Answerer:
         raise NotImplementedError
 
 
-def is_prover(model: Any) -> bool:
-    return isinstance(model, str) and model == PROVER and not Path(model, "config.json").is_file()
-
-
 def model_files(model: Any) -> list[Path]:
     """The local files that make up the model."""
     return [Path(model).expanduser()] if is_predictions_file(model) else checkpoint_paths(model)
@@ -60,8 +54,10 @@ def open_answerer(options: EvaluateOptions, accelerator: Any) -> Iterator[Answer
         answerer: Answerer
         if options.is_chat:
             answerer = _Chat(options, accelerator, stack)
-        elif is_prover(options.model):
+        elif is_reader(options.model, PROVER):
             answerer = _Prover()
+        elif is_reader(options.model, RULEBOOK):
+            answerer = _RuleBook()
         elif is_predictions_file(options.model):
             answerer = _Saved(options)
         else:
@@ -90,6 +86,11 @@ class _Prover(Answerer):
             return Answers.from_labels([label for texts in asked for label in exact_labels(*texts, task.logic)])
 
         return lambda _: done_once(answer)
+
+
+class _RuleBook(Answerer):
+    def prepare(self, task: Task) -> Answering:
+        return lambda _: done_once(partial(book_answers, task.table.problems, task.logic))
 
 
 class _Saved(Answerer):
@@ -173,28 +174,23 @@ class _Checkpoint(Answerer):
 
     def prepare(self, task: Task) -> Answering:
         bare, table = self._accelerator.unwrap_model(self._model), task.table
-        by_status = task.logic != "closed" and hasattr(bare, "explain")
         if self.is_prompted:
             prompts = prompts_for(bare, self._tokenizer, task.logic, task.labels)
             encoder: Encoder = PromptEncoder(_as_written(table), prompts, task.shots)
         else:
             with naming_the_row([task.data]):
                 encoder = make_encoder(self._model, self._tokenizer, table)
-        if bare.config.num_labels < task.labels and not by_status:
+        if bare.config.num_labels < task.labels:
             raise InputError(
                 f'{as_json(self._options.model)} has two labels, and {task.data.name} has "unknown" too; use --model '
-                "ima-fc, or train one with three on such data: ima train --model MODEL --dataset DATA"
+                "rulebook, or train one with three on such data: ima train --model MODEL --dataset DATA"
             )
 
         def answer(iterations: int | None) -> Answers:
             if iterations:
                 bare.config.num_iterations = iterations
-            if by_status:
-                probabilities, counts = done_once(partial(answers_by_status, bare, self._tokenizer, table, task.logic))
-            else:
-                probabilities = predict_rows(self._model, encoder, self._options.batch_size, self._accelerator)
-                encoder.join(self._accelerator)
-                counts = encoder.counts()
-            return Answers.from_probabilities(probabilities, counts, task.data.name)
+            probabilities = predict_rows(self._model, encoder, self._options.batch_size, self._accelerator)
+            encoder.join(self._accelerator)
+            return Answers.from_probabilities(probabilities, encoder.counts(), task.data.name)
 
         return answer

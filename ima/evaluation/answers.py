@@ -1,6 +1,6 @@
 """What is put to a model and what comes back, and the exact answers and proofs that stand beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -10,8 +10,9 @@ from deduction.errors import InputError
 from deduction.logic import Logic
 from deduction.logic.reasoners import reasoner_for
 from deduction.parsing import parse_asked, parse_context
-from deduction.problem import UNKNOWN
+from deduction.problem import UNKNOWN, Problem
 from deduction.prover import Prover
+from ima.answering.rule_book import RuleBook
 from ima.audit.baselines import NO_ANSWER
 from ima.data import Data
 from ima.data.table import QuestionTable
@@ -20,6 +21,7 @@ from ima.prompting.replies import Reply
 from rulebook.exact import Exact, exact_readings
 
 _LABEL_OF_STATUS = {"proved": 1, "denied": 0, "unknown": UNKNOWN}
+_LABEL_OF_ANSWER = {True: 1, False: 0, None: NO_ANSWER}
 
 
 class Task(NamedTuple):
@@ -62,6 +64,23 @@ def exact_labels(context: str, questions: Sequence[str], logic: Logic) -> list[i
                 answer = prover.verdict(parse_asked(question, theory)).answer
                 labels[place] = NO_ANSWER if answer is None else int(answer)
     return labels
+
+
+def book_answers(problems: Iterable[Problem], logic: Logic) -> Answers:
+    """The rule-book reader's best guesses, and how many have a warning. Only "unknown" is the answer unknown."""
+    labels, warned = [], 0
+    for problem in problems:
+        own = [NO_ANSWER] * len(problem.questions)
+        with suppress(InputError):
+            book = RuleBook(problem.context, logic=logic)
+            for place, question in enumerate(problem.questions):
+                with suppress(InputError):
+                    answer = book.verdict(question.text)
+                    own[place] = UNKNOWN if answer.status == "unknown" else _LABEL_OF_ANSWER[answer.answer]
+                    warned += bool(answer.warnings)
+        labels += own
+    answers = Answers.from_labels(labels)
+    return answers._replace(counts={**answers.counts, "warned": warned})
 
 
 def _three_way_label(reading: Exact | str, logic: Logic) -> int:

@@ -49,7 +49,7 @@ class EvaluateOptions(ScoringOptions):
     model: Any = option(
         values.path_or_object,
         "NAME|PATH|HUB_ID",
-        "a classifier, a language model, a file of predictions, or prover",
+        "a classifier, a language model, a file of predictions, prover or rulebook",
         required=True,
     )
     tokenizer: Any = None  # of a loaded `model`

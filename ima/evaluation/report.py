@@ -69,11 +69,8 @@ def further_scores(result: dict[str, Any]) -> list[str]:
         score = f"{pairs['accuracy']:.3f}{interval} of {pairs['n']:,}"
         three = f"All three triplets right: {score} sets (guessing: 0.04)."
         lines.append(three if label_count(result) == 3 else f"Both twins right: {score} pairs (guessing: 0.25).")
-    if "unanswered" in result:
-        lines.append(
-            f"Answered by status: {result['warned']:,} questions with a warning, "
-            f"and {result['unanswered']:,} with no answer, which counts as unknown."
-        )
+    if "warned" in result:
+        lines.append(f"{result['warned']:,} answers had a warning.")
     if result.get("no_answer"):
         lines.append(f"No answer to {result['no_answer']:,} questions, which count as wrong.")
     return lines + (_chat_lines(result) if "chat" in result else [])

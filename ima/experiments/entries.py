@@ -13,9 +13,10 @@ from transformers.utils import cached_file
 
 from deduction.errors import InputError
 from deduction.problem import Problem
+from ima.answering.rule_book import PROVER, RULEBOOK, is_reader
 from ima.data import data_splits, open_data
 from ima.data.resolving import data_files
-from ima.evaluation.answerers import is_language_model, is_prover, model_files
+from ima.evaluation.answerers import is_language_model, model_files
 from ima.evaluation.options import EvaluateOptions, ScoringOptions
 from ima.evaluation.predictions import SavedPredictions, is_predictions_file
 from ima.evaluation.run import chosen_rows
@@ -128,8 +129,8 @@ class Planner:
 
     def _know(self, model: str, own: Mapping[str, Any]) -> tuple[str, Any, Sequence[str]]:
         """What kind of model it is, what it is known by, and which of the command's options it takes."""
-        if is_prover(model):
-            return "prover", None, _OF_EVERY_MODEL
+        if is_reader(model, PROVER) or is_reader(model, RULEBOOK):
+            return model, None, _OF_EVERY_MODEL
         self.inputs += (files := model_files(model))
         if is_predictions_file(model):
             saved = SavedPredictions(model)

@@ -18,7 +18,6 @@ _LOSSES = {
     "no_answer": "questions got no answer",
     "unparsed_replies": "replies gave no clear answer",
     "cut_replies": "replies were cut",
-    "unanswered": "questions got no answer, which counts as unknown",
     "truncated_rows": "contexts lost their end",
     "rows_with_fewer_shots": "prompts had no room for all the shots",
     "unknown_words": "words were outside its vocabulary",

@@ -26,7 +26,8 @@ class CompareOptions(ScoringOptions):
     models: tuple[Any, ...] | None = option(
         _entry,
         "MODEL[,OPTION=VALUE...]",
-        "ready checkpoints, paths, Hub ids, files of predictions, or prover; {seed} in a path stands for each seed",
+        "ready checkpoints, paths, Hub ids, files of predictions, prover or rulebook; "
+        "{seed} in a path stands for each seed",
         several=True,
     )
     train: tuple[Any, ...] | None = option(

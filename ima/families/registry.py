@@ -139,8 +139,7 @@ class ModelChoice:
     ) -> tuple[Any, Any]:
         if labels == 3 and self.reads_forms:
             raise InputError(
-                "IMA-FC learns to read from two-label data, and answers three-way data through its statuses; "
-                "score it there with `ima evaluate`, or train another --model"
+                "IMA-FC has two labels, and this data has three; train another --model, or score `rulebook` on it"
             )
         if self.checkpoint is None:
             assert self.family is not None

@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap, Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -34,7 +34,6 @@ from rulebook.english.tokens import Token, name_key, tokens_of
 
 MAX_STATEMENTS = 20_000
 _PLACES = 1_000  # between the words of one sentence and those of the next
-_LEAST_CONFIDENCE = 0.5
 _LONGEST_CUT, _MOST_CUTS = 400, 6
 _OTHERWISE = re.compile(r"(?i)otherwise\b|else\b|if not,|failing that\b")
 _RELATIVE = re.compile(r" (?:who|that|which|whose) ")  # after which "and" may go on with the clause
@@ -43,9 +42,6 @@ _LIMITS = re.compile(r"(?i)^(?:for|on|in|during|at|after|before) (?!the record|s
 _OWNED = re.compile(r"(?:^_ be|^_ have|^the) ([a-z ]+?) of [_#]")  # a noun that facts give to someone
 _PARTLY = "could be read only without its"
 NOT_FOUND = "no fact or rule was found in it"
-
-# Another reader, asked only if some sentence defeats the grammar: each statement in plain English, with a confidence.
-Paraphraser = Callable[[Document], Sequence[tuple[Sequence[str], float]]]
 
 
 class Statement(NamedTuple):
@@ -95,14 +91,10 @@ def _statement(draft: _Draft, readings: Sequence[Reading]) -> Statement:
     )
 
 
-def _is_beyond(statement: Statement) -> bool:
-    return statement.problem == NOT_FOUND or statement.problem.startswith(_PARTLY)
-
-
 class ReadBook:
     """The seam between reading and reasoning: `statements` holds logical forms, and `question` makes one more."""
 
-    def __init__(self, document: Document, paraphrase: Paraphraser | None = None) -> None:
+    def __init__(self, document: Document) -> None:
         if (count := len(document.statements)) > MAX_STATEMENTS:
             raise InputError(
                 f"the context has {count:,} sentences, over the limit of {MAX_STATEMENTS:,}; give the facts as a table"
@@ -124,14 +116,7 @@ class ReadBook:
         self._count = 0
         self._limits: dict[str, str] = {}
         statements = self._read([(origin, text) for origin, (_, text) in enumerate(document.statements)])
-        if paraphrase and any(self._may_matter(one) for one in statements):
-            statements = self._with_another_reader(statements, paraphrase(document))
         self.statements = [one._replace(sentence=document.statements[one.sentence][0]) for one in statements]
-
-    def _may_matter(self, statement: Statement) -> bool:
-        """Whether it is unread, and has words that the other sentences use."""
-        words = (entry(word).singular for word in re.findall(r"[a-z]+", statement.text.lower()))
-        return _is_beyond(statement) and sum(bool(self.uses["noun", word]) for word in words) > 1
 
     def _draft(self, origin: int, text: str, before: Context, earlier: _Draft | None = None) -> _Draft:
         draft, tokens = _Draft(origin, text, before), self._tokens(text)
@@ -228,41 +213,6 @@ class ReadBook:
         if text not in self._rewritten:
             return tokens
         return [one._replace(word=IMPLIED + one.word[2:]) if one.word in ("it", "its") else one for one in tokens]
-
-    def _with_another_reader(
-        self, own: list[Statement], paraphrases: Sequence[tuple[Sequence[str], float]]
-    ) -> list[Statement]:
-        """Its readings stand in for the unread sentences, or for all, where they fit the rest of the text better."""
-        texts = [text for _, text in self.document.statements]
-
-        def misfit(statements: Sequence[Statement]) -> int:
-            phrases = (
-                phrase
-                for one in statements
-                for phrase in one.notes.phrases
-                if phrase[0] not in ("slot", "typed", "give")
-            )
-            return sum(self.uses[phrase] == 1 for phrase in phrases) + 2 * sum(
-                not one.forms or _is_beyond(one) for one in statements
-            )
-
-        unread = {one.sentence for one in own if self._may_matter(one)}
-        sure = {at for at in unread if paraphrases[at][1] >= _LEAST_CONFIDENCE}
-        best = (float(misfit(own)), own, (self.known, self.uses, self._last))
-        for replaced, weight in ((sure, 1.0), (set(range(len(texts))), 2.0)):
-            plain = [
-                (at, one) for at, text in enumerate(texts) for one in (at in replaced and paraphrases[at][0]) or [text]
-            ]
-            found = self._read(plain)
-            if replaced and (cost := weight * misfit(found) + weight - 1) < best[0]:
-                for at, one in enumerate(found):
-                    confidence = paraphrases[one.sentence][1]
-                    if one.sentence in replaced and one.forms:
-                        problem = "is beyond the grammar, and may be misread" * (weight == 1 or confidence < 0.8)
-                        found[at] = one._replace(text=texts[one.sentence], problem=problem, confidence=confidence)
-                best = cost, found, (self.known, self.uses, self._last)
-        self.known, self.uses, self._last = best[2]
-        return best[1]
 
     def question(
         self, text: str, identifiers: Mapping[str, str] | None = None, uses: Counter[Any] | None = None

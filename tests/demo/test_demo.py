@@ -11,12 +11,12 @@ import psutil
 import pytest
 
 from ima import load, read_document
-from ima.answering.asking import ask, ready_checkpoint
+from ima.answering.asking import ask
 from ima.demo.examples import EXAMPLES
 from ima.demo.panels import answers_html
 from ima.demo.readings import read_book, readings_html
 from ima.inference.checkpoints import save_checkpoint
-from tests.samples import ROOT, error_of, new_model
+from tests.samples import ROOT, error_of, new_model, ready_fc
 
 pytestmark = pytest.mark.usefixtures("hub")
 
@@ -187,7 +187,7 @@ def test_a_false_answer_has_its_near_misses():
 
 
 def test_another_checkpoints_reasons_are_in_english(tmp_path):
-    save_checkpoint(*ready_checkpoint(), tmp_path)
+    save_checkpoint(*ready_fc(), tmp_path)
     page = answers_html({"own": load(tmp_path)}, *EXAMPLES["A chain with a negation"][:2])
     assert "So “smart” holds of Bob." in page and "Missing: “not rough” holds of Anne." in page
 

@@ -1,11 +1,11 @@
 import pytest
 
-from ima.answering.asking import ready_checkpoint
+from tests.samples import ready_fc
 
 
 @pytest.fixture(scope="session")
 def ready():
-    return ready_checkpoint()
+    return ready_fc()
 
 
 @pytest.fixture

@@ -1,17 +1,11 @@
-"""The ready checkpoint's two readers: one takes a text at its word, and the other gets the gist of chatter."""
-
-from itertools import islice
+"""The ready checkpoint takes a text at its word. One of format 3 has a second reader for chatter, and still loads."""
 
 import pytest
 import torch
 
 import ima
-from ima.data import open_data
-from ima.inference.checkpoints import save_checkpoint
-from ima.publishing.gist import combine, with_gist
 from modeling_ima.fc_gist import WARNING
-from tests.fc.test_ready import accuracy
-from tests.samples import new_model
+from tests.samples import ROOT
 
 CHATTER = (
     "Alan has red cheeks, and strikes everybody as terribly young and round. "
@@ -39,38 +33,15 @@ def test_ordinary_text_is_taken_at_its_word(explain, context, true, false):
     assert [answer.answer for answer in ima.ask(context, [true, false])] == [True, False]
 
 
-def test_chatter_is_read_for_its_gist_with_a_warning(ready, explain):
-    questions = ["Alan is big.", "Bob is not green.", "Alan is cold."]
-    assert [(one.answer, one.warnings[0]) for one in explain(CHATTER, *questions)] == [
-        (answer, WARNING) for answer in (True, False, False)
-    ]
-    shared = CHATTER.partition(". ")[0] + "."  # one sentence, read both ways in one batch
-    assert (ima.predict(*ready, [CHATTER, shared], ["Alan is red."] * 2) > 0.5).tolist() == [True, False]
+def test_the_ready_checkpoint_has_no_reader_for_one_dataset(ready, explain):
+    [answer] = explain(CHATTER, "Alan is red.")
+    assert ready[0].gist is None and WARNING not in answer.warnings
 
 
-def test_natlang(ready, public_data):
-    problems = list(islice(open_data(str(public_data / "ruletaker/NatLang/dev.jsonl")).problems(), 60))
-    assert accuracy(ready, problems) >= 0.97
-
-
-def test_a_second_reader_keeps_its_readings_under_another_vocabulary(ready, tmp_path):
-    exact = new_model("ima-fc")
-    save_checkpoint(with_gist(exact, ready, ["big"]), exact[1], tmp_path)
-    model, tokenizer = ima.load(tmp_path)
+def test_a_stored_second_reader_warns_and_is_left_alone_by_fine_tuning():
+    model, tokenizer = ima.load(ROOT / "tests" / "fixtures" / "checkpoints" / "fc-format-3")
     model.gist.chatty = lambda tokens, contexts: [True] * len(contexts)
-    text = "Bob is big. If someone is big then they are red."
-    assert [one.form for one in model.read(tokenizer, text)] == [one.form for one in ready[0].read(ready[1], text)]
-
-
-def test_fine_tuning_leaves_the_second_reader_alone():
-    model, tokenizer = ima.load("ima-fc")
-    model.train()(
-        **tokenizer([CHATTER], ["Bob is big."], return_tensors="pt"), labels=torch.tensor([0])
-    ).loss.backward()
+    assert WARNING in model.explain(tokenizer, CHATTER, "Alan is big.")[0].warnings
+    inputs = tokenizer([CHATTER], ["Bob is big."], return_tensors="pt")
+    model.train()(**inputs, labels=torch.tensor([0])).loss.backward()
     assert not model.gist.training and not any(weight.requires_grad for weight in model.gist.parameters())
-    assert model.tagger.hidden.weight.grad.any()
-
-
-def test_combining_replaces_nothing(tmp_path):
-    with pytest.raises(ima.InputError, match="name a new folder"):
-        combine(tmp_path, tmp_path, tmp_path)

@@ -7,9 +7,8 @@ import pytest
 
 import ima
 from deduction.prover import prove
-from ima.answering.asking import ready_checkpoint
 from modeling_ima import fc_memory
-from tests.samples import error_of, new_model
+from tests.samples import error_of, new_model, ready_fc
 from tests.samples import ima as command
 
 DOCUMENT = (
@@ -37,7 +36,7 @@ def test_names_match_exactly(named, other):
     for context in (theory, f"{other} is a guest. {theory}"):
         answers = ima.ask(context, questions)
         assert [answer.answer for answer in answers] == [True, False, True, False]
-        assert (ima.predict(*ready_checkpoint(), context, questions) > 0.5).tolist() == [True, False, True, False]
+        assert (ima.predict(*ready_fc(), context, questions) > 0.5).tolist() == [True, False, True, False]
         assert answers[0].proof[-1].concludes == f"{named} can sail"
 
 
@@ -56,9 +55,9 @@ def test_a_proof_cites_the_users_text_and_line(name, tmp_path, capsys):
 
 def test_every_model_warns_of_what_was_left_out_and_the_prover_refuses(tmp_path, capsys, caplog):
     (path := tmp_path / "club.md").write_text(text := DOCUMENT + "\n| Pia | led |\n")
-    for model in (ready_checkpoint(), new_model()):
+    for model in (ready_fc(), new_model()):
         assert ima.ask(text, "Pia can dive.", *model)[0].warnings[0].startswith('line 8, "| Pia | led |"')
-    ima.predict(*ready_checkpoint(), text, "Pia can dive.")
+    ima.predict(*ready_fc(), text, "Pia can dive.")
     assert 'line 8, "| Pia | led |"' in caplog.text
     caplog.clear()
     assert "line 8" in error_of(capsys, "prove", path, "Pia can dive.")
@@ -88,13 +87,13 @@ def test_an_opening_adverb_is_no_part_of_a_name():
 
 @pytest.mark.parametrize("wrong", [None, 7, b"Oda is fit.", [None], {"Oda is fit.": True}], ids=repr)
 def test_a_wrong_type_is_named(wrong):
-    for call in (ima.ask, ima.prove, lambda *texts: ima.predict(*ready_checkpoint(), *texts)):
+    for call in (ima.ask, ima.prove, lambda *texts: ima.predict(*ready_fc(), *texts)):
         for texts in ((wrong, "Oda is fit."), ("Oda is fit.", wrong)):
             with pytest.raises(ima.InputError, match="is of type"):
                 call(*texts)
 
 
-@pytest.mark.parametrize("model", [ready_checkpoint, new_model])
+@pytest.mark.parametrize("model", [ready_fc, new_model])
 def test_an_endless_word_never_reaches_a_tokenizers_patterns(model):
     (model, tokenizer), word = model(), "a" * 600_000
     for call in (tokenizer, lambda text: ima.predict(model, tokenizer, "Oda is fit.", text)):
@@ -102,7 +101,7 @@ def test_an_endless_word_never_reaches_a_tokenizers_patterns(model):
             call(word)
 
 
-@pytest.mark.parametrize("model", [ready_checkpoint, new_model])
+@pytest.mark.parametrize("model", [ready_fc, new_model])
 def test_an_answer_prints_no_terminal_escape(model):
     printed = str(ima.ask("Oda is \x1b[2Jfit.", "Oda is \x1b[2Jfit.", *model())[0])
     assert "\x1b" not in printed and printed.count("\\x1b") == 2
@@ -113,7 +112,7 @@ def test_too_many_applications_are_refused_before_any_is_made(monkeypatch):
     theory = "".join(f"{name} is big. " for name in names) + "Eve is cold. If someone is shy then they are sad. "
     theory += "".join(f"If someone is {a} then they are {b}. " for a, b in itertools.pairwise(steps))
     monkeypatch.setattr(fc_memory, "MAX_MATCHES", 12)
-    model, tokenizer = ready_checkpoint()
+    model, tokenizer = ready_fc()
     assert model.explain(tokenizer, theory, "Dora is nice.")[0].answer is True
     monkeypatch.setattr(fc_memory, "MAX_MATCHES", 11)
     monkeypatch.setattr(fc_memory, "_Agenda", None)

@@ -13,9 +13,8 @@ from deduction.layout import plain_text
 from deduction.layout.document import is_clean
 from deduction.ruletaker_style import generate_problem
 from deduction.sentences import split_sentences
-from ima.answering.asking import ready_checkpoint
 from ima.audit import audit_dataset
-from tests.samples import new_model
+from tests.samples import new_model, ready_fc
 
 ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 MARKERS = [
@@ -99,7 +98,7 @@ def test_no_answer_or_proof_changes(cases, answer):
         assert outcome(document, questions) == outcome(context, questions), document
 
 
-@pytest.mark.parametrize("model", [ready_checkpoint, new_model])
+@pytest.mark.parametrize("model", [ready_fc, new_model])
 def test_no_probability_changes(cases, model):
     model, tokenizer = model()
     plain, documents, questions = zip(*[(c, d, q) for c, d, _, own in cases for q in own], strict=True)

@@ -5,10 +5,9 @@ import json
 import pytest
 
 import ima
-from ima.answering.asking import ready_checkpoint
 from ima.cli import main
 from ima.demo.panels import answers_html
-from tests.samples import new_model
+from tests.samples import new_model, ready_fc
 
 THEORY = "Big things are rough. Bob is not rough."
 ANSWERS = {"closed": (False, "unprovable"), "open": (None, "unknown"), "classical": (False, "denied")}
@@ -68,7 +67,6 @@ def test_what_a_logic_cannot_take_is_refused():
 
 
 def test_the_demo_answers_in_the_chosen_logic():
-    page = answers_html({"IMA-FC": ready_checkpoint()}, THEORY, "Bob is big.\nBob is <i>kind</i>.", "classical")
-    assert (
-        page.count('<p class="verdict false">') == page.count(">unknown</p>") >= 2 and "It holds in this case" in page
-    )
+    page = answers_html({"IMA-FC": ready_fc()}, THEORY, "Bob is big.\nBob is <i>kind</i>.", "classical")
+    assert page.count('<p class="verdict false">') == page.count(">unknown</p>") == 2
+    assert "It holds in this case" in page and "IMA-FC gives no second opinion" in page

@@ -9,8 +9,8 @@ from deduction.layout import read_document
 from rulebook.three_way import ThreeWayBook
 
 
-def book(text, logic="classical", **options):
-    return ThreeWayBook(read_document(text), logic, **options)
+def book(text, logic="classical"):
+    return ThreeWayBook(read_document(text), logic)
 
 
 def answer(text, question, logic="classical"):
@@ -243,12 +243,3 @@ def test_a_gap_that_cannot_change_the_answer_gives_no_warning():
 def test_forward_chaining_says_which_sentence_it_cannot_use():
     found = answer("Ada rows or sails. Ada does not row.", "Ada sails.", "open")
     assert found.status == "unknown" and "the classical logic can" in found.warnings[0]
-
-
-def test_a_learned_reader_stands_in_only_for_a_plain_sentence_that_was_not_read():
-    def paraphrase(document):
-        return [([text], 0.9) for text in ("Ada sails.", "Bo is tall.", "Cy is short.")]
-
-    rules = book("Ada rows. Tall, tall, that Bo. Cheese, wine, and so on or neither.", paraphrase=paraphrase)
-    assert [one.form for one in rules.readings()] == ["Ada rows", "Bo is tall", ""]
-    assert "the learned reader guessed" in rules.answer("Bo is tall.").warnings[0]

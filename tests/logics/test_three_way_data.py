@@ -5,6 +5,7 @@ import json
 import datasets
 import pytest
 import torch
+from datasets import Dataset
 from transformers import AutoModelForSequenceClassification
 
 import ima
@@ -156,16 +157,26 @@ def test_two_labels_are_refused_with_the_remedy(three, tmp_path):
     model, tokenizer = new_model()
     with pytest.raises(ValueError, match=r"has two labels.*ima train"):
         ima.evaluate(model, three, tokenizer=tokenizer)
-    with pytest.raises(ValueError, match="through its statuses"):
+    with pytest.raises(ValueError, match=r"has two labels.*--model rulebook"):
+        ima.evaluate("ima-fc", three)
+    with pytest.raises(ValueError, match="score `rulebook`"):
         ima.train("ima-fc", three, validation=three, max_steps=1, output_dir=tmp_path / "run")
 
 
-def test_ima_fc_answers_by_status(three, tmp_path):
-    report = ima.evaluate("ima-fc", three, predictions=tmp_path / "answers.jsonl")
+def test_the_rule_book_reader_is_a_model(three, tmp_path):
+    report = ima.evaluate("rulebook", three, predictions=tmp_path / "answers.jsonl")
     assert report.results[0]["confusion"]["unknown"] == {"false": 0, "true": 0, "unknown": 12}
     assert report.results[0]["accuracy"] == 1 and "open logic" in repr(report)
     answers = map(json.loads, (tmp_path / "answers.jsonl").read_text().splitlines()[:3])
     assert [answer["prediction"] for answer in answers] == [True, False, "unknown"]
+
+
+def test_the_rule_book_reader_is_scored_on_two_way_data_and_no_answer_counts_as_wrong():
+    context = "Anyone who weighs over 70 kg is heavy. Ann weighs 80 kg. Bob weighs 60 kg."
+    asked = {"Ann is heavy.": True, "Bob is heavy.": False, "The of and.": False}
+    rows = Dataset.from_list([{"context": context, "question": text, "label": label} for text, label in asked.items()])
+    [result] = ima.evaluate("rulebook", rows).results
+    assert (result["accuracy"], result["no_answer"], result["warned"]) == (pytest.approx(2 / 3), 1, 1)
 
 
 def test_a_language_model_chooses_among_three_answers(tmp_path):

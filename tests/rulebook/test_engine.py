@@ -13,6 +13,7 @@ from deduction.logic.atoms import MENTIONED, claim, every, negation
 from deduction.logic.datalog import Solver
 from deduction.logic.quantities import exactly
 from deduction.logical_form import Comparison, Implication, Variable
+from deduction.prover import prove
 from deduction.ruletaker_style import generate_problem
 from rulebook.theory import Program
 
@@ -95,36 +96,12 @@ def test_the_engine_agrees_with_clingo(stratified, wide, monkeypatch):
     assert seen == ({True, False} if stratified else {True, False, None})
 
 
-def test_ask_and_prove_agree_on_generated_theories():
-    for problem in (generate_problem(3, "test", index) for index in range(12)):
+def test_the_grammar_and_datalog_agree_with_the_parser_and_the_prover():
+    """`deduction.prover` shares no reader or engine with `ask`, whereas `ima.prove` may hand over to it."""
+    for problem in (generate_problem(3, "test", index) for index in range(40)):
         questions = [question.text for question in problem.questions]
         asked = ima.ask(problem.context, questions, exceptions=False)
-        assert [one.answer for one in asked] == [one.answer for one in ima.prove(problem.context, questions)]
-
-
-@pytest.mark.parametrize("exceptions", [False, True])
-def test_ask_and_prove_agree_on_phrases_and_denials(exceptions):
-    qualities = ["a manager", "a senior manager", "senior", "a former manager", "calm", "very calm", "a pilot"]
-    deeds = ["has a badge", "has a valid badge", "likes Bob", "can swim"]
-
-    def said(rng, positive):
-        if rng.random() < 0.6:
-            return f"is {'' if positive else 'not '}{rng.choice(qualities)}"
-        deed = rng.choice(deeds)
-        plain = deed.replace("has", "have").replace("likes", "like")
-        return deed if positive else "cannot swim" if deed == "can swim" else f"does not {plain}"
-
-    seen = set()
-    for rng in map(Random, range(40)):
-        facts = [f"{rng.choice(['Ann', 'Bob'])} {said(rng, rng.random() < 0.9)}." for _ in range(4)]
-        rules = [
-            f"If something {said(rng, rng.random() < 0.8)} then it {said(rng, rng.random() < 0.7)}." for _ in range(4)
-        ]
-        theory, questions = " ".join(facts + rules), [f"Ann {said(rng, True)}." for _ in range(5)]
-        asked, proved = (call(theory, questions, exceptions=exceptions) for call in (ima.ask, ima.prove))
-        assert [one.answer for one in asked] == [one.answer for one in proved], theory
-        seen.update(one.answer for one in proved)
-    assert seen == {True, False, None}
+        assert [one.answer for one in asked] == [one.answer for one in prove(problem.context, questions)]
 
 
 def test_prove_overrides_only_when_told_to():

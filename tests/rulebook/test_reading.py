@@ -56,15 +56,8 @@ def test_a_sentence_that_is_read_in_part_warns_of_what_was_left_out():
 
 def test_the_benchmarks_rule_books_stay_readable():
     counts = score(ROOT / "benchmarks" / "rule_books.jsonl")
-    assert all(own["right"] >= 0.8 * own["questions"] for own in counts.values())
-    assert counts["all"]["right"] >= 0.9 * counts["all"]["questions"]
-
-
-def test_the_network_reads_what_the_grammar_cannot():
-    chatter = "Well, as it happens, Bob is big, and round too, you know."
-    book = ima.RuleBook(f"{chatter} Big people are rough. Round people are kind. Ann is round.")
-    [answer] = book.ask("Bob is rough.")
-    assert book.readings[0].form and "beyond the grammar" in answer.warnings[0]
+    assert all(own["right"] >= 0.98 * own["questions"] for own in counts.values())
+    assert counts["all"]["right"] >= 0.995 * counts["all"]["questions"]
 
 
 def test_a_synonym_is_warned_of():
