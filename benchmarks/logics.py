@@ -1,4 +1,4 @@
-"""Writes the files on which the classical logic is scored, for `ima evaluate --model ima-fc --dataset FILE`.
+"""Writes the files on which the classical logic is scored, for `ima evaluate --model rulebook --dataset FILE`.
 
 `one_subject/` has model-written problems in ProverQA's style. A sentence is followed by its formula, unless it is about
 someone else, and a question starts with "?". A truth table gives the labels.

@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import deduction
-from dataset_scripts.formats import DataFile, file_format
+from dataset_scripts.formats import file_format
+from dataset_scripts.text_files import DataFile
 from deduction.errors import InputError
 
 MAX_UNPACKED_BYTES = 64 * 2**30

@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 
 from dataset_scripts.builder import SPLITS, ProblemBuilder
 from dataset_scripts.downloads import Download, fetch
-from dataset_scripts.formats import DataFile
 from dataset_scripts.local_files import list_files
 from dataset_scripts.reading import read_problems
+from dataset_scripts.text_files import DataFile
 from deduction.errors import InputError
 from deduction.problem import Problem
 

@@ -19,7 +19,8 @@ from dataset_scripts.columns import (
     to_label,
     to_text,
 )
-from dataset_scripts.formats import DataFile, Records, read_records
+from dataset_scripts.formats import read_records
+from dataset_scripts.text_files import DataFile, Records
 from deduction.errors import InputError
 from deduction.problem import Problem, Question
 

@@ -31,8 +31,8 @@ def test_imports_run_one_way():
     assert imports_of("ima") & OURS == {"ima", "deduction", "rulebook", "modeling_ima", "dataset_scripts"}
 
 
-LAYERS = ["support", "theory_file", "metric", "data", "audit", "inference", "prompting", "answering", "evaluation"]
-LAYERS += ["families", "cards", "training", "export", "publishing", "ready", "experiments", "reference_cards"]
+LAYERS = ["support", "theory_file", "data", "audit", "inference", "prompting", "answering", "evaluation"]
+LAYERS += ["metric", "families", "cards", "training", "export", "publishing", "ready", "experiments", "reference_cards"]
 LAYERS += ["api", "demo", "commands", "cli"]
 
 

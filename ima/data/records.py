@@ -1,27 +1,20 @@
-"""The rows of a CSV or JSON text: a table of facts, or a rule book's expected answers."""
+"""The rows of a table with any columns: facts, a rule book's expected answers, or saved predictions."""
 
 import csv
 import io
 import json
-import logging
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from dataset_scripts.text_files import DELIMITERS, LINES_ABOVE_HEADER, DataFile, csv_rows, is_blank, json_value
 from deduction.errors import InputError
-
-__all__ = ["parse_records", "read_records", "records_of"]
-
-log = logging.getLogger(__name__)
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000
-_DELIMITERS = ",\t;|"
-_LINES_ABOVE_HEADER = 20
 _NUMBER = re.compile(r"[-+$£€]?\d[\d.,/-]*")
 
 
@@ -33,97 +26,63 @@ def read_records(path: str | os.PathLike[str], skips_index: bool = False) -> Ite
     try:
         if os.stat(path).st_size > MAX_BYTES:
             raise InputError(f"{name} is over the limit of {MAX_BYTES:,} bytes for a table; split it up")
-        text = Path(path).read_bytes().decode("utf-8-sig")
+        data = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}; give the path of a table") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: it is not UTF-8; save the file as UTF-8 text") from None
-    if "\0" in text:
-        raise InputError(f"{name} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")
-    return parse_records(text, name, Path(path).suffix.lower().startswith(".json"), skips_index)
+    return parse_records(data, name, Path(path).suffix.lower().startswith(".json"), skips_index)
 
 
-def parse_records(text: str, name: str, is_json: bool, skips_index: bool = False) -> Iterable[Any]:
+def parse_records(data: bytes, name: str, is_json: bool, skips_index: bool = False) -> Iterable[Any]:
     """From CSV with a header, from a JSON list, or from a JSON value on each line."""
-    lines = re.match(r"\s*(?:\{.*\}|\[.*\])\s*\n\s*[{\[]", text[:100_000]) if is_json else True
-    if lines and text.count("\n") > MAX_ROWS + _LINES_ABOVE_HEADER:
+    if b"\0" in data:
+        raise InputError(f"{name} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")
+    file, decoder = (
+        DataFile(name, lambda: io.BytesIO(data)),
+        json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_row),
+    )
+    rows = json_value(file, decoder) if is_json else _named_cells(file, skips_index)
+    if isinstance(rows, Iterator) and data.count(b"\n") > MAX_ROWS + LINES_ABOVE_HEADER:
         raise InputError(f"{name} is over the limit of {MAX_ROWS:,} rows; split it up")
-    if not is_json:
-        return _csv_rows(name, text, skips_index)
-    if lines:
-        return (_json(name, line, number) for number, line in enumerate(text.split("\n")) if line.strip())
-    return records_of(_json(name, text, 0), name)
+    return records_of(rows, name)
 
 
-def _json(name: str, text: str, lines_before: int) -> Any:
-    def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(row := dict(pairs)) < len(pairs):
-            key = next(key for key, value in pairs if row.pop(key, row) is row)
-            raise InputError(f"{name}: one object has the key {key!r:.60} twice; give its values as a list")
-        return row
-
-    try:
-        return json.loads(text, parse_float=Decimal, object_pairs_hook=unrepeated)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        line = lines_before + getattr(error, "lineno", 1)
-        raise InputError(
-            f"{name}, line {line}: it is not JSON ({getattr(error, 'msg', 'too large')}); mend it"
-        ) from None
+def _row(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(row := dict(pairs)) < len(pairs):
+        key = next(key for key, value in pairs if row.pop(key, row) is row)
+        raise ValueError(f"one object has the key {key!r:.60} twice")
+    return row
 
 
-def _header(name: str, text: str) -> tuple[int, str]:
-    """Its place and delimiter: the first of the top lines that is more than a title or a comment."""
-    top = list(islice(io.StringIO(text[:1_000_000], newline=""), _LINES_ABOVE_HEADER))
+def _find_header(name: str, top: list[str]) -> tuple[int, str]:
+    """The first line that is more than a title or a comment."""
 
     def width(line: str, delimiter: str) -> int:
         return sum(bool(cell.strip()) for cell in next(csv.reader([line], delimiter=delimiter), []))
 
     for at, line in enumerate(top):
-        delimiter = max(_DELIMITERS, key=lambda one: width(line, one))
-        is_set_apart = at + 2 < len(top) and not top[at + 1].strip(_DELIMITERS + ' "\r\n')
-        is_title = is_set_apart and max(width(top[at + 2], one) for one in _DELIMITERS) > width(line, delimiter)
+        delimiter = max(DELIMITERS, key=lambda one: width(line, one))
+        is_set_apart = at + 2 < len(top) and is_blank(top[at + 1])
+        is_title = is_set_apart and max(width(top[at + 2], one) for one in DELIMITERS) > width(line, delimiter)
         if width(line, delimiter) > 1 and not is_title and not line.startswith("# "):
             return at, delimiter
     raise InputError(f"{name} has no header; start it with a line that names two or more columns")
 
 
-def _csv_rows(name: str, text: str, skips_index: bool) -> Iterator[dict[str, str]]:
-    above, stream, reader = 0, io.StringIO(text, newline=""), None
-    try:
-        above, delimiter = _header(name, text)
-        if titles := sum(bool(line.strip(_DELIMITERS + ' "\r\n')) for line in islice(stream, above)):
-            log.warning("%s: skipped %d line(s) of text above the header", name, titles)
-        reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
-        header = [column.strip() for column in next(reader)]
-        named = [(at, column) for at, column in enumerate(header) if column]
-        if len({column for _, column in named}) < len(named) or any(map(_NUMBER.fullmatch, header)):
-            raise InputError(
-                f"{name}, line {above + 1}: the header is {delimiter.join(header)!r:.80}; "
-                "name each column once, in words"
-            )
-        for row in reader:
-            if skips_index and not header[0]:
-                row[:1] = [""]
-            if len(row) != len(named) or len(header) != len(named):
-                row += [""] * (len(header) - len(row))
-                if any(cell.strip() for at, cell in enumerate(row) if at >= len(header) or not header[at]):
-                    raise InputError(
-                        f"{name}, line {above + reader.line_num}: {len(row)} values for {len(named)} named columns; "
-                        f"name each column, and quote any value that holds {delimiter!r}"
-                    )
-            if any(map(str.strip, row)) and row != header:  # joined exports repeat it
-                if row[named[1][0]] == named[1][1]:
-                    raise InputError(
-                        f"{name}, line {above + 1}: {delimiter.join(header)!r:.80} looks like a fact; "
-                        "start with a header, such as subject,relation,object"
-                    )
-                yield {column: row[at] for at, column in named}
-    except csv.Error as error:
-        line = above + (reader.line_num if reader else 1)
-        raise InputError(f"{name}, line {line}: {error}; mend the quotes") from None
+def _named_cells(file: DataFile, skips_index: bool) -> Iterator[dict[str, str]]:
+    rows = csv_rows(file, _find_header)
+    first_line, header = next(rows, (1, []))
+    named = {column.strip(): at for at, column in enumerate(header) if column.strip()}
+    unnamed = [at for at, column in enumerate(header) if not column.strip() and (at or not skips_index)]
+    place = f"{file.name}, line {first_line}: the header is {','.join(header)!r:.80}"
+    if not 1 < len(named) == sum(bool(column.strip()) for column in header) or any(map(_NUMBER.fullmatch, named)):
+        raise InputError(f"{place}; name two or more columns, each once and in words")
+    second, second_at = list(named.items())[1]
+    for line, cells in rows:
+        if any(cells[at].strip() for at in unnamed):
+            raise InputError(f"{file.name}, line {line}: a value stands in a column with no name; name each column")
+        if cells[second_at] == second:
+            raise InputError(f"{place}, which looks like a fact; start with a header, such as subject,relation,object")
+        yield {column: cells[at] for column, at in named.items()}
 
 
 def records_of(value: Any, name: str) -> Iterable[Any]:

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dataset_scripts import SCRIPTS, builder_class
-from dataset_scripts.formats import DataFile, file_format, read_records
+from dataset_scripts.formats import file_format, read_records
 from dataset_scripts.local_files import walk
 from dataset_scripts.reading import read_problems
+from dataset_scripts.text_files import DataFile
 from deduction.errors import InputError
 from deduction.logic import Logic
 from deduction.problem import Problem

@@ -20,7 +20,9 @@ def read_book(theory: str, table: str, logic: Logic) -> tuple[RuleBook, Check]:
     for name, own, limit in (("rule book", theory, MAX_CHARACTERS), ("table", table, MAX_TABLE_CHARACTERS)):
         if len(own) > limit:
             raise InputError(f"the {name} has {len(own):,} characters, over the demo's limit of {limit:,}; use ima ask")
-    rows = parse_records(table, "the table", table.lstrip()[0] in "[{") if table.strip() else None
+    rows = (
+        parse_records(table.encode(errors="replace"), "the table", table.lstrip()[0] in "[{") if table.strip() else None
+    )
     book = RuleBook(theory, rows, logic=logic)
     return book, book.check()
 

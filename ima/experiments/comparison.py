@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
-
-from filelock import FileLock
 
 from ima.data import open_data
 from ima.data.resolving import data_files
@@ -19,18 +18,18 @@ from ima.evaluation.run import chosen_rows
 from ima.experiments import formats
 from ima.experiments.entries import Planner
 from ima.experiments.options import FORMATS, CompareOptions
+from ima.experiments.report_files import Content, claim_reports, write_report, write_reports
 from ima.experiments.results import Column, Row
 from ima.experiments.rows import Rows, known_rows
 from ima.experiments.study import Study
 from ima.support.errors import as_input_errors
-from ima.support.files import check_outputs, real_path, replacing
-from ima.support.output_folder import REPORTS, move_in, own_files, refuse_to_replace, staging
+from ima.support.files import check_outputs, real_path
 from ima.support.values import as_json
 
 log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
-_REPORTS = {kind: f"comparison.{ending}" for kind, ending in FORMATS.items()}
+REPORT_NAMES = {kind: f"comparison.{ending}" for kind, ending in FORMATS.items()}
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,8 +68,8 @@ def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = la
     """If a model fails, the report of the others is written and given to `on_table` before the error is raised."""
     folder = Path(options.output_dir).expanduser().absolute()
     named = {kind: path for kind in FORMATS if (path := getattr(options, kind))}
-    named = {kind: path for kind, path in named.items() if real_path(path) != real_path(folder / _REPORTS[kind])}
-    outputs = [*named.values(), *report_files(folder)]
+    named = {kind: path for kind, path in named.items() if real_path(path) != real_path(folder / REPORT_NAMES[kind])}
+    outputs = [*named.values(), *claim_reports(folder, REPORT_NAMES.values())]
     if options.plot:
         check_plot_file(options.plot)
     check_outputs(outputs, data_files(*options.all_data))
@@ -87,17 +86,6 @@ def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = la
         on_table(comparison.to_markdown())
     study.refuse_failures()
     return comparison
-
-
-def report_files(folder: Path) -> list[Path]:
-    """Those that a comparison will write. One that the user has made or edited is refused."""
-    refuse_to_replace(folder, _REPORTS.values(), _own_reports(folder))
-    return [folder / name for name in _REPORTS.values()]
-
-
-def _own_reports(folder: Path) -> set[str]:
-    """Older folders list them in the common manifest."""
-    return own_files(folder, "comparison.*", REPORTS).intersection(_REPORTS.values())
 
 
 def _columns(options: CompareOptions) -> list[Column]:
@@ -181,19 +169,10 @@ def _over_runs(parts: list[dict[str, Any]]) -> dict[str, Any]:
 
 def write_comparison(comparison: Comparison, folder: Path, named: dict[str, str]) -> None:
     report = comparison.to_dict()
-    texts = {kind: write(report) for kind, write in formats.WRITERS.items()}
-
-    def write(kind: str, path: str | Path) -> None:
-        if kind == "plot":
-            return write_figure(comparison.figure, path)
-        with replacing(path) as temporary:
-            temporary.write_text(texts[kind], encoding="utf-8", newline="")
-
+    contents: dict[str, Content] = {kind: write(report) for kind, write in formats.WRITERS.items()}
+    if find_spec("matplotlib"):
+        contents["plot"] = partial(write_figure, comparison.figure)
     for kind, path in named.items():
-        write(kind, path)
-    with FileLock(folder / ".lock"), staging(folder) as new:
-        for kind in FORMATS if find_spec("matplotlib") else texts:
-            write(kind, new / _REPORTS[kind])
-        ours = _own_reports(folder)
-        move_in(new, folder, ours, stale=ours, listing=REPORTS)
+        write_report(path, contents[kind])
+    write_reports(folder, {name: contents.get(kind) for kind, name in REPORT_NAMES.items()})
     log.info("The report is in %s", folder / "comparison.*")

@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from dataset_scripts.formats import MAX_LINE_CHARACTERS
 from dataset_scripts.local_files import MAX_UNPACKED_BYTES
+from dataset_scripts.text_files import MAX_LINE_CHARACTERS
 from deduction.parsing import MAX_SENTENCE_CHARACTERS
 from ima.demo.panels import MAX_CHARACTERS, MAX_QUESTIONS, answers_html
 from ima.inference.documents import MAX_TEXT_CHARACTERS

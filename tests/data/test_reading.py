@@ -10,7 +10,6 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from dataset_scripts import formats
 from deduction.errors import InputError
 from ima.data import data_splits, open_data
 from tests.conftest import ROOT
@@ -147,7 +146,7 @@ def test_a_bad_file_gets_one_line_with_its_name_and_row(tmp_path, error_line, na
 
 
 def test_an_overlong_line_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_LINE_CHARACTERS", 200)
+    monkeypatch.setattr("dataset_scripts.text_files.MAX_LINE_CHARACTERS", 200)
     (tmp_path / "a.jsonl").write_text(second_row(context="A is b. " * 30))
     with pytest.raises(InputError, match="line 2: over 200 characters"):
         rows(tmp_path / "a.jsonl")

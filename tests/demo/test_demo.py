@@ -194,7 +194,11 @@ def test_another_checkpoints_reasons_are_in_english(tmp_path):
 
 @pytest.mark.parametrize(
     ("table", "logic", "message"),
-    [("a,b\n1,2,3", "closed", "line 2"), ("[1,", "closed", "not JSON"), ("name,age\nUna,3", "open", "closed world")],
+    [
+        ("a,b\n1,2,3", "closed", "line 2"),
+        ("[1,", "closed", "not valid JSON"),
+        ("name,age\nUna,3", "open", "closed world"),
+    ],
 )
 def test_a_bad_table_gets_a_notice(table, logic, message):
     assert message in readings_html("Una is big.", table, logic)

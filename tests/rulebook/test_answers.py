@@ -128,10 +128,10 @@ def test_a_row_for_each_entity_and_other_facts_for_each_call():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "subject,relation,object\nUna,likes,Vik,Wyn\n", "line 2: 4 values"),
+        ("a.csv", "subject,relation,object\nUna,likes,Vik,Wyn\n", "line 2: 4 cells"),
         ("a.csv", "subject,relation,object\n,likes,Vik\n", "row 1: the subject"),
         ("a.json", '[{"subject": "Una", "relation": "likes", "object": {}}]', "row 1: 'likes'"),
-        ("a.json", "[1,\n2", "line 2: it is not JSON"),
+        ("a.json", "[1,\n2", "line 2: not valid JSON"),
         ("a.txt", "", "not a table"),
     ],
 )

@@ -6,17 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from deduction.errors import InputError
 from ima.experiments.cell import plan_cell
-from ima.experiments.comparison import comparison_of, report_files, write_comparison
+from ima.experiments.comparison import REPORT_NAMES, comparison_of, write_comparison
 from ima.experiments.contestants import Contestant, find_embeddings
+from ima.experiments.formats import WRITERS
 from ima.experiments.presets import counts, paper
 from ima.experiments.presets.grids import GRIDS, Grid
+from ima.experiments.presets.markdown import to_markdown
 from ima.experiments.presets.models import enter
-from ima.experiments.presets.report import ReportFiles
 from ima.experiments.presets.scales import SCALES, ReproduceOptions, Scale
 from ima.experiments.presets.sources import NoData, Source, Sources
+from ima.experiments.report_files import claim_reports, write_reports
 from ima.experiments.results import Column, Row
 from ima.experiments.study import Study
 from ima.support.files import check_outputs
@@ -28,11 +31,15 @@ FORMAT_VERSION = 1
 
 def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> None:
     scale, root = SCALES[options.scale], Path(options.output_dir).expanduser().absolute()
-    files = ReportFiles(root, options.table, scale.name)
-    glove = [Path(options.glove).expanduser()] if options.glove else []
-    check_outputs([files.json, files.markdown, *report_files(files.stem)], glove)
-    files.refuse_the_users_own()
-    log.info("The report goes to %s and %s", files.markdown, files.json.name)
+    stem, glove = f"{options.table}-{scale.name}", [Path(options.glove).expanduser()] if options.glove else []
+    names = f"{stem}.md", f"{stem}.json"
+    check_outputs([*claim_reports(root, names), *claim_reports(root / stem, REPORT_NAMES.values())], glove)
+    log.info("The report goes to %s and %s", root / names[0], names[1])
+
+    def write(report: dict[str, Any]) -> str:
+        write_reports(root, {names[0]: (markdown := to_markdown(report)), names[1]: WRITERS["json"](report)})
+        return markdown
+
     sources = Sources(scale, root / "data" / scale.name, options.data)
     heading = {
         "format_version": FORMAT_VERSION,
@@ -42,7 +49,7 @@ def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> Non
         "paper": paper.CITATION,
     }
     if options.table == "table2":
-        on_table(files.write({**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
+        on_table(write({**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
         return
 
     grid = GRIDS[options.table](sources)
@@ -62,14 +69,14 @@ def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> Non
     def write_progress() -> None:
         """So that a grid which is cut short leaves what it has. A report edited meanwhile does not stop the cells."""
         try:
-            files.write({**heading, **study.summary()})
+            write({**heading, **study.summary()})
         except InputError as error:
             log.warning("%s", error)
 
     study.run(options.jobs, on_progress=write_progress)
-    on_table(files.write({**heading, **study.summary()}))
+    on_table(write({**heading, **study.summary()}))
     if (comparison := comparison_of(_as_compared(study), _command(options))).results:
-        write_comparison(comparison, files.stem, {})
+        write_comparison(comparison, root / stem, {})
     study.refuse_failures()
 
 
