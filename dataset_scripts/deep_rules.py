@@ -23,7 +23,7 @@ _TINY = {"train": 12_000, "validation": 300, "test": 1_000}
 _SHALLOW = {
     "shallow": {"train": 30_000, "validation": 500, "test": 1_000},
     "shallow_open": {"train": 30_000, "validation": 500, "test": 1_000},
-    "shallow_everyday": {"train": 300_000, "validation": 1_000, "test": 2_000},
+    "shallow_everyday": {"train": 150_000, "validation": 1_000, "test": 2_000},
 }
 _TRIPLETS = {"train": 2_000, "validation": 200, "test": 200}
 _THREE_WAY = {f"{logic}_depth{depth}": (logic, depth) for logic in LOGICS[1:] for depth in range(1, 11)}

@@ -22,7 +22,18 @@ from .fused_gru import prefix_tree, tree_gru
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces
 from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
-from .wm_sentences import ARTICLES, BLANK, MAX_WORDS, Sentences, inner_words, key_of, phrase_places, read_sentences
+from .wm_sentences import (
+    ARTICLES,
+    BLANK,
+    MAX_WORDS,
+    VERBS,
+    Sentences,
+    inner_words,
+    key_of,
+    last_verbs,
+    phrase_places,
+    read_sentences,
+)
 from .wm_wiring import Roles, wire
 
 _FUNCTION_WORDS = """
@@ -40,6 +51,7 @@ _READ_SCALE = 4.0  # so that a condition can switch its sentence on and off with
 # match often enough that it would otherwise never leave them.
 _USE_PRIOR, _JOIN_PRIOR, _FIRST_JOIN_PRIOR = 1.0, 2.0, -1.0
 _INNER_WORD_PRIOR = -2.0  # or it may settle for the "Ann" of "Ann Lee", which is nearly always enough
+_VERB_PRIOR = 2.5  # for the last verb before the phrase. With none, "has" and "must" end up as one.
 _NEVER = -1e4
 # In training, noise makes half-hearted choices costly, and these penalties keep every choice open to its gradient.
 _NOISE, _CHOICE_PENALTY, _WEIGHT_PENALTY = 0.4, 1e-3, 1e-4
@@ -52,6 +64,8 @@ class IMAWMConfig(TheoryConfig):
     taught_iterations: how many iterations have a gradient. With `free_iterations` they start from the fixed point, so
         that a label of any depth can teach. Answering always iterates to the fixed point.
     parsimony: what a phrase that is used adds to the training loss.
+    keeps_verbs_apart: each phrase also chooses among `VERBS`, each of which has `num_channels` of its own. So "has a
+        dog" cannot meet "is a dog", nor "must pay" "can pay".
     vector_count, vector_size, frozen_vectors: optional word vectors, which the GRU sees beside a word's blank.
     bindings, pooling: for ablations. With no bindings no phrase points; "sum" adds up what is written to a cell.
     """
@@ -62,6 +76,7 @@ class IMAWMConfig(TheoryConfig):
     linking_words: tuple[str, ...] | list[str] = tuple(_LINKING_WORDS.split())
     hidden_size: int = 48
     num_channels: int = 3
+    keeps_verbs_apart: bool = False
     key_length: int = 6
     taught_iterations: int = 3
     free_iterations: bool = True
@@ -80,7 +95,7 @@ class IMAWMConfig(TheoryConfig):
         super().check()
         self.check_positive("hidden_size", "num_channels", "key_length", "taught_iterations")
         self.check_positive("vector_size", *(["vector_count"] if self.vector_count else []))
-        for name in ("free_iterations", "frozen_vectors", "bindings"):
+        for name in ("keeps_verbs_apart", "free_iterations", "frozen_vectors", "bindings"):
             self.check_choice(name, (False, True))
         self.check_choice("pooling", ("amax", "sum"))
 
@@ -102,6 +117,8 @@ class IMAWMModel(TheoryModel):
         self.role = nn.Linear(2 * hidden, sum(self.role_sizes))
         self.target = nn.Linear(2 * hidden, _POINTER_SIZE)
         self.distance = nn.Embedding(MAX_WORDS, 1)
+        if config.keeps_verbs_apart:
+            self.verb = nn.Linear(2 * hidden, len(VERBS) - 1)
         self.post_init()
 
     def answer(
@@ -165,6 +182,11 @@ class IMAWMModel(TheoryModel):
         gates, reads = decide(writes), _READ_SCALE * reads.unflatten(1, (self.config.num_labels, -1))
         # In a context a phrase reads only as far as it does not write, or it could keep itself true.
         gated = torch.cat([reads[:, :1] * (1 - gates.amax(1))[:, None, None], reads[:, 1:]], 1)
+        if self.config.keeps_verbs_apart:
+            usual = nn.functional.one_hot(send(last_verbs(shapes, self.config), self.device)[is_keyed], len(VERBS))
+            verbs = choose(self.verb(words[is_keyed]).float() + _VERB_PRIOR * (usual[:, 1:] - usual[:, :1]))
+            verbs = torch.cat([1 - verbs.sum(1, keepdim=True), verbs], 1)[..., None]  # [P, V, 1]
+            gated, gates = (verbs[:, None] * gated[:, :, None]).flatten(2), (verbs * gates[:, None]).flatten(1)
         bias = bias.new_zeros(len(shapes), bias.shape[1]).index_add(0, shape, bias)
 
         penalty = _CHOICE_PENALTY * _squares(choices, writes)
@@ -201,7 +223,7 @@ class IMAWMModel(TheoryModel):
         super()._init_weights(module)
         if module is self.distance:
             initialization.zeros_(module.weight)
-        elif module is self.role:
+        elif module is self.role or module is getattr(self, "verb", None):
             initialization.normal_(module.weight, std=0.02)
 
 

@@ -20,6 +20,14 @@ BLANK, INFLECTED_BLANK, KIND_BLANK = 1, 2, 3  # the ids of special tokens that n
 ARTICLES = ("a", "an", "the")
 _SINGULAR_VERBS = ("is", "has", "does")
 _MODALS = ("ca", "can", "cannot", "may", "must", "should")
+# Each kind of predicate by its verb, with the words that usually announce it.
+VERBS = {
+    "": ("are", "do", "does", "if", "is", "that", "then", "which", "who"),
+    "has": ("has", "have", "with", "without"),
+    "can": ("ca", "can", "cannot", "may"),
+    "must": ("must",),
+    "should": ("should",),
+}
 _BEFORE_A_KIND = ("a", "also", "an", "are", "both")
 _IN_A_LIST = (",", "and", "but", "or")
 
@@ -34,6 +42,9 @@ def key_of(word: str) -> int:
 
 def _stem_hash(key: Any) -> Any:
     return (key >> HASH_BITS) % 2**HASH_BITS
+
+
+WITH = _stem_hash(key_of("with"))
 
 
 class Sentences(NamedTuple):
@@ -115,6 +126,14 @@ def phrase_places(shapes: Tensor, config: Any) -> tuple[Tensor, Tensor, Tensor]:
     stretch = (~is_keyed & ~torch.isin(functional, articles)).cumsum(1)[is_keyed]
     order = is_keyed.cumsum(1)[is_keyed]
     return is_keyed, (stretch == stretch.roll(1)) & (order > 1), order == 2
+
+
+def last_verbs(shapes: Tensor, config: Any) -> Tensor:
+    """For each word, the place in `VERBS` of the last word before it that announces one."""
+    places = {word: place for place, words in enumerate(VERBS.values()) for word in words}
+    vocabulary = [*SPECIAL_TOKENS, *config.function_words, *config.linking_words, ""]
+    verbs = torch.tensor([places.get(word, -1) for word in vocabulary])[shapes.clamp(max=len(vocabulary) - 1)]
+    return pad(verbs, (1, 0)).gather(1, _before_run(verbs < 0) + 1)
 
 
 def inner_words(shapes: Tensor) -> Tensor:

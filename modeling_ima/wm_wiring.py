@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from .errors import ModelInputError
 from .theory_batch import random_multipliers
 from .wm_memory import Links, Wiring
-from .wm_sentences import Sentences
+from .wm_sentences import WITH, Sentences
 
 MAX_CELLS = 2**26  # links times channels times bindings
 _FAINT = 0.02  # a fainter link or pointer is left out, so a step costs less as the network makes up its mind
@@ -65,11 +65,12 @@ def _in_theory(hashes: Tensor, theory: Tensor) -> Tensor:
 
 
 def _key_hashes(sentences: Sentences, sentence: Tensor, place: Tensor, length: Tensor) -> Tensor:
-    """Of the word at each place and the `length` words before it. Articles do not count."""
+    """Of the word at each place and the `length` words before it. Articles and an opening "with" do not count."""
     is_keyed = sentences.stems != 0
     last = is_keyed.flatten().cumsum(0).view_as(is_keyed)[sentence, place] - 1
     back = torch.arange(int(length.max()) + 1 if len(length) else 1, device=length.device)
     window = sentences.stems[is_keyed][(last[:, None] - back).clamp(min=0)] * (back <= length[:, None])
+    window *= (window != WITH) | (back < length[:, None])
     return (window * (random_multipliers(len(back), 0) | 1).to(back.device)).sum(1)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,14 +20,9 @@ from ima.support.terminal import printable
 from modeling_ima.fc_evidence import UNSURE_BELOW, Step
 from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
 from modeling_ima.typed_text import untyped
+from modeling_ima.wm_sentences import VERBS
 
-# Channels have no fixed meaning, so how questions read them tells "is a dog" from "has a dog" and "is not a dog".
-_PROBES = {"": "Bob is big.", **{verb: f"Bob {verb} work." for verb in ("has", "can", "must", "should")}}
-_VERBS = {
-    **dict.fromkeys(("has", "have", "with", "without"), "has"),
-    **dict.fromkeys(("ca", "can", "cannot", "may"), "can"),
-    **{"must": "must", "should": "should"},
-}
+_PROBE = "Bob is big."  # channels have no fixed meaning, so how this question reads them tells "big" from "not big"
 _NEGATIONS = {"not", "n't", "n’t", "no", "cannot"}
 _NO_ANSWER = {
     "unread": "was not read as one yes-or-no question about someone who is named",
@@ -62,11 +57,6 @@ class MemoryAnswer:
         return printable("\n".join(lines))
 
 
-class _Probe(NamedTuple):
-    reads: np.ndarray
-    bias: float
-
-
 @torch.no_grad()
 def memory_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[MemoryAnswer]:
     was_training = model.training
@@ -88,7 +78,7 @@ def _word_spans(tokenizer: Any, text: str) -> list[list[Span]]:
 
 class _Explainer:
     def __init__(self, model: Any, tokenizer: Any, document: Document, questions: list[str]) -> None:
-        asked = [*questions, *_PROBES.values()]
+        asked = [*questions, _PROBE]
         encoded = [tokenizer(texts, padding=True, return_tensors="pt") for texts in ([document.text], asked)]
         context_ids, question_ids = (model.read_words(texts["input_ids"]) for texts in encoded)
         sentences = model.sentences(read_theories(context_ids, question_ids, torch.zeros(len(asked), dtype=torch.long)))
@@ -107,11 +97,9 @@ class _Explainer:
         wording = partial(_wording, sentences, [document.text] * len(numbers) + asked, spans)
         self.trace = Trace(wiring, *memories, wording)
         self.asked = links_by_sentence(wiring.questions, lambda row, *words: wording(len(numbers) + row, *words))
-        self.probes = {
-            verb: _Probe(self.asked[row][-1].reads[0], float(wiring.question_bias[row, 0]))
-            for row, verb in enumerate(_PROBES, len(questions))
-            if self.asked[row]
-        }
+        self.channels, probe = model.config.num_channels, self.asked[len(questions)]
+        self.probe = self._by_verb(probe[-1].reads[0])[1] if probe else np.zeros(self.channels)
+        self.probe_bias = float(wiring.question_bias[-1, 0]) if probe else 0.0
         stated = [link for links in self.trace.links.values() for link in links]
         self.names = {link.named: link.name for link in reversed(stated) if link.named}
         self.context, self.doubts = document.text.lower(), list(dict.fromkeys(self._left_out()))
@@ -176,20 +164,18 @@ class _Explainer:
                 readings.append((link, cells))
         return readings
 
+    def _by_verb(self, weights: np.ndarray) -> tuple[str, np.ndarray]:
+        """The verb whose channels have these weights, and those channels' weights."""
+        rows = weights.reshape(-1, self.channels)
+        verb = int(abs(rows).sum(1).argmax())
+        return list(VERBS)[verb], rows[verb]
+
     def _predicate(self, link: Link) -> str:
-        """The phrase, after the verb and the "not" that its channels stand for."""
-        verbs = {"", *(_VERBS.get(word.lower()) for word in self.words[link.sentence])}
-        channels = link.writes if link.writes.any() else link.reads
-        fits = {
-            verb: abs(channels @ reads) / np.linalg.norm(reads)
-            for verb, (reads, _) in self.probes.items()
-            if verb in verbs
-        }
-        if not fits:
-            return link.phrase
-        reads, bias = self.probes[verb := max(fits, key=fits.__getitem__)]
-        denies = channels @ reads + (bias if link.writes.any() else 0) < 0
-        return " ".join(filter(None, ["not" if denies else "", verb, link.phrase]))
+        """The phrase, after its verb, and after "not" if it concludes or asks for what would make the probe false."""
+        verb, weights = self._by_verb(link.writes if link.writes.any() else link.reads)
+        denies = weights @ self.probe + (self.probe_bias if link.writes.any() else 0) < 0
+        phrase = link.phrase.removeprefix("with ") if verb == "has" else link.phrase
+        return " ".join(filter(None, ["not" if denies else "", verb, phrase]))
 
     def _step(self, use: Use, stranger: str) -> Step:
         involved = [use.link, *use.fails_on] if use.fails_on else self.trace.links[use.link.sentence]

@@ -170,14 +170,14 @@ _EVERYDAY = replace(
     datasets=("deep_rules:shallow", "deep_rules:shallow_everyday"),
     max_steps=6_000,
     first_stage_share=0.1,
-    config={"hidden_size": 80, "num_channels": 8},
+    config={"hidden_size": 80, "num_channels": 2, "keeps_verbs_apart": True},
 )
 
 # "ready" gives the checkpoint in model_cards/ima-wm.
 WORD_MEMORY = {
     "quick": _BINDING,
     "long": _EVERYDAY,
-    "ready": replace(_EVERYDAY, max_steps=24_000, first_stage_share=0.03, validations=12),
+    "ready": replace(_EVERYDAY, max_steps=18_000, first_stage_share=0.03, validations=9),
 }
 
 _TAGGING = Recipe(

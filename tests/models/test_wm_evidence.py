@@ -57,6 +57,13 @@ def test_steps_cite_the_users_own_sentences_lines_and_names(ready):
     ]
 
 
+def test_steps_keep_has_can_and_must(ready):
+    rules = "Ann has a dog. Anyone who has a dog and cannot swim must walk. Bob has a dog. Bob can swim."
+    proved, stopped = ima.ask(rules, ["Ann must walk.", "Bob must walk."], *ready)
+    assert [step.concludes for step in proved.proof] == ["has dog(Ann)", "must walk(Ann)"]
+    assert [step.failed or step.concludes for step in stopped.proof] == ["not can swim(Bob)", "can swim(Bob)"]
+
+
 def test_words_outside_ascii_and_titles_keep_their_spelling(ready):
     [answer] = ima.ask("Dr. No is red. Zoë is naïve. If someone is naïve then they are big.", "Zoë is big.", *ready)
     assert [step.concludes for step in answer.proof] == ["naïve(Zoë)", "big(Zoë)"]
