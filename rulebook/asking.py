@@ -1,5 +1,6 @@
 """One question, answered in the closed world."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -24,6 +25,8 @@ from rulebook.vocabulary import Vocabulary
 
 _GOAL = f"{GROUP}question"
 _SHOWN = 5
+# Only verbs whose object is never a person: one may also confide in, work for or belong to someone.
+_PLACES = re.compile(r"_ (?:(?:be|work|live|study|be based|be employed) (?:in|at)|be (?:member|head|part) of) _")
 
 
 class Outcome(NamedTuple):
@@ -75,7 +78,9 @@ class _Trial:
 
         doers = set().union(*(subjects(atom.verb, len(atom.object)) for atom in atoms_in(self.asked.condition)))
         nouns = (noun for noun in self.theory.vocabulary.nouns if not personhood(noun[-1]))
-        kinds = (subjects(f"_ be {' '.join(noun)}") for noun in nouns)
+        kinds = [subjects(f"_ be {' '.join(noun)}") for noun in nouns]
+        placing = filter(_PLACES.fullmatch, self.theory.vocabulary.given)  # "works in Sales" makes Sales a place
+        kinds += ({row[2] for row in solver.lookup((verb, None, None))} for verb in placing)
         things = set().union(*(members for members in kinds if members.isdisjoint(doers)))
         return things if subjects(NAMED) - things else set()
 
