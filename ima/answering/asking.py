@@ -1,5 +1,6 @@
 """Asking a model about a theory, with the evidence for each answer."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,8 @@ from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
 from ima.answering.rule_book import RULEBOOK, RuleBook, checked_document, is_reader
 from ima.support.errors import as_input_errors
+
+OPEN_QUESTION = re.compile(r"(?i)^\W*(?:(?:to|for|in|at|by|with|from) )?(?:who|whom|whose|which|what|why|how)\b")
 
 
 @as_input_errors()
@@ -57,7 +60,10 @@ def ask(
     doubts = Doubts(document)
 
     def with_doubts(answer: Any, question: str, asked: str, own: list[Doubt]) -> Any:
-        if any(doubt.grave for doubt in own) and hasattr(answer, "status"):
+        if OPEN_QUESTION.match(asked):
+            why = f"the question {quoted(question)} is not a yes-or-no question, and a network answers no other kind"
+            return replace(answer, question=question, answer=None, status="unread", proof=(), warnings=(why,))
+        if any(doubt.grave for doubt in own):
             answer = replace(answer, answer=None, status="unread", proof=())
         more = (f"the question {quoted(question)} {doubt.reason}" for doubt in own)
         warnings = dict.fromkeys([*doubts.about(asked), *answer.warnings, *more])

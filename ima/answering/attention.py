@@ -25,19 +25,22 @@ MAX_HEAT_MAP_ROWS = 400
 @dataclass(frozen=True)
 class AttentionAnswer:
     question: str
-    answer: bool | None  # None is "unknown", from a model with three labels
+    answer: bool | None  # without a `status`, None is "unknown", from a model with three labels
     probability: float  # of "true"
     sentences: tuple[str, ...]
     attention: tuple[tuple[float, ...], ...]  # [iterations][sentences]; empty for a model that has none
-    proof: None = None
+    proof: tuple[()] | None = None
     warnings: tuple[str, ...] = ()
     lines: tuple[int, ...] = ()  # of each sentence
+    status: str = ""  # "unread" or "withheld", where the model's own answer is not given
 
     @property
     def label(self) -> str:
-        return LABEL_NAMES[UNKNOWN if self.answer is None else self.answer]
+        return self.status or LABEL_NAMES[UNKNOWN if self.answer is None else self.answer]
 
     def __str__(self) -> str:
+        if self.status == "unread":
+            return printable(f"{self.question}  unread")
         lines = [f"{self.question}  {self.label} (P(true) = {self.probability:.2f})"]
         if self.attention:
             lines.append(
