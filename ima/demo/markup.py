@@ -25,9 +25,11 @@ class Warnings:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
-    def show(self, message: str, shortened: str = "") -> str:
+    def show(self, message: str, shortened: str = "", in_full: bool = False) -> str:
         key = message.casefold().rstrip(".")  # `ask` and `prove` punctuate differently
         if number := self._numbers.get(key):
+            if in_full:
+                return notice(message)
             return f'<p class="see-warning">See <a href="#warning-{number}">warning {number}</a>.</p>'
         number = self._numbers[key] = len(self._numbers) + 1
         words = text(sentence_case(shortened or message))

@@ -8,6 +8,7 @@ import gradio as gr
 
 from deduction.errors import InputError
 from deduction.logic import LOGICS, Logic
+from ima.demo.drafts import script
 from ima.demo.examples import EXAMPLES, Example
 from ima.demo.panels import answers_html
 from ima.demo.readings import readings_html
@@ -43,7 +44,9 @@ def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -
         gr.Markdown("## Write a rule book, and ask it")
         with gr.Row():
             with gr.Column():
-                example = gr.Dropdown(list(EXAMPLES), value=first, label="Example", filterable=False)
+                example = gr.Dropdown(
+                    list(EXAMPLES), value=first, label="Example, or a text of yours", filterable=False
+                )
                 theory = gr.Textbox(opening.theory, label="Facts and rules", lines=8, max_lines=20)
                 table = gr.Textbox(opening.table, label="Table of facts", placeholder=_TABLE, lines=2, max_lines=8)
             with gr.Column():
@@ -52,7 +55,7 @@ def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -
                     readings_html(opening.theory, opening.table, logic), elem_id="readings", padding=False
                 )
         with gr.Row():
-            questions = gr.Textbox(opening.questions, label="Questions, one a line", lines=3)
+            questions = gr.Textbox(opening.questions, label="Questions, one a line", lines=3, min_width=280)
             chosen = gr.Radio(list(LOGICS), value=logic, label="Logic", info=_LOGICS)
         button = gr.Button("Ask", variant="primary")
         answers = gr.HTML(elem_id="answers", padding=False)
@@ -70,10 +73,13 @@ def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -
 
         # One request at a time and in order, since the models are shared, and an edit must clear an answer under way.
         in_turn = {"concurrency_limit": 1, "concurrency_id": "models"}
-        example.select(lambda name: tuple(EXAMPLES[name]), example, form)
         button.click(answer, form, [answers, asked], api_name="ask", **in_turn)
         edits = [field.change for field in form]
         gr.on(edits, follow, [asked, *form], [readings, answers], trigger_mode="always_last", **_QUIETLY, **in_turn)
+
+        example.select(None, example, form, js=script("pick"))
+        gr.on(edits, None, form, [example, table], js=script("keep"), trigger_mode="multiple")
+        page.load(None, example, [example, *form], js=script("restore"))
     return page
 
 

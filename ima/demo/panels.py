@@ -12,7 +12,7 @@ from typing import Any
 from deduction.errors import InputError
 from deduction.layout import read_document
 from deduction.logic import Logic
-from ima.answering.asking import ask
+from ima.answering.asking import OPEN_QUESTION, ask
 from ima.answering.attention import AttentionAnswer
 from ima.answering.proving import prove
 from ima.answering.rule_book import RuleBook
@@ -23,6 +23,7 @@ from rulebook import Answer, SentenceReading
 
 MAX_QUESTIONS = 20
 _MOST_STEPS = 100
+_MOST_PROOFS = 20
 _MOST_NEAR_MISSES = 3
 _ALIKE = 0.7
 _PROVER = "It never guesses, so it takes only plain English, such as “If someone is big then they are strong.”"
@@ -33,6 +34,7 @@ _STATUSES = {
     "contradictory": "The text both shows it and rules it out.",
     "undetermined": "It cannot be decided.",
     "unread": "The question could not be read.",
+    "withheld": "The answer could be wrong until this is mended:",
 }
 _CLAIM = re.compile(r"(?:^\(?|(?<= or ))(.+?)\(([^()]+)\)(?:\)$)?")  # the network's "not big(Bob)"
 _Panel = Callable[[str], str]  # of a question
@@ -82,21 +84,42 @@ def answers_html(
 def _refusal_of_text(book: RuleBook, model: tuple[Any, Any] | None) -> str:
     """Why a model, or with None the prover, can answer no question about the book."""
     try:
-        ask(book.text, [], *model, logic=book.logic) if model else prove(book.text, [], logic=book.logic)
+        ask(book.text, [], *model, strict=False, logic=book.logic) if model else prove(book.text, [], logic=book.logic)
     except InputError as error:
         return str(error)
     return ""
 
 
 def _book_panel(book: RuleBook, readings: Sequence[SentenceReading], warnings: Warnings, question: str) -> str:
-    [answer] = book.ask(question)
-    head = _verdict(answer.answer, answer.status, f"Read as: {answer.reading.form}." * bool(answer.reading.form))
-    if answer.matches:
-        head += f'<p class="matches">{text(", ".join(answer.matches))}</p>'
+    [answer] = book.ask(question, strict=True)
+    reasons = "".join(warnings.show(one, in_full=True) for one in answer.warnings)
+    if answer.status == "withheld":  # its proof is that of a guess
+        return _verdict(None, answer.status, "") + reasons
+    read_as = f"Read as: {answer.reading.form}." if answer.reading.form else ""
+    if answer.matches is not None and answer.answer is not None and OPEN_QUESTION.match(question):
+        head = _headline("matches", ", ".join(answer.matches) or "none", read_as)
+    else:
+        head = _verdict(answer.answer, answer.status, read_as)
+    if answer.proofs:
+        return head + reasons + _proof_of_each(answer, book)
     steps = list(dict.fromkeys((step.citation, step.finding) for step in answer.proof))
     if answer.status == "unprovable":
         steps += [("", "No sentence states or concludes it.")] * (not steps) + _near_misses(answer, readings)
-    return head + "".join(map(warnings.show, answer.warnings)) + _steps(steps)
+    return head + reasons + _steps(steps)
+
+
+def _proof_of_each(answer: Answer, book: RuleBook) -> str:
+    shown = ""
+    for name, proof in list(answer.proofs.items())[:_MOST_PROOFS]:
+        opening, _, rest = answer.question.partition(" ")
+        if not proof and opening.lower() == "who":  # "Who cannot ...?" derives nothing, so ask why this one cannot
+            [why] = book.ask(f"{name} {rest.rstrip('?.')}.", strict=True)
+            proof = why.proof if why.answer else ()
+        steps = [(step.citation, step.finding) for step in proof] or [("", "The text does not show the opposite.")]
+        shown += f'<div class="match"><h5>{text(name)}</h5>{_steps(steps)}</div>'
+    if len(answer.proofs) > _MOST_PROOFS:
+        shown += notice(f"these are the first {_MOST_PROOFS} of {len(answer.proofs):,} proofs; ima ask prints all")
+    return shown
 
 
 def _near_misses(answer: Answer, readings: Sequence[SentenceReading]) -> list[tuple[str, str]]:
@@ -121,18 +144,20 @@ def _near_misses(answer: Answer, readings: Sequence[SentenceReading]) -> list[tu
 
 def _model_panel(model: Any, tokenizer: Any, book: RuleBook, warnings: Warnings, question: str) -> str:
     with _logged("ima.inference.encoding") as records:  # unknown words and truncation, which belong on the page
-        [answer] = ask(book.text, question, model, tokenizer, logic=book.logic)
+        [answer] = ask(book.text, question, model, tokenizer, strict=False, logic=book.logic)
     # Without its count, which the question changes, it is one warning for the whole page.
     losses = (re.sub(r"^predict: [\d,]+ ", "some ", record.getMessage()) for record in records)
     shown = "".join(map(warnings.show, [*answer.warnings, *losses]))
+    status = answer.status or ("unknown" if answer.answer is None else "")
+    if status == "unread":
+        return _verdict(None, status, "") + shown
+    has_probability = hasattr(answer, "probability") and status != "undetermined"
+    detail = f"P(true) = {answer.probability:.2f}" if has_probability else ""
+    head = _verdict(answer.answer, status, detail, is_guess=bool(shown)) + shown
     if isinstance(answer, AttentionAnswer):
-        status = "unknown" if answer.answer is None else ""
-        return _verdict(answer.answer, status, f"P(true) = {answer.probability:.2f}") + shown + _attention(answer, book)
+        return head + _attention(answer, book)
     steps = [(one.citation, _in_english(one) if isinstance(one, NetworkStep) else one.finding) for one in answer.proof]
-    detail = (
-        f"P(true) = {answer.probability:.2f}" if hasattr(answer, "probability") and answer.answer is not None else ""
-    )
-    return _verdict(answer.answer, answer.status, detail) + shown + _steps(steps)
+    return head + _steps(steps)
 
 
 def _in_english(step: NetworkStep) -> str:
@@ -149,7 +174,11 @@ def _attention(answer: AttentionAnswer, book: RuleBook) -> str:
         f"<tr><td>[{number}] {text(sentence)}</td>{''.join(map(_weight, weights))}</tr>"
         for number, sentence, *weights in zip(numbers, answer.sentences, *answer.attention, strict=True)
     )
-    return f"<table><tr><th>Attention by iteration</th>{header}</tr>{rows}</table>"
+    hint = f"Scroll the table for all {len(answer.attention)} iterations and {len(numbers)} sentences."
+    return (
+        f'<h5>Attention by iteration</h5><p class="detail">{hint}</p>'
+        f'<div class="attention"><table><tr><th></th>{header}</tr>{rows}</table></div>'
+    )
 
 
 def _weight(weight: float) -> str:
@@ -163,10 +192,16 @@ def _prover_panel(book: RuleBook, warnings: Warnings, question: str) -> str:
     return _verdict(answer.answer, answer.status, detail) + "".join(map(warnings.show, answer.warnings)) + steps
 
 
-def _verdict(answer: bool | None, status: str, detail: str) -> str:
-    word = str(answer).lower() if answer is not None else "unknown" if status == "unknown" else "no answer"
+def _verdict(answer: bool | None, status: str, detail: str, is_guess: bool = False) -> str:
+    word = str(answer).lower() if answer is not None else status if status in ("unknown", "withheld") else "no answer"
+    if is_guess and answer is not None:
+        return _headline("guess", f"a guess: {word}", detail)
     meaning = _STATUSES.get(status, "") if not answer else ""  # "unprovable" is what makes a denial true
-    return f'<p class="verdict {word}">{word}</p><p class="detail">{text(f"{meaning} {detail}".strip())}</p>'
+    return _headline(word, word, f"{meaning} {detail}".strip())
+
+
+def _headline(style: str, words: str, detail: str) -> str:
+    return f'<p class="verdict {style}">{text(words)}</p><p class="detail">{text(detail)}</p>'
 
 
 def _steps(steps: Sequence[tuple[str, str]]) -> str:

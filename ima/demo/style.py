@@ -17,10 +17,16 @@ THEME = {
 }
 
 CSS = """
-:root { --true: #15702f; --false: #b91c1c; --reading: #1e40af; }
-.dark { --true: #4ade80; --false: #fca5a5; --reading: #93c5fd; }
+:root { --true: #15702f; --false: #b91c1c; --reading: #1e40af; --doubt: #92400e; }
+.dark { --true: #4ade80; --false: #fca5a5; --reading: #93c5fd; --doubt: #fcd34d; }
 #readings, #answers { overflow-wrap: anywhere; }
-#readings { max-height: 36em; overflow-y: auto; }
+/* Gradio sets a block's overflow and border inline, which only !important overrules. */
+#readings { max-height: min(32em, 60vh); overflow-y: auto !important; padding: 0.4em; }
+#readings, .attention { border: 1px solid var(--border-color-primary) !important; }
+/* A styled scroll bar stays in view, where the system's own may fade out. */
+::-webkit-scrollbar { width: 10px; height: 10px; background: var(--border-color-primary); }
+::-webkit-scrollbar-thumb { background: var(--neutral-500); border-radius: 5px; }
+.attention { max-height: 24em; overflow: auto; }
 #readings p, #answers p { display: block; margin: 0.1em 0; }
 #answers a { padding: 0; }
 #readings ol { margin: 0.4em 0; padding-left: 2.6em; list-style: decimal outside; }
@@ -31,12 +37,13 @@ CSS = """
 #answers .refusal { margin-top: 1em; }
 #answers .true { color: var(--true); }
 #answers .verdict { font-size: 1.3em; font-weight: bold; }
-#answers .matches { font-weight: bold; }
+#answers :is(.withheld, .guess) { color: var(--doubt); }
 #answers h4 { margin: 0; }
+#answers h5 { margin: 0.6em 0 0; font-size: 1em; font-weight: bold; }
 #answers :is(table, tr, th, td) { margin: 0; border: none; padding: 0.1em 0.2em; font-size: 0.8rem; }
-#answers td:first-child { min-width: 14em; }
+#answers td:first-child { min-width: 11em; }
 #answers .weight { white-space: nowrap; }
 .panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19em, 100%), 1fr)); gap: 0.8em; }
-.panel { border: 1px solid var(--border-color-primary); border-radius: 8px; padding: 0.8em; overflow-x: auto; }
+.panel { border: 1px solid var(--border-color-primary); border-radius: 8px; padding: 0.8em; }
 .notice, .warning, .see-warning { border-left: 3px solid #d97706; padding-left: 0.6em; }
 """

@@ -22,6 +22,13 @@ pytestmark = pytest.mark.usefixtures("hub")
 
 MARKUP = "Ann <img src=x onerror=window.ran=1> **bold** ${window.ran=1} {{value}} $$x$$ is big"
 
+NAMES = ["Ann", "Una", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hana", "Ivo"]
+TWENTY_SENTENCES = "Anyone who works in Finance can approve invoices.\nNo one who is away can approve invoices.\n"
+TWENTY_SENTENCES += "\n".join(
+    f"{name} works in {'Sales' if name == 'Una' else 'Finance'}. {name} is {'away' if name == 'Cleo' else 'tall'}."
+    for name in NAMES
+)
+
 _CHROMIUM_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -71,14 +78,18 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium on the PATH; on Debian, apt-get install chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield (browser := playwright.chromium.launch(executable_path=chromium, args=_CHROMIUM_FLAGS))
+        with_bars = ["--hide-scrollbars"]
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=_CHROMIUM_FLAGS, ignore_default_args=with_bars
+        )
+        yield browser
         browser.close()
 
 
 @pytest.fixture
 def page(browser, server):
     page = browser.new_page(viewport={"width": 1200, "height": 800})
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.goto(server[0])
     yield page
     page.close()
@@ -91,9 +102,21 @@ def ask_on(page, question):
     return page.locator(".panels").first.locator(".panel").all()
 
 
-def pick(page, name):
+def choose(page, name):
     page.get_by_label("Example").click()
     page.get_by_role("option", name=name).click()
+
+
+def wait_for_form(page, *values):
+    """The menu, the rules, the table and the questions."""
+    from playwright.sync_api import expect
+
+    for label, value in zip(("Example", "Facts and rules", "Table of facts", "Questions"), values, strict=True):
+        expect(page.get_by_label(label)).to_have_value(value, timeout=30_000)
+
+
+def pick(page, name):
+    choose(page, name)
     page.locator("#readings").get_by_text(EXAMPLES[name].theory.splitlines()[0], exact=True).wait_for()
     return ask_on(page, EXAMPLES[name].questions.splitlines()[0])
 
@@ -107,7 +130,7 @@ def test_the_readmes_rule_book_pasted_into_a_browser(page):
     page.locator("#readings").get_by_text("if X is on leave and Y is a claim, then X cannot approve Y").wait_for()
     assert page.locator("#readings li").count() == len(read_document(rules).sentences)
     assert ask_on(page, question)[0].locator(".matches").inner_text() == "Ann"
-    assert page.locator(".panel:first-child .verdict").all_inner_texts() == ["true", "no answer", "false"]
+    assert page.locator(".panel:first-child .verdict").all_inner_texts() == ["Ann", "no answer", "false"]
     assert "an exception overrides it" in page.locator(".panels").last.inner_text()
     assert "takes only plain English" in page.locator(".refusal").inner_text()
 
@@ -131,7 +154,7 @@ def test_examples_logics_tables_and_markup_in_a_browser(page, server):
     book, paper_model, prover = pick(page, "Animals and relations")
     assert [panel.locator(".verdict").inner_text() for panel in (book, prover)] == ["true", "true"]
     assert all("[3] If something chases the mouse" in panel.inner_text() for panel in (book, prover))
-    attention = zip(*ask(theory, questions.splitlines()[0], *load(model))[0].attention, strict=True)
+    attention = zip(*ask(theory, questions.splitlines()[0], *load(model), strict=False)[0].attention, strict=True)
     assert paper_model.locator(".weight").all_inner_texts() == [f"{w:.2f}" for row in attention for w in row]
 
     page.get_by_role("radio", name="open").check()
@@ -150,6 +173,91 @@ def test_examples_logics_tables_and_markup_in_a_browser(page, server):
     assert page.get_by_label("Facts and rules").input_value().endswith(MARKUP)
     assert page.locator(":is(#answers, #readings) :is(img, strong, .katex)").count() == 0
     assert page.evaluate("window.ran") is None
+
+
+@pytest.mark.slow
+def test_twenty_readings_scroll_and_cover_nothing_on_a_desktop_or_a_phone(page):
+    page.get_by_label("Facts and rules").fill(TWENTY_SENTENCES)
+    page.get_by_label("Questions").fill("Is Ann tall?")
+    readings, last = page.locator("#readings"), page.locator("#readings li").nth(19)
+    last.wait_for()
+    attention = ask_on(page, "Is Ann tall?")[1].locator(".attention")
+    is_on_top = """one => {
+      one.scrollIntoView({block: "center"});
+      const box = one.getBoundingClientRect();
+      return one.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+    }"""
+    for width in (1200, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        for part in page.get_by_label("Questions"), page.get_by_role("button", name="Ask"), page.locator(".question"):
+            assert part.evaluate(is_on_top)
+        assert last.evaluate(is_on_top) and readings.evaluate("one => one.scrollTop") > 0
+        assert readings.evaluate("one => one.offsetWidth - one.clientWidth") >= 10  # its scroll bar
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert attention.evaluate("one => one.offsetHeight - one.clientHeight") >= 10
+
+
+@pytest.mark.slow
+def test_the_users_text_outlives_examples_and_reloads(page):
+    name = "Facts from a table"
+    rules, questions, _, table = EXAMPLES[name]
+    choose(page, name)
+    wait_for_form(page, name, rules, table, questions)
+    page.get_by_label("Facts and rules").fill(MARKUP)
+    wait_for_form(page, "Your text 1", MARKUP, "", questions)
+    page.get_by_label("Table of facts").press_sequentially("id,age")
+    page.reload()
+    wait_for_form(page, "Your text 1", MARKUP, "id,age", questions)
+
+    choose(page, name)
+    wait_for_form(page, name, rules, table, questions)
+    page.get_by_label("Facts and rules").fill(amended := rules.replace("$50", "$60"))
+    wait_for_form(page, "Your text 2", amended, table, questions)
+    choose(page, "Your text 1")
+    wait_for_form(page, "Your text 1", MARKUP, "id,age", questions)
+    assert sorted(page.evaluate("Object.keys(localStorage)")) == ["Your text 1", "Your text 2"]
+
+
+def test_a_who_answer_leads_with_the_names_each_over_its_own_proof():
+    page = answers_html(
+        {}, TWENTY_SENTENCES, "Who cannot approve invoices?\nWho works in Sales?\nWho is away and tall?"
+    )
+    assert re.findall('class="verdict (.*?)">(.*?)<', page) == [
+        ("matches", one) for one in ("Cleo, Una", "Una", "none")
+    ]
+    cleo, una, stated = re.findall('<div class="match">(.*?)</div>', page)
+    assert cleo.startswith("<h5>Cleo</h5>") and "No one who is away" in cleo and "Una" not in cleo
+    assert una.startswith("<h5>Una</h5>") and "Missing: Una works in Finance." in una and "Cleo" not in una
+    assert "Una works in Sales. <span>Stated." in stated
+
+
+@pytest.mark.parametrize(
+    ("facts", "table", "names"),
+    [
+        ("Ann works in Finance. Vik is in Sales. Vik is a member of Legal. Vik reports to Cy.", "", ["Cy", "Vik"]),
+        ("", "name,works in,manager\nAnn,Finance,Cy\nVik,Sales,Ann", ["Cy", "Vik"]),
+    ],
+)
+def test_who_cannot_lists_people_and_no_departments(facts, table, names):
+    book, _ = read_book(f"Anyone who works in Finance can approve invoices. {facts}", table, "closed")
+    assert book.ask("Who cannot approve invoices?", strict=True)[0].matches == names
+
+
+@pytest.mark.parametrize("name", ["ima-glove-ga", "ima-wm", "ima-fc"])
+def test_a_network_does_not_answer_a_question_that_asks_for_names(name):
+    model, questions = load(name), ["Who is big?", "which people are big", "What is Bob?"]
+    for answer in ask("Bob is big.", questions, *model, strict=False):
+        assert (answer.answer, str(answer)) == (None, f"{answer.question}  unread")
+        assert "not a yes-or-no question" in answer.warnings[0]
+    panel = answers_html({name: model}, "Bob is big.", "Who is big?").split("<section")[2]
+    assert ">no answer<" in panel and "P(true)" not in panel and "<table" not in panel
+
+
+def test_a_warned_answer_is_withheld_and_a_networks_is_called_a_guess():
+    page = answers_html({"ima-wm": load("ima-wm")}, "Bob is big.", "Rex is not big.")
+    book, network = page.split("<section")[1:3]
+    assert ">withheld<" in book and "never mentions &quot;Rex&quot;" in book
+    assert '"verdict guess">a guess: true<' in network
 
 
 def test_the_models_still_answer_where_the_prover_cannot_read():
@@ -171,12 +279,11 @@ def test_ima_wm_shows_its_evidence_as_text():
     assert "<img" not in page and "&lt;b&gt;" in marked.split("<section")[2] and "<!--" not in marked
 
 
-def test_each_warning_is_written_once():
+def test_each_withheld_answer_has_its_reasons_and_other_panels_link_to_them():
     theory = "Una is a cook. Most cooks are tired. Tired people nap."
-    page = readings_html(theory) + answers_html({}, theory, "Is Una tired?\nDoes Una nap?")
-    assert (page.count("was left out"), page.count('href="#warning-1"')) == (1, 2)
+    assert answers_html({}, theory, "Is Una tired?\nDoes Una nap?").count("was left out") == 2
     page = answers_html({}, "Bob is big.", "Rex is big.\nRex is not big.")
-    assert page.count("never mentions") == 1
+    assert (page.count("never mentions"), page.count('href="#warning-1"')) == (2, 2)
 
 
 def test_a_false_answer_has_its_near_misses():
@@ -209,7 +316,8 @@ def test_a_bad_table_gets_a_notice(table, logic, message):
 def test_each_example_is_read_without_a_fault(name):
     theory, questions, logic, table = EXAMPLES[name]
     book, check = read_book(theory, table, logic)
-    assert check.ok and [answer.answer for answer in book.ask(questions.splitlines()[:2])] == [True, False]
+    answers = book.ask(questions.splitlines(), strict=True)
+    assert check.ok and not answers.warnings and [answer.answer for answer in answers[:2]] == [True, False]
 
 
 def test_a_bad_model_gets_one_line(tmp_path, capsys):
