@@ -24,7 +24,7 @@ def imports_of(package):
 
 def test_imports_run_one_way():
     assert imports_of("deduction") == {"deduction", "markdown_it", "z3"}
-    assert imports_of("rulebook") == {"rulebook", "deduction", "lemminflect"}
+    assert imports_of("rulebook") == {"rulebook", "deduction", "lemminflect", "pint", "dateutil"}
     assert imports_of("modeling_ima") == {"torch", "transformers", "tokenizers"}
     assert imports_of("dataset_scripts") & OURS == {"dataset_scripts", "deduction"}
     assert not imports_of("dataset_scripts") & {"torch", "transformers"}

@@ -25,14 +25,14 @@ from deduction.logic.clauses import (
     Row,
     query_clauses,
 )
-from deduction.logic.quantities import UNKNOWN, compare, converts
+from deduction.logic.quantities import UNKNOWN, compare
 from deduction.logical_form import Variable
 
 MAX_STEPS = 2_000_000  # matches of a condition, for one question
 _WIDE = 64  # a join with more matches is counted at once and made later, so that a hopeless one is never made
 # The source, the clause with its variables' values, the conclusion, and the atoms that must hold and fail.
 Instance = tuple[int, Any, Row, tuple[Row, ...], tuple[Row, ...]]
-CONVERSIONS = -5  # removing this source reverses each comparison that converts a unit
+_UNDECIDED: Row = (f"{GROUP}undecided",)  # an atom that is neither true nor false
 _queries = count()
 
 
@@ -74,7 +74,7 @@ def _plan(clause: Clause, bound: set[Any]) -> tuple[tuple[int, Any], ...] | None
 
 
 class Solver:
-    """One question's work. `doubtful` is what a comparison gives when it has no answer."""
+    """One question's work. A comparison with no answer fails, or with `doubtful` leaves undetermined what needs it."""
 
     def __init__(
         self,
@@ -84,14 +84,12 @@ class Solver:
         doubtful: bool = False,
     ) -> None:
         self._own = Index()
-        self._reversed = CONVERSIONS in removed
         self._programs, self._table, self._removed, self._doubtful = [*programs, self._own], table, removed, doubtful
         self.goals: dict[Row, tuple[dict[Row, None], list[Any]]] = {}  # each with its answers, and who waits for them
-        self.values: dict[Row, bool | None] = {}
+        self.values: dict[Row, bool | None] = {_UNDECIDED: None} if doubtful else {}
         self.reasons: dict[Row, Instance] = {}
         self.instances: dict[Row, list[Instance]] = {}
         self.incomparable: dict[tuple[Any, Any], int] = {}  # each pair with the source of its rule
-        self.converted: dict[tuple[Any, Any], int] = {}
         self.compared: dict[Row, int] = {}  # the goals that ask for a number
         self._agenda: list[Any] = []
         self._joins: deque[Iterator[tuple[Any, Row]]] = deque()
@@ -161,7 +159,12 @@ class Solver:
                 kind, step = plan[at]
                 at += 1
                 if kind == COMPARES:
-                    if not self._compare(values.get(step[0], step[0]), step[1], values.get(step[2], step[2]), clause):
+                    left, right = values.get(step[0], step[0]), values.get(step[2], step[2])
+                    if (result := compare(left, step[1], right)) is None and UNKNOWN not in (left, right):
+                        self.incomparable.setdefault((left, right), clause.source)
+                    if result is None and self._doubtful:
+                        needed += (_UNDECIDED,)
+                    elif not result:
                         break
                     continue
                 asked = tuple([values.get(term) if type(term) is Variable else term for term in step])
@@ -172,6 +175,7 @@ class Solver:
                 is_having = clause.source == IMPLIED and clause.head[0].endswith(" of _")  # 3 points are points
                 if asked[-1] is None and NUMBER in asked[0] and not is_having:
                     self.compared.setdefault(asked, clause.source)
+                    self._ask_for_bounds(clause, step[-1], values)
                 waiting.append(waiter := (clause, plan, at, values, needed, excluded, goal))
                 if answers:
                     self._join((waiter,), answers)
@@ -181,13 +185,15 @@ class Solver:
         if self._fresh:
             self._settle()
 
-    def _compare(self, left: Any, order: str, right: Any, clause: Clause) -> bool:
-        if (result := compare(left, order, right)) is None and UNKNOWN not in (left, right):
-            self.incomparable.setdefault((left, right), clause.source)
-        if converts(left, right):
-            self.converted.setdefault((left, right), clause.source)
-            return result is not self._reversed if result is not None else self._doubtful
-        return self._doubtful if result is None else result
+    def _ask_for_bounds(self, clause: Clause, number: Variable, values: Any) -> None:
+        """Of two numbers that are compared, both may be missing, and the join would stop at the first."""
+        pairs = (step[::2] for kind, step in clause.body if kind == COMPARES and number in step[::2])
+        others = {term for pair in pairs for term in pair if type(term) is Variable} - {number, *values}
+        for step in (step for kind, step in clause.body if kind == HOLDS and step[-1] in others):
+            goal = tuple([values.get(term) if type(term) is Variable else term for term in step])
+            if None not in goal[:-1]:
+                self._demand(goal)
+                self.compared.setdefault(goal, clause.source)
 
     def _join(self, waiters: Collection[Any], rows: Collection[Row]) -> None:
         self._steps += (size := len(waiters) * len(rows))

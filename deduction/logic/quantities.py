@@ -12,19 +12,16 @@ _LOWEST, _HIGHEST = (Decimal("-Infinity"), 0), (Decimal("Infinity"), 0)
 UNKNOWN = Quantity(_LOWEST, _HIGHEST, "", "unknown")
 _COARSER = {(DATE, MONTH): 100, (DATE, ""): 10_000, (MONTH, ""): 100}
 _COARSER |= {(STAMP, DATE): 10**4, (STAMP, MONTH): 10**6, (STAMP, ""): 10**8}
-# Units that are whole multiples of one another by definition.
-_FAMILIES = (
-    {"mg": 1, "g": 10**3, "kg": 10**6, "tonne": 10**9},
-    {"mm": 1, "cm": 10, "m": 10**3, "km": 10**6},
-    {"inch": 1, "ft": 12, "mile": 63_360},
-    {"oz": 1, "lb": 16},
-    {"ml": 1, "litre": 1000},
-    {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800},
-    {"month": 1, "year": 12},
-    {"w": 1, "kw": 1000},
-)
 ORDER_WORDS = {"<": "less than", "<=": "at most", "=": "", "!=": "other than", ">=": "at least", ">": "more than"}
 _DATE_WORDS = {"<": "before", "<=": "on or before", "=": "on", "!=": "not on", ">=": "on or after", ">": "after"}
+
+
+class Unit(str):
+    """The name of a unit. The reader that made it knows how it converts."""
+
+    def express(self, value: Quantity) -> Quantity | None:
+        """The value in this unit, or None if it has no size in it."""
+        raise NotImplementedError
 
 
 def exactly(value: Decimal, unit: str = "", text: str = "") -> Quantity:
@@ -53,29 +50,6 @@ def _rounded(value: Quantity, by: int) -> Quantity:
     return value._replace(low=low, high=high)
 
 
-def _same_unit(first: str, second: str) -> bool:
-    """A bare number takes the other's unit, and "$5" that of "$5 per day"."""
-    if first in DATES or second in DATES:
-        return first == second
-    pairs = zip(first.split("/", 1), second.split("/", 1), strict=False)
-    return all(
-        one == other or not one or not other or {one, other} in ({"pound", "£"}, {"pound", "lb"})
-        for one, other in pairs
-    )
-
-
-def converts(left: object, right: object) -> bool:
-    """Whether comparing them takes a conversion of units."""
-    if not isinstance(left, Quantity) or not isinstance(right, Quantity) or left.unit == right.unit:
-        return False
-    return any(left.unit in family and right.unit in family for family in _FAMILIES)
-
-
-def _in_least_unit(value: Quantity) -> Quantity:
-    size = next(family[value.unit] for family in _FAMILIES if value.unit in family)
-    return value._replace(low=(value.low[0] * size, value.low[1]), high=(value.high[0] * size, value.high[1]))
-
-
 def compare(left: object, order: str, right: object) -> bool | None:
     if not isinstance(left, Quantity) or not isinstance(right, Quantity):
         return (left == right) == (order == "=") if order in ("=", "!=") else None
@@ -85,16 +59,17 @@ def compare(left: object, order: str, right: object) -> bool | None:
         left = exactly(left.low[0] % 10**4, CLOCK)
     if order in (">", ">="):
         left, order, right = right, order.replace(">", "<"), left
-    if {left.unit, right.unit} == {DATE, ""} and (right if left.unit else left).low[0] > 9999:
-        return None  # no year, but perhaps a spreadsheet's count of days
+    source, target = sorted((left, right), key=lambda one: bool(one.unit))
+    if target.unit in DATES and not source.unit and not any(999 < end < 10_000 for end, _ in (source.low, source.high)):
+        return None  # no year, but perhaps a day of the month or a spreadsheet's count of days
     if by := _COARSER.get((left.unit, right.unit)):
         left = _rounded(left, by)
     elif by := _COARSER.get((right.unit, left.unit)):
         right = _rounded(right, by)
-    elif converts(left, right):
-        left, right = _in_least_unit(left), _in_least_unit(right)
-    elif not _same_unit(left.unit, right.unit):
-        return None
+    elif left.unit != right.unit:
+        if not (converted := target.unit.express(source) if isinstance(target.unit, Unit) else None):
+            return None
+        left, right = (converted, right) if source is left else (left, converted)
     if order == "<":
         return True if left.high < right.low else False if left.low >= right.high else None
     if order == "<=":

@@ -1,12 +1,14 @@
 """A sentence as words, with contractions spelled out, fillers dropped and one spelling for each joint."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rulebook.english.dates import MONTH_NAME
 from rulebook.english.lexicon import AUXILIARIES, CLOSED, LISTS, entry, spelled, words_of
+from rulebook.english.units import unit_named
 
-UNITS = {spelling: unit for unit, spellings in LISTS["units"].items() for spelling in spellings}
 _FILLERS, _TITLES = words_of("fillers"), words_of("titles")
 _SAME = {tuple(phrase.split()): same.split() for same, phrases in LISTS["same"].items() for phrase in phrases}
 _OPENS_SAME = {phrase[0] for phrase in _SAME}
@@ -14,13 +16,33 @@ _LONGEST_NAME = 8
 _TOKEN = re.compile(
     r"(?i:n't|'(?:s|re|ve|ll))\b|(?<=s)'(?!\w)|(?:[A-Za-z]\.){2,}"
     r"|(?:Mrs?|Ms|Dr|Prof|St|Mt|No)\.(?= \w)|(?:Ltd|Inc|Co|Corp)\.(?= [a-z])"
-    r"|°[CF]?|[<>]=?"
-    r"|(?<!\w)-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|(?:(?<![\w.])[-/@#.])?\w(?:(?!n't\b)[\w@/\\+#]|[-.:](?=\w)|(?<=[OD])'(?=[A-Z]))*|\S"
+    r"|°[CFcf]?|[<>]=?|\b[A-Z]{1,2}\$|\b\d+(?=\+(?!\w))|(?<![\w.,:/-])-?(?:"
+    r"\d{1,3}(?:[.,'’]\d\d\d?)*[,'’]\d{3}(?:[.,]\d+(?![\d,]))?(?!\d)"  # 1,20,000 and 1'200.50
+    r"|\d+(?:\.\d{3})*,\d\d?(?!\d|,\d| (?:and|or) \d+(?![\d,])))"  # 1.500,00, but not "rooms 1,2 and 3"
+    r"|(?:(?<![\w.])[-/@#.])?\w(?:(?!n't\b)[\w@/\\+#]|[-.:](?=\w)|(?<=[OD])'(?=[A-Z]))*|\S"
 )
-_NUMBER_AND_UNIT = re.compile(r"(-?[\d.]+)-?([A-Za-z/]+)(-olds?)?")
+_NUMBER_AND_UNIT = re.compile(r"(?!\d*(?:1st|nd|rd|th|s)$)(-?[\d.:/]*\d)-?([^\W\d][A-Za-z/.²³]*)(-olds?)?")
+_ENDINGS = ("am", "pm", "a.m", "p.m", "k", "bn", "mn")
+# One spelling for each way to write a number.
+_NUMERALS: list[tuple[str, Any]] = [
+    (r"[¼-¾⅐-⅞]", lambda found: " " + unicodedata.normalize("NFKC", found[0]).replace("⁄", "/")),
+    (r"−|(?<!\S)(?<!\d )–(?=[$£€¥₹]?\d)", "-"),
+    (r"(?<![\w%])(?<!\d )-([$£€¥₹])(?=\d)", r"\1-"),
+    (r"(?<![\w.])(\d)['′] ?(\d\d?)(?:[\"″]|'')?(?!\w)", r"\1 ft \2 inches"),
+    (r"(?<=\d)(h|hr|ft|lb|kg)(?=\d+[a-z]{1,4}\b)", r"\1 "),
+    (r"(:\d\d|\d(?= o'c))(?: o'clock)? in the morning\b", r"\1 am"),
+    (r"(:\d\d|\d(?= o'c))(?: o'clock)? (?:in the afternoon|in the evening)\b", r"\1 pm"),
+    (rf"((?:between|from) ((?=[A-Z])(?i:{MONTH_NAME})) \d\d?) (and|to) (?=\d\d?\b(?! [A-Z]))", r"\1 \3 \2 "),
+    (rf"(?:from |on |between )?\b((?=[A-Z])(?i:{MONTH_NAME})) (\d\d?) ?[-–] ?(\d\d?)\b", r"from \1 \2 to \1 \3"),
+    (r"(?<=\d)in\b", " inches"),
+    (r"([$£€¥₹][\d.,]+)([KM])\b", lambda found: found[1] + found[2].lower()),
+    (r"(?<=\d)[- ]plus(?=[,.?]|$| (?:years|may|can|must|is|are|get)\b)", "+"),
+    (r"(?: not|n't) (?:yet (?=\d)|(?=\d+(?: years(?: old)?)? yet\b))", " under "),
+]
+_SPACED = re.compile(r"(?<![\w.,:/])((?:[A-Za-z]+ )?)([1-9]\d{0,2}(?:\s\d{3})+)(?![\d/:])")
 _PLURAL_OWNER = re.compile(r"(?:[^']|(?<=\w)')*s'$")  # and no quotation is open
 _AGE_GROUP = re.compile(r"(?i)\b(?:the )?(under|over)-(\d+)s\b")
-_CONTRACTIONS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'": "'s"}
+_CONTRACTIONS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'": "'s", "plus": "and"}
 _BEFORE_EMPHASIS = {"is", "are", "that", "who", "which", "not", "they", "it", "you", "can", "may", "must", "be"}
 _OPEN_BEFORE_NAMES = {
     "like",
@@ -39,7 +61,8 @@ _DATED = re.compile(r"\b(?:(?:up to|out of) date|in charge(?= of))\b")
 _REMAINING = re.compile(r"^(?:The|All|Any|All the) remaining (?=[a-z]+s\b)")
 _EXCLUDED = re.compile(r" \(([a-z][a-z -]*) (?:are )?(?:excluded|excepted)\)")
 _GETS = ("get", "gets", "receive", "receives", "given", "issued")
-_RANGE = re.compile(r"\b(in the range|[a-z]+) (\d{1,6}(?:\.\d+)?) ?[-–] ?(\d{1,6}(?:\.\d+)?)(?![\w-])( ?[a-z%]+)?")
+_END = r"([$£€]?\d[\d,]{0,12}(?:[.:]\d+)?(?: ?[ap]m|[km%])?)"
+_RANGE = re.compile(rf"\b(in the range|[a-z]+) {_END} ?[-–] ?{_END}(?![\w-]|[.,:]\d)( ?[A-Za-z%]+)?")
 _BEFORE_RANGE = ("aged", "of", "is", "are", "between", "from", "in the range", "scores", "score")
 _STUMPS = {"ca": "can", "wo": "will", "sha": "shall"}
 _MARKS = {"—": ",", "–": ",", "-": ",", ":": ","}
@@ -70,7 +93,7 @@ def _pieces(sentence: str, identifiers: Mapping[str, str]) -> list[tuple[str, bo
             text, at = found[at][0], at + 1
             split = _NUMBER_AND_UNIT.fullmatch(text)
             unit = split[2] if split and (split[2][1:] or split[2].islower()) else ""  # "4G" is a name
-            if split and (unit.lower() in UNITS or unit in ("am", "pm")):
+            if split and (unit.lower() in _ENDINGS or unit_named(unit.lower())):
                 pieces += [(split[1], False), (split[2].lower(), False), *[("old", False)] * bool(split[3])]
             elif text not in "\"'`*“”" or (text == "'" and _PLURAL_OWNER.match(sentence, 0, found[at - 1].end())):
                 pieces.append((text, False))
@@ -80,10 +103,26 @@ def _pieces(sentence: str, identifiers: Mapping[str, str]) -> list[tuple[str, bo
 def _from_to(found: re.Match[str]) -> str:
     """ "Aged 5-11" and "5-11 kg" are ranges, and "room 5-11" is a name."""
     before, low, high, after = found.groups()
-    is_range = before in _BEFORE_RANGE or before.endswith("ing") or (after or "").strip() in UNITS
-    if not is_range or float(low) >= float(high):
+    ending, is_plain = (after or "").strip().lower(), re.fullmatch(r"[\d.]+", low + high)
+    is_timed = ending in _ENDINGS or ((ending != "may" or "M" in after) and re.fullmatch(MONTH_NAME, ending))
+    is_range = before in _BEFORE_RANGE or before.endswith("ing") or unit_named(ending)
+    if is_plain and not is_timed and (not is_range or float(low) >= float(high)):
         return found[0]
-    return f"{'' if before in ('between', 'from', 'in the range') else before} from {low} to {high}{after or ''}"
+    return f"{'' if before in ('between', 'from', 'in the range', 'on') else before} from {low} to {high}{after or ''}"
+
+
+def _grouped(found: re.Match[str]) -> str:
+    """ "Is 1 200" has one number, and "bag 7 500 g" two."""
+    word = found[1].strip().lower()
+    is_label = word and word not in CLOSED and not unit_named(word) and entry(word).singular == word
+    is_label = is_label and entry(word).noun < 1 and word not in LISTS["measures"]
+    return found[0] if is_label else found[1] + re.sub(r"\s", "'", found[2])
+
+
+def _with_plain_numerals(sentence: str) -> str:
+    for pattern, plain in _NUMERALS:
+        sentence = re.sub(pattern, plain, sentence)
+    return _RANGE.sub(_from_to, _SPACED.sub(_grouped, sentence))
 
 
 def name_key(text: str) -> str:
@@ -117,7 +156,11 @@ def tokens_of(sentence: str, identifiers: Mapping[str, str] | None = None) -> li
         sentence = sentence.capitalize()
     sentence = _DATED.sub(lambda found: found[0].replace(" ", "-"), sentence).replace(" and/or ", " or ")
     sentence = _EXCLUDED.sub(r", except \1,", sentence)
-    sentence = _REMAINING.sub("All other ", _RANGE.sub(_from_to, sentence))
+    sentence = _REMAINING.sub("All other ", sentence)
+    if any(map(str.isnumeric, sentence)):
+        plain = _with_plain_numerals(sentence)
+        if not any(word.strip("?.,") in identifiers and word not in plain for word in sentence.split()):
+            sentence = plain
     pieces = _pieces(
         _AGE_GROUP.sub(lambda one: f"people {one[1].lower()} {one[2]}", sentence) if "-" in sentence else sentence,
         identifiers,
@@ -134,8 +177,6 @@ def tokens_of(sentence: str, identifiers: Mapping[str, str] | None = None) -> li
         if word == "'s" and tokens and tokens[-1].word in ("it", "he", "she", "that", "who", "there", "what"):
             word = "has" if texts[at + 1 : at + 2] in (["been"], ["got"], ["had"]) else "is"
         word = _CONTRACTIONS.get(word) or _MARKS.get(word) or word
-        if word == "yet" and texts[at - 1] == "not" and texts[at + 1 : at + 2] and texts[at + 1][0].isdigit():
-            tokens[-1] = Token("under", "under")
         if word[0].isalpha() and word != "no-one":
             word = " ".join(map(spelled, word.split("-")))
         tokens.append(Token(word, text))

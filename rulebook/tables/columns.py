@@ -1,6 +1,7 @@
 """What the name of a column says, as logical forms. The reader gets sentences with stand-ins, and no identifier."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +11,8 @@ from rulebook.definitions import X, Y
 from rulebook.english import ReadBook, Unreadable
 from rulebook.english.lexicon import AUXILIARIES, PREPOSITIONS, entry, inflected
 from rulebook.english.meaning.conditions import Notes
-from rulebook.english.tokens import UNITS
+from rulebook.english.numbers import SCALES
+from rulebook.english.units import unit_named
 from rulebook.tables.rows import in_words
 
 OBJECT, NUMBER, DATE = "Obj", "7919", "1979-07-19"
@@ -27,17 +29,32 @@ KINDS = (
         *("tier", "level", "rank", "grade", "membership", "priority", "severity", "colour", "color", "size"),
     ),
 )
-Meaning = tuple[Sequence[Implication], Notes]
+Meaning = tuple[list[Implication], Notes]
 _STAND_INS = {"Subj": "\0subject", OBJECT: "\0object"}
+_SCALED = re.compile(r"(?i)(.+?)[ _(\[]+(?:in[ _])?([$£€]?) ?'?(000|k|bn|thousand|million|billion|(?<=[$£€])m)s?[)\]]?")
 
 
-def words_and_unit(column: str) -> tuple[str, str]:
-    """ "Weight" and "kg", of "weight_kg". The "id" of "manager_id" says nothing."""
+def without_scale(column: str) -> tuple[str, int]:
+    """ "Sales £" and 1,000, of "Sales (£000)"."""
+    if not (found := _SCALED.fullmatch(column.strip())):
+        return column, 1
+    scale = found[3].lower()
+    return f"{found[1]} {found[2]}", SCALES[{"000": "thousand", "m": "million"}.get(scale, scale)]
+
+
+def words_and_unit(column: str, is_measure: Callable[[str], bool]) -> tuple[str, str]:
+    """ "Weight" and "kg", of "weight_kg". The "id" of "manager_id" says nothing.
+
+    "Sick_days" keeps its days, unless the rules measure what is left without them.
+    """
     words = in_words(column).split()
-    if words[1:] and (unit := UNITS.get(words[-1])):
-        is_short = not unit.isalpha() or len(words[-1]) < 4
-        if column.rstrip()[-1] in ")]" or words[-2] == "in" or is_short:
-            return " ".join(words[: -2 if words[-2] == "in" else -1]), unit
+    if words[1:] and (unit := unit_named(words[-1])):
+        rest = " ".join(words[: -2 if words[-2] == "in" else -1])
+        is_marked = column.rstrip()[-1] in ")]" or words[-2] == "in" or len(words[-1]) < 4 or "/" in unit
+        if is_marked or (is_measure(rest) and not is_measure(" ".join(words))):
+            return rest, unit
+    if words[1:2] == ["of"] and words[2:] and (unit := unit_named(words[0])) and is_measure(" ".join(words[2:])):
+        return " ".join(words[2:]), unit  # "years_of_service"
     return " ".join(words[:-1] if words[1:] and words[-1] in ("id", "ids") else words), ""
 
 

@@ -21,6 +21,7 @@ _ROLES = {"entity": "subject", "predicate": "relation", "property": "relation", 
 _ROLES |= {"value": "object", **{role: role for role in _TRIPLE}}
 _IDENTIFYING = ("id", "identifier", "entity", "subject", "name")
 _OF_A_KIND = re.compile(r"([a-z]+?)(?: (?:id|name|number|no))?")
+_WHOLE_FLOAT = re.compile(r"\d+\.0")  # how pandas writes an identifier in a column with a gap
 _VALUES = (str, bool, int, float, Decimal, date, Real)
 
 
@@ -70,6 +71,7 @@ class Rows:
         self.subjects: dict[str, None] = {}
         self.aliases: list[tuple[str, str]] = []  # each with its subject: "Ann Lee" for 1001
         self.properties: set[str] = set()  # the relations that are columns of their own
+        self.has_floats = False  # whose full stop is surely a decimal point
         self._name, self._facts = name, 0
         self._refuse_over(len(rows) if isinstance(rows, Sized) else 0)
         shapes: dict[tuple[Any, ...], _Shape] = {}
@@ -88,6 +90,10 @@ class Rows:
                 shape = shapes[columns] = unordered.setdefault(frozenset(row), _shape(columns, f"{name}, row {number}"))
                 keys.setdefault(shape.subject, number)
             self._add_row(number, row, shape)
+        for cells in self.columns.values():
+            dotted = [text for _, _, text in cells if "." in text and text[0].isdigit()]
+            if dotted and all(map(_WHOLE_FLOAT.fullmatch, dotted)):
+                cells[:] = [(number, subject, text.removesuffix(".0")) for number, subject, text in cells]
         # The first columns that name their rows only for want of an `id`.
         self.stand_ins = [
             key for key in keys if in_words(key).rpartition(" ")[2] not in (*_IDENTIFYING, "no", "number")
@@ -103,6 +109,8 @@ class Rows:
         is_text = isinstance(given, str | Integral) or (isinstance(given, float) and given.is_integer())
         if isinstance(given, bool) or not is_text or not 0 < len(subject := identifier(given)) <= MAX_CELL_CHARACTERS:
             raise InputError(f"{self._name}, row {number}: the subject is {given!r:.60}; give a name or an identifier")
+        if _WHOLE_FLOAT.fullmatch(subject):
+            self.aliases.append((subject, subject := subject.removesuffix(".0")))
         self.subjects[subject] = None
         if shape.relation:
             value = row[shape.object] if shape.object else None
@@ -129,6 +137,7 @@ class Rows:
                     f"give a number, true, false or a name of up to {MAX_CELL_CHARACTERS:,} characters"
                 )
             self.columns[relation].append((number, subject, identifier(value)))
+            self.has_floats = self.has_floats or isinstance(value, float | Decimal)
             self._facts += 1
         self._refuse_over(self._facts)
 

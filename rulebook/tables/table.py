@@ -3,22 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from deduction.errors import InputError
-from deduction.logic.atoms import MENTIONED, NAMED, NUMBER, atoms_in, claim
+from deduction.logic.atoms import MENTIONED, NAMED, NUMBER, atoms_in, claim, variables_in
 from deduction.logic.clauses import Index, Row
-from deduction.logic.quantities import DATE
-from deduction.logical_form import Quantity
-from rulebook.definitions import X, Y
+from deduction.logic.quantities import DATE, STAMP, exactly
+from deduction.logical_form import Comparison, Quantity
+from rulebook.definitions import X, Y, Z
 from rulebook.english import ReadBook
-from rulebook.english.lexicon import stem
-from rulebook.english.tokens import UNITS, name_key
+from rulebook.english.lexicon import LISTS, entry, personhood, stem
+from rulebook.english.tokens import name_key
+from rulebook.english.units import CURRENCIES, as_age
 from rulebook.tables import columns, values
 from rulebook.tables.rows import Cell, Rows
 
 _MOST_WORDS_A_COLUMN = 50  # values such as "gold" that are read as words too, beside those that the rules use
 _WORDS = re.compile(r"[A-Za-z]+(?:[ _-][A-Za-z]+){0,4}\.?")
+_SEPARATORS = re.compile(r"\s*(?:[,;:/|&+()]|\s[-–—]\s)\s*")
+_DENIED = re.compile(r"(?:not?|non|never|ex|former)[ -][a-z]+$")
+_PLAIN_VALUE = exactly(Decimal(0), "", "what the rules ask for")
 
 
 class _Column(NamedTuple):
@@ -30,6 +35,7 @@ class _Column(NamedTuple):
     flags: Mapping[str, bool]
     amounts: Mapping[str, Quantity]
     things: Sequence[str]
+    doubtful: Sequence[str]  # they may mean whatever a cell of this column could
 
 
 class _Identifiers(dict[str, str]):
@@ -72,8 +78,11 @@ class Table:
 
         self._refuse_properties_as_names()
         given = self._given.columns
-        decimal_commas = values.has_decimal_commas({text for cells in given.values() for _, _, text in cells})
-        typed = [self._typed(*column, decimal_commas) for column in given.items()]
+        texts = {text for cells in given.values() for _, _, text in cells}
+        point = "." if self._given.has_floats else values.decimal_mark(texts)
+        typed = [self._typed(*column, point) for column in given.items()]
+        for column in (one for one in typed if one.name in self._given.properties):
+            self._refuse_if_ambiguous(column)
         named = (cell for column in typed if column.words in columns.KINDS for cell in column.cells)
         kinds = {(kind.lower(), subject) for _, subject, kind in named if not subject.isalpha() or not subject[1:]}
         self._terms, self.spellings = self._named([one for column in typed for one in column.things], spellings, kinds)
@@ -98,9 +107,9 @@ class Table:
     def _refuse_properties_as_names(self) -> None:
         """A first column stands in for a missing `id`, unless it describes its rows and does not name them."""
         for name in self._given.stand_ins:
-            words, unit = columns.words_and_unit(name)
-            is_flag = {text.lower() for text in self._given.subjects} <= values.FLAGS.keys()
-            is_measure = unit or (words and self._is_used(words, columns.NUMBER))
+            words, unit = columns.words_and_unit(name, self._is_measure)
+            is_flag = {text.lower() for text in self._given.subjects} <= {*values.FLAGS, "y", "n"}
+            is_measure = unit or (not personhood(words) and self._is_measure(words))
             if is_flag or is_measure or words in ("type", "kind", "status", "state") or self._groups_rows():
                 raise InputError(
                     f"{self.name}: no column is called `id` or `name`, and the first, {name!r:.60}, is a property; "
@@ -115,17 +124,19 @@ class Table:
         has_names = any(len({text for _, _, text in cells if text[0].isalpha()}) == size for cells in own)
         return len(given.subjects) < size and len(given.properties) > 1 and has_names
 
-    def _typed(self, name: str, cells: Sequence[Cell], decimal_commas: bool) -> _Column:
-        words, unit = columns.words_and_unit(name)
-        first, _, measure = words.partition(" of ")
-        if first in UNITS and measure and not unit and self._is_used(measure, columns.NUMBER):  # "years_of_service"
-            words, unit = measure, UNITS[first]
-        texts = Counter(text for _, _, text in cells)
-        flags, amounts = values.flags(texts), values.amounts(texts, unit, decimal_commas)
+    def _typed(self, name: str, cells: Sequence[Cell], point: str) -> _Column:
+        heading, scale = columns.without_scale(name)
+        words, unit = columns.words_and_unit(heading, self._is_measure)
+        texts = values.without_blanks(Counter(text for _, _, text in cells))
+        is_asked = bool(words) and self._is_used(words, "")
+        flags, amounts = values.flags(texts, is_asked), values.amounts(texts, unit, scale, point)
+        if words == "age":
+            amounts = {text: amount._replace(unit=as_age(amount.unit)) for text, amount in amounts.items()}
         if flags.keys() >= amounts.keys() and columns.is_a_quality(words):
             amounts = {}
         bare = [text for text, amount in amounts.items() if not amount.unit]
-        is_measure = bool(words) and (len(bare) < len(amounts) or self._is_used(words, columns.NUMBER))
+        is_compared = bool(amounts or not flags) and self._is_measure(words)
+        is_measure = is_compared or (bool(words) and len(bare) < len(amounts))
         labels: list[str] = []  # numbers that may be identifiers too, for which 0042 is not 42
         if bare and words and not is_measure:
             if self._is_used(words, columns.OBJECT):
@@ -135,28 +146,51 @@ class Table:
             else:
                 labels = [text for text in bare if text in self._given.subjects]
         rest = [text for text in texts if text not in flags and text not in amounts]
-        if amounts or flags:
-            rest = [text for text in rest if not values.is_missing(text)]
+        is_yes_or_no = is_asked and not is_compared and not self._is_used(words, columns.OBJECT)
+        if is_yes_or_no or (any(flags.values()) and not amounts):
+            # Under "paid", a date or a sum of money is a yes. Nothing else surely is one.
+            amounts = {text: one for text, one in amounts.items() if one.unit and one.low[0] > 0}
+            if is_yes_or_no and words not in LISTS["sanctions"] + LISTS["lapsed"]:  # which may be over, or yet to come
+                flags |= {text: True for text, one in amounts.items() if one.unit in {*CURRENCIES, DATE, STAMP}}
+            return _Column(name, words, cells, flags, amounts, [], [text for text in texts if text not in flags])
         if is_measure and len(amounts) >= len(rest):  # "about 5", which no comparison may pass over in silence
             amounts |= {text: values.unknown(text) for text in rest}
-        column = _Column(name, words, cells, flags, amounts, [*rest, *labels])
-        if name in self._given.properties:
-            self._refuse_if_ambiguous(column)
-        return column
+        unsure = {text for text in rest if text not in amounts and self._is_unsure(text, words)}
+        doubtful = [text for text in rest if text in unsure or self._parts(text, words)]
+        things = [text for text in (*rest, *labels) if text not in unsure]
+        return _Column(name, words, cells, flags, amounts, things, doubtful)
+
+    def _is_unsure(self, text: str, words: str) -> bool:
+        """ "Pending" is a status, but it is no approver and no permit."""
+        is_status = words in columns.KINDS or words.endswith(" status")
+        is_unsure = values.is_unknown(text) or (values.is_unsettled(text) and not is_status)
+        return is_unsure and text not in self._given.subjects and stem(text.lower()) not in self._stems
+
+    def _parts(self, text: str, words: str) -> list[str]:
+        """The words of the rules in a cell that says more than them, such as "suspended, late" or "now suspended"."""
+        plain = text.lower()
+        if text in self._given.subjects or _DENIED.match(plain) or (plain.isalpha() and words in columns.KINDS):
+            return []
+        listed = (part for part in _SEPARATORS.split(plain) if part != plain and part[2:] and _WORDS.fullmatch(part))
+        qualities = (word for word in re.findall("[a-z]+", plain) if f"_ be {word}" in self._verbs)
+        found = [part for part in listed if self._stems.issuperset(map(stem, part.split()))]
+        return found + [word for word in qualities if entry(word).describes]
+
+    def _is_measure(self, words: str) -> bool:
+        return bool(words) and self._is_used(words, columns.NUMBER)
 
     def _is_used(self, words: str, stand_in: str) -> bool:
-        """Whether the book has this relation to a number, or to a thing."""
+        """Whether the book has this relation to a number, to a thing, or with no stand-in as a yes or no."""
         sentences = columns.wordings(words, stand_in, is_number := stand_in == columns.NUMBER)
         found = columns.meanings(self._book, claim("_", X), sentences)
         heads = (head for forms, _ in found for form in forms for head in atoms_in(*form.conclusions))
-        return any(head.object and (NUMBER in head.verb) == is_number and head.verb in self._verbs for head in heads)
+        used = (head for head in heads if head.verb in self._verbs)
+        return any(bool(head.object) == bool(stand_in) and (NUMBER in head.verb) == is_number for head in used)
 
     def _refuse_if_ambiguous(self, column: _Column) -> None:
         things, seen = set(column.things), dict[str, tuple[int, str]]()
         for number, subject, text in column.cells:
             where = f"{self.name}, row {number}: {column.name!r} is {text!r:.60}"
-            if text in things and column.flags and not column.amounts:
-                raise InputError(f"{where}, and in other rows yes or no; write one of those, or leave it empty")
             if text in column.amounts and text not in things:
                 first, other = seen.setdefault(subject, (number, text))
                 if first != number and other != text:
@@ -192,9 +226,10 @@ class Table:
             ("#", {text: (amount,) for text, amount in column.amounts.items()}),
             ("yes", {text: () for text, value in column.flags.items() if value}),
             ("no", {text: () for text, value in column.flags.items() if not value}),
+            ("?", {text: (values.unknown(text),) for text in column.doubtful}),
         ]
         for shape, objects in (pair for pair in shapes if pair[1]):
-            verb = f"_ \0{len(self._labels)}" + f" {shape}" * (shape in "_#")
+            verb = f"_ \0{len(self._labels)}" + {"_": " _", "#": " #", "?": " #"}.get(shape, "")
             self._labels[verb] = column.name + ", no" * (shape == "no")
             for number, subject, text in column.cells:
                 if text in objects and (row := (verb, terms[subject], *objects[text])) not in self._numbers:
@@ -208,14 +243,32 @@ class Table:
         book, words = self._book, column.words
         if shape in ("yes", "no"):
             yield from columns.meanings(book, claim(verb, X), columns.wordings(words, ""), shape == "no")
+        elif shape == "?":
+            yield from self._possible_meanings(column, verb)
         elif shape == "#":
-            is_dated = any(amount.unit == DATE for amount in column.amounts.values())
+            is_dated = any(amount.unit in (DATE, STAMP) for amount in column.amounts.values())
             sentences = columns.dated_wordings(words) if is_dated else columns.wordings(words, columns.NUMBER, True)
             yield from columns.meanings(book, claim(verb, X, Y), sentences)
         else:
             yield from columns.meanings(book, claim(verb, X, Y), columns.wordings(words, columns.OBJECT))
             for text, plain in self._in_words(column):
                 yield from columns.meanings(book, claim(verb, X, self._terms[text]), columns.wordings(words, plain))
+
+    def _possible_meanings(self, column: _Column, verb: str) -> Iterator[columns.Meaning]:
+        """Each hangs on a comparison that has no answer, so that whatever it could change is undetermined."""
+        parts = [self._parts(text, column.words) for text in column.doubtful]
+        said = {part for own in parts for part in own}
+        sentences = [f"is {part}" for part in sorted(said) if entry(part).describes]
+        if not all(parts):
+            is_yes_or_no = column.flags or self._is_used(column.words, "")
+            said |= {"", "" if is_yes_or_no else columns.OBJECT, *(plain for _, plain in self._in_words(column))}
+        sentences += [one for value in sorted(said) for one in columns.wordings(column.words, value)]
+        for forms, notes in columns.meanings(self._book, claim(verb, X, Z), sentences):
+            for at, form in enumerate(forms):
+                anyone = (claim(NAMED, Y),) if Y in variables_in(*form.conclusions) else ()
+                if form.conditions or anyone:
+                    forms[at] = form._replace(conditions=(claim(verb, X, Z), Comparison(Z, ">", _PLAIN_VALUE), *anyone))
+            yield forms, notes
 
     def _in_words(self, column: _Column) -> Iterator[tuple[str, str]]:
         """The values that are words rather than names: "gold", or "Sales" if the rules speak of sales."""

@@ -3,97 +3,99 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import date
 from decimal import Decimal
 
-from deduction.logic.quantities import DATE, UNKNOWN, exactly
+from deduction.logic.quantities import UNKNOWN, exactly
 from deduction.logical_form import Quantity
-from rulebook.english.grammar.amounts import Amounts
+from rulebook.english.dates import MONTH_NAME, moment_at
+from rulebook.english.lexicon import LISTS
 from rulebook.english.tokens import tokens_of
+from rulebook.english.values import TWO_WAYS, value_at, value_words
 
-FLAGS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
-_TICKS = dict.fromkeys(("1", "1.0", "x", "t", "✓", "✔"), True) | dict.fromkeys(("0", "0.0", "f", "✗"), False)
-_MISSING = frozenset(("n/a", "na", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "unknown"))
-_STARTS_AN_AMOUNT = re.compile(r"[-+−(]?[$£€¥₹]?\s?-?\.?\d|[A-Z]{3} \d|[A-Za-z]{3,9}\.? \d\d?(?:,|st|nd|rd|th)? \d{4}$")
+_CELLS = LISTS["cells"]
+FLAGS = dict.fromkeys(_CELLS["yes"], True) | dict.fromkeys(_CELLS["no"], False)
+_SHORT_FLAGS = dict.fromkeys(_CELLS["short_yes"], True) | dict.fromkeys(_CELLS["short_no"], False)
+_BLANK, _UNKNOWN = frozenset(_CELLS["blank"]), frozenset(_CELLS["unknown"])
+_UNSETTLED = frozenset((*_CELLS["unsettled"], *LISTS["lapsed"], *LISTS["refusing"]))
+_FAILED = re.compile(r"=.+|#[A-Z/0]+[!?]|[?.]+")  # a formula, its error, or a mark in place of a value
+_DENIES = re.compile(r"not? [a-z ]+|un[a-z]+ed")
+_STARTS_AN_AMOUNT = re.compile(
+    rf"[-+−–(]?(?:[A-Z]{{0,2}}[$£€¥₹])?\s?[-(]?\.?[\d¼-¾]|[A-Z]{{3}} -?\d|(?i:(?:\w+,? )?{MONTH_NAME}\.? \d)"
+    rf"|(?i:\w+,? \d\w* {MONTH_NAME})"
+)
 _PLAIN = re.compile(r"[-+]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][-+]?\d\d?)?")
-_DECIMAL_COMMA = re.compile(r"\D*(?:0,\d+|\d+,(?:\d\d?|\d{4,})|\d{1,3}(?:[.\s]\d{3})+,\d+)\D*")
-_DECIMAL_POINT = re.compile(r"\D*(?:0\.\d+|[\d,]+\.(?:\d\d?|\d{4,}))\D*")
-_GROUPING = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?Z?$")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]\d\d?:[\d:.]+(?:Z|[-+][\d:]+)?)?")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_DECIMAL_COMMA = re.compile(r"\D*(?:0,\d+|\d+,(?:\d\d?|\d{4,})|\d{1,3}(?:[.\s]\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,})\D*")
+_DECIMAL_POINT = re.compile(r"\D*(?:0\.\d+|[\d,]+\.(?:\d\d?|\d{4,})|[\d,]{4,}\.\d+)\D*")
+_IN_BRACKETS = re.compile(r"([$£€¥₹]?)\(([$£€¥₹]?[\d.,]+)\)")  # an accountant's minus
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
+_LONGEST_AMOUNT = 60  # characters
 
 
-def is_missing(text: str) -> bool:
-    return text.lower() in _MISSING
+def _are_codes(texts: Iterable[str]) -> bool:
+    """Among these, NO is Norway and NA is Namibia."""
+    codes = {text for text in texts if text.lower() not in _BLANK or text == "NA"}
+    return bool(codes - {"NO", "NA"}) and all(len(text) == 2 and text.isalpha() and text.isupper() for text in codes)
 
 
-def flags(texts: Counter[str]) -> dict[str, bool]:
-    """The texts that mean yes or no. Ticks, ones and zeros do only in a column that has nothing else."""
-    present = {text: text.lower() for text in texts if not is_missing(text)}
-    found = {text: FLAGS[word] for text, word in present.items() if word in FLAGS}
-    ticks = {text: _TICKS[word] for text, word in present.items() if word in _TICKS}
-    is_a_code = {*present.values()} in ({"f"}, {"t"}, {"f", "x"})
-    if len(found) + len(ticks) == len(present) and not is_a_code:
-        return found | ticks
-    is_mostly = 2 * sum(texts[text] for text in found) + any(found.values()) > sum(texts[text] for text in present)
-    return found if is_mostly else {text: value for text, value in found.items() if text in ("True", "False")}
+def without_blanks(texts: Counter[str]) -> Counter[str]:
+    kept = ("NA",) if "NA" in texts and _are_codes(texts) else ()
+    return Counter({text: count for text, count in texts.items() if text.lower() not in _BLANK or text in kept})
 
 
-def has_decimal_commas(texts: Iterable[str]) -> bool:
-    """Whether 1.234 is over a thousand, to go by the table's other numbers."""
+def is_unknown(text: str) -> bool:
+    return text.lower() in _UNKNOWN or bool(_FAILED.fullmatch(text))
+
+
+def is_unsettled(text: str) -> bool:
+    return text.lower() in _UNSETTLED or bool(_DENIES.fullmatch(text.lower()))
+
+
+def flags(texts: Counter[str], is_asked: bool) -> dict[str, bool]:
+    """The texts that mean yes or no. `is_asked` says that a rule takes the column so."""
+    words = {text: text.lower().rstrip("\ufe0f") for text in texts if not is_unknown(text)}
+    found = {text: FLAGS[word] for text, word in words.items() if word in FLAGS}
+    short = {text: _SHORT_FLAGS[word] for text, word in words.items() if word in _SHORT_FLAGS}
+    if any(value and not text.isascii() for text, value in found.items()):  # beside ticks, an x is a cross
+        short |= {text: False for text in short if words[text] == "x"}
+    is_a_code = {*words.values()} in ({"f"}, {"t"}, {"f", "x"}, {"si"})
+    if len(found) + len(short) == len(words) and not is_a_code:
+        return found | short
+    letters = {text: value for text, value in short.items() if words[text] in "yn"}
+    is_mostly = 2 * sum(texts[text] for text in found | letters) > texts.total()
+    return found | letters if is_asked or is_mostly else {} if _are_codes(texts) else found
+
+
+def decimal_mark(texts: Iterable[str]) -> str:
+    """What the table's numbers show, or nothing if 1.234 may be over a thousand."""
     marked = [text for text in texts if ("," in text or "." in text) and _STARTS_AN_AMOUNT.match(text)]
-    return any(map(_DECIMAL_COMMA.fullmatch, marked)) and not any(map(_DECIMAL_POINT.fullmatch, marked))
+    has_commas, has_points = (any(map(one.fullmatch, marked)) for one in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    return "" if has_commas == has_points else "," if has_commas else "."
 
 
 def unknown(text: str) -> Quantity:
     return UNKNOWN._replace(text=f'"{text}"')
 
 
-def amounts(texts: Iterable[str], unit: str, decimal_commas: bool) -> dict[str, Quantity]:
-    """The texts that are numbers or dates."""
-    likely = [text for text in texts if _STARTS_AN_AMOUNT.match(text)]
-    orders = _date_orders(likely)
-    read = {text: _date(text, orders) or _number(text, decimal_commas) for text in likely}
-    return {
-        text: amount._replace(unit=unit, text=f"{text} {unit}")
-        if unit and not amount.unit
-        else amount._replace(text=text)
-        for text, amount in read.items()
-        if amount
-    }
+def amounts(texts: Iterable[str], unit: str, scale: int, point: str) -> dict[str, Quantity]:
+    """The texts that are numbers or dates. The unit and the scale are those of the column's name."""
+    likely = [text for text in texts if len(text) < _LONGEST_AMOUNT and _STARTS_AN_AMOUNT.match(text)]
+    dates = [found for text in likely if (found := _YEAR_LAST.match(text))]
+    orders = [first for first in (True, False) if all(int(one[2 if first else 1]) <= 12 for one in dates)]
+    read = {}
+    for text in likely:
+        if amount := _amount(text, point, orders or [True, False]):
+            low, high = ((end * scale, 0) if scale > 1 else (end, 0) for end, _ in (amount.low, amount.high))
+            shown = [text, f"× {scale:,}" if scale > 1 else "", "" if amount.unit else unit]
+            read[text] = Quantity(low, high, amount.unit or unit, " ".join(filter(None, shown)))
+    return read
 
 
-def _date_orders(texts: Iterable[str]) -> list[int]:
-    """Where the day may stand in 03/04/2024, to go by the column's other dates."""
-    dates = [found for text in texts if (found := _YEAR_LAST.fullmatch(text))]
-    return [day for day in (1, 2) if all(int(found[3 - day]) <= 12 for found in dates)] or [1, 2]
-
-
-def _date(text: str, orders: list[int]) -> Quantity | None:
-    """One that could be either of two days is the range between them."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        ways = [found.groups()]
-    elif found := _YEAR_LAST.fullmatch(_MIDNIGHT.sub("", text)):
-        ways = [(found[3], found[3 - day], found[day]) for day in orders]
-    else:
-        return None
-    days = []
-    for way in ways:
-        with suppress(ValueError):
-            days.append(Decimal(f"{date(*map(int, way)):%Y%m%d}"))
-    return Quantity((min(days), 0), (max(days), 0), DATE, text) if days else None
-
-
-def _number(text: str, decimal_comma: bool) -> Quantity | None:
-    text = _GROUPING.sub("", text.replace("−", "-"))
-    text = text.replace(".", "").replace(",", ".") if decimal_comma else text
-    text = re.sub(r"^-([$£€¥₹])", r"\1-", text) if not text[0].isdigit() else text
-    if _PLAIN.fullmatch(text):
+def _amount(text: str, point: str, orders: list[bool]) -> Quantity | None:
+    if _PLAIN.fullmatch(text) and (point == "." or not TWO_WAYS.search(text)):
         return exactly(Decimal(text))
-    text = re.sub(r"^(\d\d?)-([A-Za-z]{3,9})-(?=\d{4}$)", r"\1 \2 ", text)
-    tokens = tokens_of(text) if len(text) < 40 else []
-    return (
-        next((value for _, end, value in Amounts(tokens).quantity(0) if end == len(tokens)), None) if tokens else None
-    )
+    if found := _IN_BRACKETS.fullmatch(text):
+        text = f"-{found[1]}{found[2]}"
+    words = value_words(tokens := tokens_of(text.removeprefix("+")))
+    end, amount = moment_at(words, 0, orders) or value_at(words, 0, point) or (0, None)
+    is_whole = end == len(tokens) and text[-1] not in "-?'*"  # marks that `tokens_of` drops
+    return amount if is_whole else None

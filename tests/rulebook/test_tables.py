@@ -92,7 +92,6 @@ def test_a_spreadsheets_count_of_days_is_no_year():
     [
         ("Una,likes,Vik\nVik,likes,Wyn\n", "start with a header"),
         ("name,wage\nUna,1\nUna,2000\n", "row 2: 'wage' is '2000', but '1' for the same 'Una'"),
-        ("name,intern\nUna,yes\nVik,no\nWyn,partly\n", "row 3: 'intern' is 'partly'"),
         ("name,wage\nUna,2\nTotal,2\n", "the last row, 'Total'"),
         ("subject,relation,object,until\nUna,likes,Vik,May\n", "keep only subject, relation and object"),
         ("name,wage\n" + "".join(f"p{at},1\n" for at in range(40)), "over the limit of 9 rows"),

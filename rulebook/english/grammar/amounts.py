@@ -1,37 +1,38 @@
-"""Numbers with their units, dates and times, and the words that compare them."""
+"""Values with what they count, and the words that compare them."""
 
 import re
-from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
-from deduction.logic.quantities import CLOCK, DATE, DATES, DAY, MONTH, STAMP, exactly, within
+from deduction.logic.quantities import CLOCK, DATES, DAY, UNKNOWN, exactly, within
 from deduction.logical_form import Quantity
-from rulebook.english.grammar.chart import Chart, Parses, rule
+from rulebook.english.grammar.chart import Chart, Parses, Unreadable, rule
 from rulebook.english.lexicon import LISTS
-from rulebook.english.syntax import Amount, singular
-from rulebook.english.tokens import UNITS
+from rulebook.english.syntax import Amount, head_of, singular
+from rulebook.english.units import CURRENCIES, Unit, as_age, unit_named
+from rulebook.english.values import Value, value_at, value_words, with_shared_ending
 
 MEASURES = {word: measure for word, (measure,) in LISTS["measures"].items()}
-_NUMBERS = {word: value for value, word in enumerate(LISTS["numbers"])} | {
-    f"{ten} {word}".removesuffix(" zero"): 10 * tens + value
-    for tens, ten in enumerate(LISTS["tens"], 2)
-    for value, word in enumerate(LISTS["numbers"][:10])
-}
 _TIMES = {"once": 1, "twice": 2}
-_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9, "k": 1000, "dozen": 12}
-_MONTHS = {name[:size]: month for month, name in enumerate(LISTS["months"], 1) for size in (3, 9)}
 _ORDERS = {tuple(phrase.split()): order for order, phrases in LISTS["comparisons"].items() for phrase in phrases}
 _ORDERS |= {(word, "than"): order for word, (order, _) in LISTS["comparatives"].items()}
 _OPENS_ORDER = {phrase[0] for phrase in _ORDERS}
 _CLOSES_ORDER = {"between", *(phrase[-1] for phrase in _ORDERS)}
 _OPEN_ENDS = {word: order for order, words in LISTS["open_ends"].items() for word in words}
 _OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!="}
-_NUMBER = re.compile(r"(-?\d[\d,]{0,40}(?:\.\d{1,40})?)(k?)")
 SPANS = ("year", "month", "week", "day", "hour", "minute", "second")
-_PARTS = {"hour": ("minute", 60), "minute": ("second", 60), "year": ("month", 12), "ft": ("inch", 12), "lb": ("oz", 16)}
 _RATES = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "yearly": "year", "annually": "year"}
-_CURRENCIES = {"$", "£", "€", "¥", "₹", "chf"}
+_VAGUE = re.compile(r"(?:^| )((?:about|around|approx\w*|roughly|nearly|almost|circa|~|(?:half|quarter) (?:past|to)) )$")
+_BETWEEN_VALUES = ("plus", "minus", "less", "times", "x", "×", "+", "÷", "/", "±")
+_ARITHMETIC = re.compile(
+    r"\b(?:plus|minus|(?:divided|multiplied) by|added to|add up to|sum of|difference between)\b| [×÷] "
+    r"|\band (?:\S+ ){1,3}(?<!the )(?<!its )(?<!their )(?<!a )(?:total|together|combined)"
+    r"(?= (?:more|less|at|over|under|is|are|exceed|do)\b)"
+    r"|(?:(?<=\bis )|(?<=\bare ))0 (?:\w+ )?(?:more|less|\w+er) than"
+)
+_COMPARES = re.compile(r"\b(?:than|exceeds?|least|most|over|under|above|below|within|equals?)\b|\b(?:is|are) \W*\d")
+_CLAUSE_ENDS = re.compile(r" (?:if|when|unless|who|whose|;) ")
 
 
 def is_moment(amount: Amount) -> bool:
@@ -39,112 +40,57 @@ def is_moment(amount: Amount) -> bool:
 
 
 def _is_moment(value: Quantity) -> bool:
-    return value.unit in (*DATES, CLOCK) or (not value.unit and bool(re.fullmatch(r"(?:19|20)\d\d", value.text)))
+    return value.unit in DATES or (not value.unit and bool(re.fullmatch(r"(?:19|20)\d\d", value.text)))
 
 
 class Amounts(Chart):
     nominal: Any
     noun: Any
 
-    def _word(self, at: int) -> str:
-        return self.tokens[at].word if at < self.size else ""
+    @cached_property
+    def _plain(self) -> list[str]:
+        return value_words(self.tokens)
 
-    def _date(self, at: int) -> Parses:
-        words = [self._word(place) for place in range(at, at + 5)]
-        text = " ".join(words)
-        day, month = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", "(?P<month>[a-z]{3,9})"
-        for pattern in (
-            r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
-            r"(?P<day>1[3-9]|[23]\d)/(?P<month>\d\d?)/(?P<year>\d{4})",  # 03/04/2024 could be either, and is no date
-            r"(?P<month>\d\d?)/(?P<day>1[3-9]|[23]\d)/(?P<year>\d{4})",
-            rf"(?:the )?{day} (?:of )?{month}(?: (?P<year>\d{{4}}))?",
-            rf"{month} {day}(?:(?: ,)? (?P<year>\d{{4}}))?",
-            rf"{month} (?P<year>\d{{4}})",
-        ):
-            if (found := re.match(pattern + "(?= |$)", text)) and (name := found["month"]):
-                parts = found.groupdict()
-                if name == "may" and not parts["year"] and "may" in self.words[at : at + 5]:  # "over 21 may drive"
-                    continue
-                number = int(name) if name.isdigit() else _MONTHS.get(name, 0)
-                year, days = int(parts["year"] or 0), int(parts.get("day") or 0)
-                try:
-                    date(year or 2000, number, days or 1)
-                except ValueError:
-                    continue
-                end, value = at + found[0].count(" ") + 1, year * 10_000 + number * 100 + days
-                unit = MONTH if not days else DATE if year else DAY
-                yield -0.5, end, exactly(Decimal(value if days else value // 100), unit, self.text(at, end))
-        clock = re.match(r"(\d\d?)(?:[:.](\d\d))? ([ap])\.?m\b|(\d\d?):(\d\d)(?= )|noon|midday", text)
-        if clock:
-            hours = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[1] else int(clock[4] or 12)
-            end = at + 1 + bool(clock[1])
-            yield -0.5, end, exactly(Decimal(60 * hours + int(clock[2] or clock[5] or 0)), CLOCK, self.text(at, end))
+    @cached_property
+    def _values(self) -> dict[int, Value]:
+        """By where they start. None starts inside another, unless that one's number may be a label, as in "bolt 5"."""
+        values, inside = {}, 0
+        for at in range(self.size):
+            if at >= inside and (found := value_at(self._plain, at)):
+                end, value = found
+                text = re.sub(r"^([^\w\s]) | (?=[%°]|k\b)", r"\1", self.text(at, end))
+                values[at] = end, value._replace(text=text)
+                follows_noun = at and (self.open[at - 1] or self.tokens[at - 1].is_name)
+                inside = at if follows_noun and self.words[at].isdigit() and value.unit not in DATES else end
+        return values
 
-    def _stamps(self, at: int, moments: list[Any]) -> Parses:
-        """ "5 pm on 1 March 2024", or the other way round."""
-        for _, middle, first in moments:
-            for _, end, second in self._date(middle + 1) if self.words[middle] in ("on", "at") else ():
-                day, time = (first, second) if first.unit == DATE else (second, first)
-                if (day.unit, time.unit) == (DATE, CLOCK):
-                    yield -2.0, end, exactly(day.low[0] * 10**4 + time.low[0], STAMP, self.text(at, end))
+    def refuse_unread_values(self) -> None:
+        """A sentence is not read with a part of a value, an estimate or a sum in the place of the whole."""
+        texts = [token.text.lower() for token in self.tokens]
+        for at, (end, value) in self._values.items():
+            if value.low == UNKNOWN.low:
+                raise Unreadable(f'"{value.text}" could not be read as one number, date or time')
+            if self.words[at] in ("a", "an") and not _VAGUE.search(f"{self.words[at - 1]} "):
+                continue
+            if vague := _VAGUE.search(" ".join([*texts[max(at - 2, 0) : at], ""])):
+                raise Unreadable(f'"{vague[1]}{value.text}" is no exact value')
+            if end + 1 in self._values and texts[end] in _BETWEEN_VALUES and texts[end + 1] not in ("a", "an"):
+                raise Unreadable(f'"{self.text(at, self._values[end + 1][0])}" is arithmetic, which is not worked out')
+            if value.unit and texts[end : end + 1] in (["plus"], ["minus"]):
+                raise Unreadable(f'"{self.text(at, end + 1)}" starts a sum, which is not worked out')
+        shown = ("0" if at in self._values else text for at, text in enumerate(texts) if not self.tokens[at].is_name)
+        for clause in _CLAUSE_ENDS.split(" ".join(shown)):
+            if (found := _ARITHMETIC.search(clause)) and _COMPARES.search(clause):
+                raise Unreadable(f'"{found[0].strip(" 0")}" is arithmetic, which is not worked out')
 
     @rule
     def quantity(self, at: int) -> Parses:
-        word, following = self._word(at), self._word(at + 1)
-        if self.tokens[at].is_exact and not self.tokens[at].text[:1].isdigit():
-            return
-        if word[:1].isdigit() or following[:1].isdigit() or word in ("noon", "midday"):
-            yield from (dates := list(self._date(at)))
-            yield from self._stamps(at, dates)
-            if dates and word[:1].isdigit():  # the "1" of "1 July" is no number
-                return
-        if word in ("minus", "negative"):
-            for cost, end, own in self.quantity(at + 1):
-                yield cost - 0.5, end, exactly(-own.low[0], own.unit, self.text(at, end))
-        unit = UNITS[word] if UNITS.get(word) in _CURRENCIES else ""
-        end = at + bool(unit)
-        if found := _NUMBER.fullmatch(self._word(end)):
-            value = Decimal(found[1].replace(",", "")) * _SCALES.get(found[2], 1)
-        elif self.words[end] in _NUMBERS:
-            value = Decimal(_NUMBERS[self.words[end]])
-        elif word in ("a", "an") and (
-            following in _SCALES or UNITS.get(following) in ("year", "month", "week", "hour", "mile", "km", "kg", "m")
-        ):
-            value = Decimal(1)
-        else:
-            return
-        end += 1
-        while self.words[end] in _SCALES or (unit and self.words[end] == "m"):
-            value, end = value * _SCALES.get(self.words[end], 10**6), end + 1
-            is_range = self.words[at - 1] == "between" and "and" not in self.words[end + 1 :]
-            rest = self.past(end, "and")
-            for _, stop, more in self.quantity(rest) if self.words[rest] in _NUMBERS and not is_range else ():
-                if more.low[0] < _SCALES.get(self.words[end - 1], 0) and not unit:  # "two hundred and fifty"
-                    yield 0.0, stop, exactly(value + more.low[0], more.unit, self.text(at, stop))
-                    return
-        if self.says(end, "and", "a", "half"):
-            value, end = value + Decimal("0.5"), end + 3
-        if not unit and (self.says(end, "per", "cent") or self._word(end) in UNITS):
-            unit, end = ("%", end + 2) if self.words[end] == "per" else (UNITS[self._word(end)], end + 1)
-            if (
-                unit == "degree"
-                and (scale := UNITS.get(self._word(end), UNITS.get("°" + self._word(end), "")))[:1] == "°"
-            ):
-                unit, end = scale, end + 1
-        elif "/" in self.words[end][1:] and not unit:
-            unit, end = self.words[end], end + 1
-        elif self.words[end] in ("square", "cubic", "working", "business") and self._word(end + 1) in UNITS:
-            unit, end = f"{self.words[end]} {UNITS[self._word(end + 1)]}", end + 2
-        if (part := _PARTS.get(unit)) and self.words[at - 1] != "between":  # "4 ft 6 in", "6 hours and 30 minutes"
-            for _, stop, more in self.quantity(self.past(end, "and")):
-                is_inch = unit == "ft" and not more.unit
-                if (more.unit == part[0] or is_inch) and 0 <= more.low[0] < part[1]:
-                    value, end = value + more.low[0] / part[1], self.past(stop, "in") if is_inch else stop
-                    break
-        text = self.text(at, end)
-        text = text.replace(" ", "", 1) if not word.isalnum() and not word[-1].isdigit() else text.replace(" %", "%")
-        is_label = self.tokens[at].is_exact and end == at + 1 and self.words[at - 1] not in _CLOSES_ORDER
-        yield 1.5 * is_label + 1.0 * (word in ("a", "an")), end, exactly(value, unit, text)
+        if at in self._values:
+            end, value = self._values[at]
+            is_label = self.tokens[at].is_exact and end == at + 1 and self.words[at - 1] not in _CLOSES_ORDER
+            is_article = self.words[at] in ("a", "an") and end == at + 2
+            is_long = value.unit in DATES or end > at + 2 or self.words[at] in ("minus", "negative", "half")
+            yield 1.5 * is_label + 1.0 * is_article - 0.5 * is_long, end, value
 
     @rule
     def order(self, at: int) -> Parses:
@@ -176,27 +122,32 @@ class Amounts(Chart):
             end += 2 * bool(order)
             if self.words[end] == "+":
                 order, end = ">=", end + 1
-            if order and not value.unit and self._word(end) in UNITS:
-                value, end = value._replace(unit=UNITS[self._word(end)]), end + 1
-                value = value._replace(text=f"{value.text} {self._word(end - 1)}")
+            if order and not value.unit and (unit := unit_named(self._plain[end])):
+                value, end = value._replace(unit=unit, text=f"{value.text} {self._plain[end]}"), end + 1
             ways = [(cost, end, "", measure)]
             if self.says(end, "of", "age") or (self.words[end] in MEASURES and value.unit):
                 ways = [(cost - 0.3, end + 1 + (self.words[end] == "of"), "", MEASURES.get(self.words[end], "age"))]
             elif self.words[end] == "in" and self.words[end + 1] in MEASURES.values():
                 ways = [(cost, end + 2, "", self.words[end + 1])]
+            elif self.words[end] == "ago" and value.unit:
+                ways = [(cost - 0.5, end + 1, "ago", "")]
             elif value.unit not in DATES:
                 start = self.past(end, "of", "'s") if value.unit else end
                 for extra, stop, words in self.nominal(start):
                     extra += 1.0 * (bool(value.unit) and start == end)
                     ways.append((cost + extra, stop, " ".join(singular(words)), ""))
             for total, stop, noun, measured in ways:
-                own, rate = value, self._word(stop + 1)
-                if self.words[stop] in ("per", "a", "an", "each", "/") and (rate in UNITS or self.words[stop] == "per"):
-                    own = value._replace(unit=f"{value.unit}/{UNITS.get(rate, rate)}", text=f"{value.text} per {rate}")
-                    stop += 2
-                elif self.words[stop] in _RATES and value.unit in _CURRENCIES and not noun:
-                    own = value._replace(unit=f"{value.unit}/{_RATES[self.words[stop]]}", text=self.text(at, stop + 1))
-                    stop += 1
+                own, rate = value, self._plain[stop + 1]
+                if noun and not value.unit:  # so that 4 sacks are never taken for 4 kg
+                    own = value._replace(unit=Unit(noun.split()[head_of(tuple(noun.split()))]))
+                elif measured == "age" or {"age", "aged"} & {*self.words[max(at - 5, 0) : at]}:
+                    own = value._replace(unit=as_age(value.unit))
+                if self.words[stop] == "per" or (self.words[stop] in ("a", "an", "each", "/") and unit_named(rate)):
+                    unit = Unit(f"{own.unit}/{unit_named(rate) or rate}")
+                    own, stop = value._replace(unit=unit, text=f"{value.text} per {rate}"), stop + 2
+                elif self.words[stop] in _RATES and value.unit in CURRENCIES and not noun:
+                    unit = Unit(f"{value.unit}/{_RATES[self.words[stop]]}")
+                    own, stop = value._replace(unit=unit, text=self.text(at, stop + 1)), stop + 1
                 late = "" if order else self._open_end(stop)
                 measured = measured or (self._measure(stop + 1, value) if late and not noun else "")
                 yield (
@@ -210,8 +161,8 @@ class Amounts(Chart):
         yield from self._counted(at)
         if self.words[at] in _TIMES:
             yield 0.0, at + 1, Amount((("=", exactly(Decimal(_TIMES[self.words[at]]), "", self.words[at])),), "time")
-            if self.words[at + 1] in ("a", "per", "each") and self.words[at + 2] in UNITS:
-                value = exactly(Decimal(_TIMES[self.words[at]]), f"/{UNITS[self.words[at + 2]]}", self.words[at])
+            if self.words[at + 1] in ("a", "per", "each") and (rate := unit_named(self.words[at + 2])):
+                value = exactly(Decimal(_TIMES[self.words[at]]), Unit(f"/{rate}"), self.words[at])
                 yield -0.5, at + 3, Amount((("=", value),), "time")
         for _, start, (order, measure) in self.order(at):
             for cost, end, amount in self._test(start) if self.words[start] in _TIMES else self._counted(start):
@@ -233,16 +184,33 @@ class Amounts(Chart):
             for cost, end, amount in self._counted(at + 1):
                 if is_moment(amount):
                     yield cost - 0.2, end, amount._replace(tests=(("<=", amount.tests[0][1]),))
+        if self.words[at] in ("within", "in", "during") and self.words[at + 1] == "the":
+            yield from self._recent(at + 2)
         start = self.past(at, "between", "from")
         start += 3 * self.says(start, "the", "ages", "of")
-        for cost, middle, low in self._counted(start):
-            if self.words[middle] == ("and" if self.words[at] == "between" else "to"):
+        lows = self._counted(start)
+        if self._plain[start] in LISTS["months"] and not lows:  # "between March and May 2026"
+            month = with_shared_ending(self._plain[start : start + 1], self._plain[start + 2 :])
+            lows = [(-0.5, start + 1, Amount((("=", month),)))] if month else []
+        for cost, middle, low in lows:
+            if self.words[middle] in (("and",) if self.words[at] == "between" else ("to", "until", "through")):
+                first = low.tests[0][1]
+                if whole := with_shared_ending(self._plain[start:middle], self._plain[middle + 1 :]):
+                    first = whole._replace(text=self.text(start, middle))
                 for extra, end, high in self._counted(middle + 1):
                     bounds = (
-                        low._replace(tests=((">=", low.tests[0][1]),)),
+                        low._replace(tests=((">=", first),)),
                         high._replace(tests=(("<=", high.tests[0][1]),)),
                     )
                     yield cost + extra - 0.5, end, _both(*bounds)
+
+    def _recent(self, at: int) -> Parses:
+        """ "Within the last 30 days" is "at most 30 days ago"."""
+        if self.words[at] in ("last", "past", "previous", "preceding"):
+            word = self.words[at + 1]
+            end, span = self._values.get(at + 1) or (at + 2, exactly(Decimal(1), unit_named(word), f"a {word}"))
+            if span.unit.rpartition(" ")[2] in SPANS:
+                yield -1.0, end, Amount((("<=", span),), "ago")
 
     @rule
     def amount(self, at: int) -> Parses:
@@ -264,7 +232,7 @@ def _both(first: Amount, second: Amount) -> Amount:
     tests = first.tests + second.tests
     unit = next((value.unit for _, value in tests if isinstance(value, Quantity) and value.unit), "")
     shared = tuple(
-        (order, value._replace(unit=value.unit or unit) if isinstance(value, Quantity) else value)
+        (order, value._replace(unit=value.unit or unit) if isinstance(value, Quantity) and unit not in DATES else value)
         for order, value in tests
     )
     # No one value is "under 25 and over 70", or "from 10 pm to 6 am": each end is enough.
