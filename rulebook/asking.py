@@ -100,7 +100,8 @@ class _Trial:
     def outcome(self, solver: Solver) -> Outcome:
         rows = self.rows(solver)
         true = [row for row in rows if solver.values[row]]
-        return Outcome(True if true else None if rows else False, frozenset(true if self.asked.is_open else ()))
+        each = ((row, solver.values[row]) for row in rows)
+        return Outcome(True if true else None if rows else False, frozenset(each if self.asked.is_open else ()))
 
 
 def _core(condition: Condition) -> tuple[Condition, bool]:
@@ -174,7 +175,6 @@ def answer(theory: Theory, doubts: Doubts, question: str) -> Answer:
         *doubts.of_guesses(solver, trial.guesses, flips),
         *doubts.of_tenses(solver, reading, flips),
         *incomparable,
-        *doubts.of_conversions(solver, wording, flips),
         *doubts.of_sums(solver, wording, flips),
         *doubts.of_missing_values(solver, list(solver.compared), wording, flips),
         *(f'the theory never mentions "{wording.name(name)}"' for name in _strangers(theory, reading)),

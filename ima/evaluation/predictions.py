@@ -97,7 +97,7 @@ class SavedPredictions:
 
     def __init__(self, path: str, must_be_shuffled: bool = False) -> None:
         self._path, self._must_be_shuffled = path, must_be_shuffled
-        self._rows = list(enumerate(map(_in_lower_case, read_records(Path(path).expanduser(), skips_index=True)), 1))
+        self._rows = list(enumerate(map(_in_lower_case, read_records(Path(path).expanduser())), 1))
         self._claims: dict[int, tuple[str, list[tuple[str, str]]]] = {}  # by row: a dataset, and its texts of that id
         for number, row in self._rows:
             if not isinstance(row, Mapping) or "id" not in row or not row.keys() & {"prediction", "probability"}:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from deduction.logic.atoms import MENTIONED, NAMED, atoms_in, claim, kind_of
 from deduction.logic.clauses import DENIAL, EXCEPTION, GROUP, STATED, Row, is_definite
-from deduction.logic.datalog import CONVERSIONS, Solver
+from deduction.logic.datalog import Solver
 from deduction.logic.quantities import UNKNOWN, exactly
 from deduction.logical_form import Implication, Quantity
 from rulebook.doubts.likeness import stems, words_of
@@ -275,11 +275,6 @@ class Doubts:
                 why = "it is too vague" if is_range else "the units differ"
                 where = f"{self._theory.place(source)}: " if source >= 0 else ""
                 yield f"{where}{wording.name(left)} cannot be compared with {wording.name(right)}; {why}"
-
-    def of_conversions(self, solver: Solver, wording: Wording, flips: Flips) -> Iterator[str]:
-        if solver.converted and flips((), [CONVERSIONS], False):
-            for left, right in list(solver.converted)[:5]:
-                yield f"{wording.name(left)} and {wording.name(right)} are in different units, and were converted"
 
     def of_sums(self, solver: Solver, wording: Wording, flips: Flips) -> Iterator[str]:
         """ "Spent $30 on Monday" and "spent $30 on Friday", for a rule about who has spent over $50."""

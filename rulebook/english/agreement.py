@@ -1,10 +1,12 @@
 """Choosing among readings. A text repeats its phrases, so the reading that fits the other sentences is the likelier."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, atoms_in, kind_of, terms_of
+from deduction.logical_form import Atom, Variable
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.meaning.readings import Reading
 
@@ -14,6 +16,13 @@ _UNMET, _CLASH = 0.9, 1.3
 # A new phrase costs little, or the reading that runs the most words together would always win.
 _NEW, _SHARED = 0.6, 0.4
 _TOLD = 0.2  # the misfit by which the text tells against a rival
+# "Its load exceeds its limit" compares two values, which a table may give, unless a sentence states it in those words.
+_IN_WORDS = re.compile(
+    r"(?:(?:more|less|fewer|greater|higher|lower|larger|smaller|later|earlier) than|exceed|equal(?: to)?"
+    r"|of _ be (?:above|below|over|under|within|before|after)) the [\w ]+ of _"
+    r"|of _ (?:exceed|be (?:more|less|greater) than) _$"
+)
+_UNSTATED = 4.0
 Uses = Counter[Any]  # for each phrase, how many sentences have it
 
 
@@ -51,6 +60,10 @@ def _needs(reading: Reading) -> set[str]:
     return {verb for verb in verbs if kind_of(verb) not in nouns and verb[0] != EXCEPTION}
 
 
+def _compares_in_words(atom: Atom) -> bool:
+    return bool(_IN_WORDS.search(atom.verb)) or (atom.verb == "_ exceed _" and not isinstance(atom.subject, Variable))
+
+
 def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
     """The cost of phrases that no other sentence has, conditions that none meets, and terms of the wrong kind."""
 
@@ -62,6 +75,10 @@ def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
     fitting = {key[1:3] for key in phrases if key[0] == "slot" and not lacks(*key)}
     clashes = len({slot for slot in slots - fitting if not lacks("typed", *slot) and not is_spelled_out(slot[0])})
     costs = [*phrases.items(), *((("give", verb), _UNMET) for verb in _needs(reading))]
+    conditions = (atom for form in reading.forms for atom in atoms_in(*form.conditions))
+    compared = [atom.verb for atom in conditions if _compares_in_words(atom)]
+    if compared and all(lacks("give", verb) for verb in compared):
+        costs.append((("give", compared[0]), _UNSTATED / _NEW))
     return sum(cost * (_NEW if lacks(*phrase) else -_SHARED) for phrase, cost in costs) + _CLASH * clashes
 
 

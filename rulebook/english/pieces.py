@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from rulebook.english.lexicon import AUXILIARIES, CLOSED, PLURAL, entry, personhood
-from rulebook.english.tokens import UNITS
+from rulebook.english.units import unit_named
 
 _COLON = re.compile(r"(?<=\S): +|,? [-–—] (?=\S)(?!.* [-–—] )")
 _JOINT = re.compile(r",? (?:and|but|while|whereas|so) (?=\w)|(?<=\w), (?=[A-Z]|the )")
@@ -96,7 +96,7 @@ def _entry(text: str) -> str:
     if found := re.fullmatch(r"([a-z ]+?) (?:of )?([$£€]?\d.*)", text):
         return text if "past" in own.verbs else f"has a {found[1]} of {found[2]}"
     if first == "no" or first[0].isdigit():
-        return f"has {text}" if not UNITS.keys() & {last} else f"is {text}"
+        return f"has {text}" if not unit_named(last) else f"is {text}"
     if "past" in own.verbs and words[2:] and words[1] in ("a", "an", "the"):
         return text
     is_kind = CLOSED.isdisjoint(words) and entry(last).noun < 0.3 and entry(last).number != PLURAL

@@ -71,11 +71,10 @@ def test_an_exception_beats_a_rule_and_the_proof_shows_both(book):
     ("text", "warned", "warning"),
     [
         (
-            "Bags over 20 kg are heavy. Bag 1 weighs 50 lb. Bags weighing over 20 kg are slow.",
+            "Bags over 20 kg are heavy. Bag 1 weighs 50 litres. Bags weighing over 20 kg are slow.",
             "Bag 1 is slow.",
             "compared",
         ),
-        ("Bags weighing over 20 kg are heavy. Bag 1 weighs 900 g.", "Bag 1 is heavy.", "converted"),
         ("Bags weighing over 20 kg are heavy. Bag 1 is red. Bag 2 weighs 3 kg.", "Bag 1 is heavy.", "value is missing"),
         ("Una is a plumer. Anyone who is a plumber can drive.", "Una can drive.", "plumer"),
         ("Una is a cook or a maid. Cooks can enter.", "Una can enter.", '"or"'),

@@ -16,7 +16,7 @@ from rulebook.english.syntax import (
     Words,
     singular,
 )
-from rulebook.english.tokens import UNITS
+from rulebook.english.units import unit_named
 
 DETERMINERS = {
     **dict.fromkeys(("a", "an"), "a"),
@@ -97,7 +97,8 @@ class Names(Amounts):
         while end < self.size and (self.tokens[end].is_name or (end > start and is_label(self.tokens[end].word))):
             end += 1
             cut = self.tokens[end].is_name and not self.tokens[end - 1].is_exact if end < self.size else False
-            cut = cut or (end > start + 1 and self.tokens[end - 1].word[0].isdigit() and self.words[end] in UNITS)
+            is_measured = self.tokens[end - 1].word[0].isdigit() and bool(unit_named(self.words[end]))
+            cut = cut or (end > start + 1 and is_measured)
             cut = cut or (at == 1 and self.words[0] in AUXILIARIES and self.words[end][:1].isdigit())  # "Is Room 4"
             yield 1.5 * cut, end, self._named(at, start, end)
             if self.tokens[end - 1].is_exact:

@@ -19,7 +19,7 @@ from rulebook.english.lexicon import (
     is_only_participle,
 )
 from rulebook.english.syntax import ECHO, Amount, Join, Not, Noun, Quality, Verb, each_verb, leaves
-from rulebook.english.tokens import UNITS
+from rulebook.english.units import unit_named
 
 _MODALS = {"can": "can", "may": "can", "could": "can", "must": "must", "shall": "must", "should": "should"}
 _ECHOES = _MODALS | {
@@ -271,7 +271,8 @@ class Predicates(Restrictions):
             for cost, end, tree in self.joined(at + 3, self.action, "base"):
                 yield cost - 0.5, end, Not(with_features(tree, modal="can"))
         if order := {"exceed": ">", "reach": ">=", "turn": ">=", "equal": "="}.get(lemma):
-            owned = ((cost, end, Amount((("=", one),))) for cost, end, one in self.noun(at) if one.owner is not None)
+            bounds = (own for own in self.noun(at) if own[2].owner is not None or (own[2].det, order) == ("the", ">"))
+            owned = ((cost + 1.0 * (one.owner is None), end, Amount((("=", one),))) for cost, end, one in bounds)
             for cost, end, amount in (*self.amount(at), *owned):
                 yield (
                     cost - 0.5,
@@ -363,7 +364,7 @@ class Predicates(Restrictions):
         if word == "the" and self.words[at + 1] in ("same", "next", "following") and self.words[at + 2] in _SPANS:
             yield -0.5 + 2.0 * (self.words[at + 3] == "as"), at + 3, (tuple(self.words[at + 1 : at + 3]), 2)
         if word in PREPOSITIONS or (word in PARTICLES and not objects):
-            follows_amount = self.words[at - 1] in UNITS  # "within 5 km of"
+            follows_amount = bool(unit_named(self.words[at - 1]))  # "within 5 km of"
             odd = 2.5 * (word in ("of", "like", "past") and objects > 0 and not follows_amount)
             odd += 1.0 * (word == "of" and follows_amount and self.open[at + 1] and self.words[at - 3] != "within")
             word = "from" if word == "of" and follows_amount else word

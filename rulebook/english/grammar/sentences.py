@@ -581,6 +581,7 @@ def parses(tokens: Sequence[Token], offset: int, is_question: bool) -> list[tupl
     if len(tokens) > MAX_WORDS:
         raise Unreadable(f"it has {len(tokens)} words, over the limit of {MAX_WORDS}; split it")
     chart = Sentences(tokens, offset)
+    chart.refuse_unread_values()
     try:
         found = chart.question(0) if is_question else sorted(chart.whole_statement(), key=lambda parse: parse[0])
     except RecursionError:
