@@ -90,7 +90,11 @@ def checked_proofs(model: Any, tokenizer: Any, problem: Problem) -> Iterator[tup
     names = {name.lower().removeprefix("the "): name for name in prover.entities}
     asked = problem.context, [question.text for question in problem.questions]
     # `ima.ask` would hand the ready IMA-FC's work to the rule book.
-    answers = model.explain(tokenizer, *asked) if hasattr(model, "explain") else ima.ask(*asked, model, tokenizer)
+    answers = (
+        model.explain(tokenizer, *asked)
+        if hasattr(model, "explain")
+        else ima.ask(*asked, model, tokenizer, strict=False)
+    )
     for answer in answers:
         goal = parse_question(answer.question, theory)
         verdict = prover.verdict(goal)

@@ -1,6 +1,6 @@
-"""Accuracy and warnings on rule books: python -m benchmarks.rule_books FILE ...
+"""The shares of answers that are right, withheld and wrong: python -m benchmarks.rule_books FILE ...
 
-A null answer counts as wrong. Each file has a row for each question, with `context`, `question`, `label` and `kind`.
+A null answer is withheld. Each file has a row for each question, with `context`, `question`, `label` and `kind`.
 """
 
 import argparse
@@ -12,6 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import ima
+from ima.answering.answers import strictly
+
+SHARES = ("right", "withheld", "wrong", "best guess")
 
 
 def rows_of(path: Path) -> Iterator[dict[str, Any]]:
@@ -25,14 +28,16 @@ def score(path: Path) -> dict[str, Counter[str]]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for context, group in groupby(rows_of(path), key=lambda row: row["context"]):
         rows = list(group)
-        for row, answer in zip(rows, ima.ask(context, [row["question"] for row in rows]), strict=True):
-            is_right, words = answer.answer is row["label"], row["question"].lower().strip(".?").split()
+        guesses = ima.ask(context, [row["question"] for row in rows], strict=False)
+        for row, guess in zip(rows, guesses, strict=True):
+            answer, words = strictly(guess).answer, row["question"].lower().strip(".?").split()
             is_denial = any(word in ("not", "cannot") or word.endswith("n't") for word in words)
             found = {
                 "questions": True,
-                "right": is_right,
-                "wrong with no warning": not is_right and not answer.warnings,
-                "right and warned": is_right and bool(answer.warnings),
+                "right": answer is row["label"],
+                "withheld": answer is None,
+                "wrong": answer is (not row["label"]),
+                "best guess": guess.answer is row["label"],
                 "majority": row["label"],
                 "question_polarity": row["label"] != is_denial,
                 "stated": row["label"] == (" ".join(words) in context.lower()),
@@ -45,18 +50,15 @@ def score(path: Path) -> dict[str, Counter[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
-    print("| File | Kind | Questions | Right | Wrong with no warning | Right ones warned | Best shortcut |")
-    print("|---|---|---:|---:|---:|---:|---|")
+    print("| File | Kind | Questions | Right | Withheld | Wrong | Best guess right | Best shortcut |")
+    print("|---|---|---:|---:|---:|---:|---:|---|")
     for path in parser.parse_args().files:
         for kind, own in sorted(score(path).items()):
             size = own["questions"]
             own["majority"] = max(own["majority"], size - own["majority"])
             best = max(("majority", "question_polarity", "stated"), key=own.__getitem__)
-            print(
-                f"| {path.name} | {kind} | {size} | {own['right'] / size:.3f} "
-                f"| {own['wrong with no warning'] / size:.3f} | {own['right and warned'] / max(own['right'], 1):.3f} "
-                f"| {own[best] / size:.3f} `{best}` |"
-            )
+            shares = " | ".join(f"{own[name] / size:.3f}" for name in SHARES)
+            print(f"| {path.name} | {kind} | {size} | {shares} | {own[best] / size:.3f} `{best}` |")
 
 
 if __name__ == "__main__":

@@ -34,13 +34,6 @@ class Explanation(NamedTuple):
     unknown_words: list[str]  # parts of the question that the theory never mentions, which often are typing errors
 
 
-def _are_apart(phrases: set[str]) -> bool:
-    """Of names and single words. "A manager" and "a senior manager" are not, nor "can swim" and "is able to swim"."""
-    words = [word.removesuffix("s") for phrase in phrases for word in phrase.lower().split() if word != "the"]
-    is_short = all(" " not in phrase or phrase.startswith("the ") or phrase.istitle() for phrase in phrases)
-    return is_short and len(words) == len(set(words)) and not any("'" in word or word[:1].isdigit() for word in words)
-
-
 class Explainer:
     """Explains the answers to questions about one context."""
 
@@ -74,15 +67,6 @@ class Explainer:
                 text, line, _ = self._document.sentences[number]
                 found.setdefault(name, str(Doubt(line, text, f'was read with "{name}" as one name, not as "{rest}"')))
         return list(found.values())[:MOST_SHOWN]
-
-    def is_plain(self, question: str) -> bool:
-        """Whether no two phrases share a word, so that none can imply another."""
-        asked = parse_asked(question, self._prover.theory).atom
-        return self._words_are_apart and (self._mentioned.issuperset(asked) or _are_apart(self._mentioned | {*asked}))
-
-    @cached_property
-    def _words_are_apart(self) -> bool:
-        return _are_apart(self._mentioned)
 
     def explain(self, question: str) -> Explanation:
         """A proof reads from the facts up to the question; a failure, from the question down to what is missing."""

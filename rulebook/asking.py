@@ -13,6 +13,7 @@ from deduction.logic.clauses import GROUP, IMPLIED, Row, query_clauses, row_of
 from deduction.logic.datalog import Solver
 from deduction.logical_form import Compound, Implication, Literal, Variable
 from rulebook.answers import Answer, SentenceReading, Step
+from rulebook.doubts.bearing import Bearing
 from rulebook.doubts.doubts import Doubts
 from rulebook.doubts.near_matches import Guess
 from rulebook.english import Reading, Unreadable
@@ -170,7 +171,7 @@ def answer(theory: Theory, doubts: Doubts, question: str) -> Answer:
     incomparable = list(doubts.of_units(solver, wording, flips))
     warnings = [
         *notes,
-        *doubts.of_words(solver, reading, trial.vocabulary, is_stated),
+        *doubts.of_sentences(Bearing(theory, solver, reading, is_stated), trial.solver),
         *doubts.look_alikes.about(text, solver, flips),
         *doubts.of_guesses(solver, trial.guesses, flips),
         *doubts.of_tenses(solver, reading, flips),

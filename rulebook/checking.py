@@ -10,7 +10,8 @@ from deduction.logic.clauses import DENIAL, EXCEPTION
 from deduction.logic.datalog import Solver
 from deduction.logic.quantities import within
 from deduction.logical_form import Comparison, Compound, Literal, Quantity, Variable
-from rulebook.doubts.doubts import Doubts, problem_of
+from rulebook.doubts.doubts import Doubts
+from rulebook.doubts.gaps import problem_of
 from rulebook.proofs import literal_of
 from rulebook.theory import Theory, concluded
 from rulebook.vocabulary import Dependency, Use, fits
@@ -48,7 +49,7 @@ def faults(theory: Theory, doubts: Doubts) -> list[Fault]:
         if (problem := problem_of(one))
     ]
     said = {one.message for one in found}
-    found += [Fault("doubtful", blank.warning, blank.line) for blank in doubts.blanks if blank.warning not in said]
+    found += [Fault("doubtful", gap.warning, gap.line) for gap in doubts.gaps.all if gap.warning not in said]
     for guess in (one for one in theory.guesses.values() if one.source is not None or not one.is_safe):
         is_wording = guess.replaces is None and guess.source is not None
         found.append(fault("near duplicate" if is_wording else "doubtful", guess.source, guess.warning))

@@ -89,7 +89,7 @@ class Theory:
         self.guesses: dict[int, Guess] = {}
         self.guesses_by_verb: defaultdict[str, list[int]] = defaultdict(list)
         near = list(self.near.guesses())
-        for guess in chain(near, self._loose_ends(near), self._counts(near), self._rivals()):
+        for guess in chain(near, self._loose_ends(), self._counts(near), self._rivals()):
             self.guesses[source := FIRST_GUESS - len(self.guesses)] = guess
             if guess.taken:
                 self.program.add(guess.forms, source)
@@ -102,11 +102,8 @@ class Theory:
         """Whether a proof should cite the sentence for it: what is said of "Ann's badge"."""
         return any("'s " in str(atom.subject) or atom.object for atom in atoms_in(*form.conclusions))
 
-    def _loose_ends(self, near: Iterable[Guess]) -> Iterable[Guess]:
+    def _loose_ends(self) -> Iterable[Guess]:
         statements, text = self.book.statements, self.vocabulary
-        settled = {guess.source for guess in near if guess.taken and any(map(denies, guess.forms))}
-        yield from loose_ends.idle_denials(statements, text, self.quote, settled)
-        yield from loose_ends.further_conditions(statements, self.quote)
         yield from loose_ends.lifted_bans(statements, text, self.quote)
         yield from loose_ends.lapsed_belongings(text, self.wording)
         yield from loose_ends.relatives(text, self.wording)

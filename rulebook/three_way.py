@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from deduction.explanation import Line
 from deduction.layout import Document, Doubt, plain_question
 from deduction.layout.meaning import Doubts
 from deduction.layout.page import quoted
@@ -12,6 +13,10 @@ from deduction.logic.writing import write_formula
 from rulebook import Answer, Fault, SentenceReading
 from rulebook.answers import Step
 from rulebook.inquiry import Finding, Inquiry
+from rulebook.one_english import SecondReading
+
+# The doubts that come from what this reader lacks, and not from the text.
+_OWN_LACK = re.compile('has logic inside a phrase|are taken to be unrelated|the logic has no "may"')
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ def find(inquiry: Inquiry, doubts: Doubts, question: str, evidence: bool = True)
     """With the layout step's doubts about the document and about the question."""
     own: list[Doubt] = []
     plain = plain_question(re.sub(r";(?= (?:then|or|and|but|otherwise)\b)", ",", question), own)
+    plain = re.sub(r"^May (?=.*\?$)(?!is |has |can )", "Can ", plain)  # and not someone called May
     found = Finding("unread") if any(doubt.grave for doubt in own) else inquiry.find(plain, evidence)
     more = (f"the question {quoted(question)} {doubt.reason}" for doubt in own)
     return found._replace(warnings=tuple(dict.fromkeys([*doubts.about(plain), *found.warnings, *more])))
@@ -46,9 +52,18 @@ class ThreeWayBook:
     def __init__(self, document: Document, logic: Logic) -> None:
         self.inquiry = Inquiry(document, logic, assume=True)
         self._doubts = Doubts(document, has_exceptions=False)
+        self._second = SecondReading(document)
 
     def answer(self, question: str, evidence: bool = True) -> ThreeWayAnswer:
         found = find(self.inquiry, self._doubts, question, evidence)
+        is_lacking = found.warnings and all(map(_OWN_LACK.search, found.warnings))
+        if is_lacking and found.status in ("proved", "unknown") and (sure := self._second.proof_of(question)):
+            return ThreeWayAnswer(question, True, "proved", sure.proof, sure.reading, (), depth=sure.depth)
+        if found.status == "unknown" and not found.warnings:
+            found = found._replace(warnings=self._second.generic_conditions())
+        if found.answer is not None and self._second.confuses_modals(question):
+            remark = Line(None, None, 'The text says this only with another of "can", "must" and the plain verb.')
+            found = Finding("unknown", lines=(remark,), reading=found.reading)
         proof = tuple(
             Remark(one.sentence, one.text or "", None, one.finding, line=one.line or 0) for one in found.lines
         )

@@ -42,7 +42,8 @@ def sentences_of(page: Page, words: list[Word]) -> list[list[Word]]:
     sentences: list[list[Word]] = []
     for start, end in pairwise(cuts):
         own = words[start:end]
-        if sentences and own[0].text[0].isupper() and _splits_a_name(sentences[-1], own):
+        is_short_form = sentences and bare(sentences[-1][-1].text) in ("excl", "incl")
+        if is_short_form or (sentences and own[0].text[0].isupper() and _splits_a_name(sentences[-1], own)):
             sentences[-1] += own
         else:
             street = _street(own)
@@ -110,7 +111,7 @@ def say_sentences(page: Page, sentences: Iterable[list[Word]]) -> None:
         if not any(map(str.isalnum, text)):
             continue
         if is_question(text):
-            page.doubt(words, "is a question among the facts, and was left out", grave=True)
+            page.doubt(words, "is a question among the facts, and was left out", grave=True, kind="question")
             continue
         if _FRAMED.fullmatch(text) and not reads_like_statement(text.strip("=~*- ")):
             continue

@@ -32,6 +32,7 @@ class Document:
     sentences: tuple[Sentence, ...]
     doubts: tuple[Doubt, ...] = ()
     titles: tuple[Doubt, ...] = ()  # lines that only looked like titles: doubts, if their words are used elsewhere
+    headings: tuple[Doubt, ...] = ()  # every title: doubts, if they name a time or a kind
 
     @cached_property
     def statements(self) -> list[tuple[int, str]]:
@@ -124,7 +125,9 @@ def read_document(text: str) -> Document:
     from deduction.layout.stages import lay_out_document  # its many patterns would slow the start of `ima prove`
 
     lay_out_document(page)
-    return Document(tuple(page.sentences), tuple(sorted(dict.fromkeys(page.doubts))), tuple(page.titles))
+    return Document(
+        tuple(page.sentences), tuple(sorted(dict.fromkeys(page.doubts))), tuple(page.titles), tuple(page.headings)
+    )
 
 
 def plain_text(text: str, doubts: list[Doubt] | None = None) -> str:

@@ -64,7 +64,7 @@ class Headings:
             names_a_topic = not LISTS["title_nouns"].isdisjoint(words) and AUXILIARIES.isdisjoint(words)
             if not names_a_topic or is_rule(words) or not LISTS["limiting"].isdisjoint(words):
                 reason = "looks like a heading, and was left out; end it with a full stop, or mark it with #"
-                self._page.doubt(block.words, reason, grave=True)
+                self._page.doubt(block.words, reason, grave=True, kind="title")
             return True
         return False
 

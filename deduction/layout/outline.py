@@ -33,7 +33,15 @@ from deduction.layout.lists.conditions import (
     statements_of,
 )
 from deduction.layout.lists.counts import POINTER, Unclear
-from deduction.layout.lists.leads import lists_subjects, may_lead, of_roster, of_subjects, with_if
+from deduction.layout.lists.leads import (
+    REQUIRED,
+    aim_with_subject,
+    lists_subjects,
+    may_lead,
+    of_roster,
+    of_subjects,
+    with_if,
+)
 from deduction.layout.page import Page, Word, joined
 from deduction.layout.text.lines import HEADING, Block, leave_out_title
 from deduction.layout.text.markers import is_bullet
@@ -234,7 +242,9 @@ class Outline:
                 self.page.doubt(words, "has no list of conditions after it, and was left out", grave=True)
             else:
                 if colon:
-                    self.page.doubt(words, "has a colon, and what stands before it may be misread; write a sentence")
+                    self.page.doubt(
+                        words, "has a colon, and what stands before it may be misread; write a sentence", kind="colon"
+                    )
                 yield words
 
     def _read_list(self, words: list[Word], blocks: list[Block]) -> None:
@@ -242,7 +252,10 @@ class Outline:
         if _EXCEPTIONS.fullmatch(lead) and self.page.sentences and blocks and all(map(_is_name_of_a_group, blocks)):
             lead = "This does not apply to"
             if self.page.sentences[1:]:
-                self.page.doubt(words, "was taken to be about the one sentence before it", grave=True)
+                self.page.doubt(
+                    words, "was taken to be about the one sentence before it", grave=True, kind="exceptions"
+                )
+        lead = aim_with_subject(lead, [joined(block.words) for block in blocks])
         is_flat = all(block.kind and not block.items for block in blocks)
         if blocks and is_flat and (roster := of_roster(lead, [joined(block.words) for block in blocks])):
             self.page.say([words[0], blocks[-1].words[-1]], [with_stop(statement) for statement in roster])
@@ -298,7 +311,7 @@ class Outline:
         except Unclear as reason:
             guesses = [f"was left out: {reason}"]
         for guess in dict.fromkeys(guesses):
-            self.page.doubt(whole, guess, grave=True)
+            self.page.doubt(whole, guess, grave=True, kind="requirements" if guess == REQUIRED else "")
         for aside in asides:
             if aside[0].start < whole[-1].end:
                 self.page.doubt(aside, "stands inside a list, and was read as if it stood alone", grave=True)

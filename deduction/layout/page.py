@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _SHOWN_CHARACTERS = 200
+LIMITS = "may limit what stands under it, which was read as if it held without limit"
 
 
 class Word(NamedTuple):
@@ -32,6 +33,7 @@ class Doubt(NamedTuple):
     text: str
     reason: str
     grave: bool = False
+    kind: str = ""  # "scope", "title", "comment", "requirements", "exceptions", "question" or "colon"
 
     def __str__(self) -> str:
         return f"line {self.line}, {quoted(self.text)}, {self.reason}"
@@ -54,6 +56,7 @@ class Page:
         self.sentences: list[Sentence] = []
         self.doubts: list[Doubt] = []
         self.titles: list[Doubt] = []  # lines with no mark of a heading, which only looked like one
+        self.headings: list[Doubt] = []  # every title, with the doubt that its words may give a reader
         self._line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
 
     def line(self, offset: int) -> int:
@@ -63,13 +66,13 @@ class Page:
         start, end = words[0].start, words[-1].end
         self.sentences.append(Sentence(self.text[start:end], self.line(start), tuple(statements)))
 
-    def doubt(self, words: Sequence[Word], reason: str, grave: bool = False) -> None:
-        self.doubt_span(words[0].start, words[-1].end, reason, grave)
+    def doubt(self, words: Sequence[Word], reason: str, grave: bool = False, kind: str = "") -> None:
+        self.doubt_span(words[0].start, words[-1].end, reason, grave, kind)
 
     def doubt_earlier(self, sentence: int, line: int, text: str, outcome: str) -> None:
         """It is the earlier sentence that may have lost a condition, so the doubt is its own."""
         earlier, reason = self.sentences[sentence], f"may go on at line {line}, {quoted(text)}, which {outcome}"
         self.doubts.append(Doubt(earlier.line, earlier.text, reason, grave=True))
 
-    def doubt_span(self, start: int, end: int, reason: str, grave: bool = False) -> None:
-        self.doubts.append(Doubt(self.line(start), self.text[start:end].strip(), reason, grave))
+    def doubt_span(self, start: int, end: int, reason: str, grave: bool = False, kind: str = "") -> None:
+        self.doubts.append(Doubt(self.line(start), self.text[start:end].strip(), reason, grave, kind))

@@ -27,7 +27,7 @@ def ask(
     trust_remote_code: bool = False,
     *,
     facts: Any = None,
-    strict: bool = False,
+    strict: bool = True,
     exceptions: bool = True,
     logic: Logic = "closed",
 ) -> Answers[Any]:
@@ -35,6 +35,7 @@ def ask(
 
     Another `model`, as a name, a path, a Hub id or loaded, answers by itself: an IMA-FC with its own reading's proof,
     an IMA-WM with the sentences that wrote its memory, and any other classifier with P(true) and its attention.
+    An answer that a doubt could change is withheld, unless `strict` is false.
     Printing an answer shows its evidence.
     In the open and the classical `logic`, an undecided question has the answer None and the status "unknown".
     """

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from deduction.errors import InputError
@@ -51,15 +50,11 @@ def prove(
     semantics: Semantics = "well-founded",
     *,
     logic: Logic = "closed",
-    exceptions: bool = False,
     **unknown: Any,
 ) -> Answers[ExactAnswer]:
-    """The exact answer to each question, with its proof. English that the prover cannot parse is refused.
-
-    With `exceptions`, a rule that denies beats a rule that concludes.
-    """
-    refuse_unknown(unknown, ["context", "questions", "semantics", "logic", "exceptions"])
-    return exact_answers(context, listed(questions, "question"), semantics, logic=logic, exceptions=exceptions)
+    """The exact answer to each question, with its proof. English that the prover cannot parse is refused."""
+    refuse_unknown(unknown, ["context", "questions", "semantics", "logic"])
+    return exact_answers(context, listed(questions, "question"), semantics, logic=logic)
 
 
 def exact_answers(
@@ -68,11 +63,8 @@ def exact_answers(
     semantics: Semantics,
     file: str | None = None,
     logic: Logic = "closed",
-    exceptions: bool = False,
 ) -> Answers[ExactAnswer]:
     check_logic(logic)
-    if exceptions and (logic, semantics) != ("closed", "well-founded"):
-        raise InputError("exceptions are for the well-founded closed world; drop them, or the other logic or semantics")
     if logic != "closed":
         if semantics != "well-founded":
             raise InputError(f"the {semantics} semantics is for the closed world; drop it, or the {logic} logic")
@@ -90,29 +82,9 @@ def exact_answers(
     def answer(question: str) -> ExactAnswer:
         verdict, lines, unknown_words = explainer.explain(question)
         unknown = (f'{name} never mentions "{word}".' for word in unknown_words)
-        own = ExactAnswer(question, *verdict, tuple(lines), (*explainer.doubts(question), *clashes, *unknown))
-        if semantics != "well-founded" or (explainer.is_plain(question) and not (exceptions and clashes)):
-            return own
-        return _with_the_book(own, book().answer(question), exceptions and bool(clashes), explainer.doubts(question))
-
-    @cache
-    def book() -> Any:
-        # Here, so that a theory of single words is proved without loading the grammar.
-        from rulebook import ClosedBook
-        from rulebook.english import ReadBook
-
-        return ClosedBook(ReadBook(read_document(context)), None, exceptions)
+        return ExactAnswer(question, *verdict, tuple(lines), (*explainer.doubts(question), *clashes, *unknown))
 
     return Answers(map(answer, questions))
-
-
-def _with_the_book(own: ExactAnswer, other: Any, overrides: bool, doubts: Sequence[str]) -> ExactAnswer:
-    """The prover knows neither exceptions nor that a senior manager is a manager, so there a rule book answers."""
-    if other.status == "unread" or (other.answer == own.answer and not overrides):
-        return own
-    lines = tuple(Line(step.sentence, step.text, step.finding, step.line) for step in other.proof)
-    depth = None if other.answer is None else own.depth if other.answer == own.answer else other.depth
-    return ExactAnswer(own.question, other.answer, depth, other.status, lines, (*doubts, *other.warnings))
 
 
 def _three_way_answers(context: str, questions: Sequence[str], logic: Logic, file: str | None) -> Answers[ExactAnswer]:

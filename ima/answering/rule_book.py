@@ -127,8 +127,8 @@ class RuleBook:
     def readings(self) -> list[SentenceReading]:
         return self._own.readings()
 
-    def ask(self, questions: str | Sequence[str], facts: Any = None, *, strict: bool = False) -> Answers[Answer]:
-        """With `strict`, an answer that has a warning is None."""
+    def ask(self, questions: str | Sequence[str], facts: Any = None, *, strict: bool = True) -> Answers[Answer]:
+        """An answer that a doubt could change is None, and its warnings say why. Without `strict`, it is a guess."""
         answers = map(self._with(facts).answer, listed(questions, "question"))
         return Answers(map(strictly, answers) if strict else answers)
 

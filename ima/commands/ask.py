@@ -34,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("theory", metavar="THEORY_FILE", help="facts and rules in English, or - for standard input")
     parser.add_argument("questions", metavar="QUESTION", nargs="+", help='in quotes: "Bob is big." or "Is Bob big?"')
     add_book_arguments(parser)
-    parser.add_argument("--strict", action="store_true", help="withhold any answer that has a warning, and exit with 1")
+    parser.add_argument(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="withhold any answer that a doubt could change, and exit with 1; otherwise give the best guess",
+    )
     parser.add_argument("--model", metavar="NAME|PATH|HUB_ID", help="default: rulebook, the written grammar")
     parser.add_argument("--trust-remote-code", action="store_true", help="run the code that --model carries")
     parser.add_argument("--readings", action="store_true", help="also show how each sentence was read")

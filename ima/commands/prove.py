@@ -21,15 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=SEMANTICS[0],
         help="check a negated condition against all that can be proved (the default), or against the stated facts",
     )
-    parser.add_argument("--exceptions", action="store_true", help="let a rule that denies beat a rule that concludes")
     add_logic_flag(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def run(args: argparse.Namespace) -> None:
-    answers = exact_answers(
-        read_theory(args.theory), args.questions, args.semantics, args.theory, args.logic, args.exceptions
-    )
+    answers = exact_answers(read_theory(args.theory), args.questions, args.semantics, args.theory, args.logic)
     for warning in answers.warnings:
         log.warning("%s", warning)
     print(json.dumps(answers.to_dict(), indent=2) if args.json else answers)

@@ -186,7 +186,7 @@ def _weight(weight: float) -> str:
 
 
 def _prover_panel(book: RuleBook, warnings: Warnings, question: str) -> str:
-    [answer] = prove(book.text, question, logic=book.logic, exceptions=book.logic == "closed")
+    [answer] = prove(book.text, question, logic=book.logic)
     detail = "" if answer.answer is None or answer.depth is None else f"Depth {answer.depth}."
     steps = _steps([(line.citation, line.finding) for line in answer.proof])
     return _verdict(answer.answer, answer.status, detail) + "".join(map(warnings.show, answer.warnings)) + steps

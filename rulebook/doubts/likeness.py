@@ -135,5 +135,9 @@ def is_denied_by(need: Use, give: Use, likeness: bool | None) -> bool:
     """Whether "does not get the bonus" may be an exception to "is entitled to the bonus"."""
     if need.slots.count(OPEN) != give.slots.count(OPEN) or NUMBER in need.verb + give.verb:
         return False
+    if need.verb.endswith(" of _") and " can " in give.verb:  # its subject is the thing that is had
+        return False
+    if need.verb.split()[1:2] == ["must"] and "must" not in give.verb.split():  # who need not, still may
+        return False
     wanted, had = words_of(need) - GETTING, words_of(give) - GETTING
     return bool(wanted) and (bool(likeness) or wanted == had)

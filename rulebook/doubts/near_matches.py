@@ -206,11 +206,11 @@ class NearMatches:
                     f"taken for {self._phrase(need, wording)} ({where})"
                 )
                 differing = words_of(need) ^ words_of(give)
-                extra_words = not give.verb.startswith(f"{need.verb} ")
                 is_plain = differing <= _LIGHT or (is_idle and any(differing <= group for group in near_synonyms()))
                 if need.verb == BARE_VALUE:
                     is_plain = sum(bool(place.units & one.units) for one in text.gives.values()) == 1
-                is_plain = is_plain or (not extra_words and give.verb in text.ruled and is_idle)
+                is_limited = give.verb in text.ruled and len(give.slots) > len(need.slots)  # "may park at weekends"
+                is_plain = is_plain and not is_limited
                 is_safe = taken and (is_sure or (is_unmet and is_plain and (not asking or differing <= _LIGHT)))
                 is_safe = is_safe and not (NUMBER in need.verb and may_be_another_number(need, give))
                 is_safe = is_safe and MODALS & set(need.verb.split()) == MODALS & set(give.verb.split())

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 
 from rulebook.english.lexicon import AUXILIARIES, CLOSED, PLURAL, entry, personhood
 from rulebook.english.units import unit_named
@@ -21,11 +20,9 @@ _LIST_AFTER_COMMA = re.compile(
 _THAT_AMOUNT = re.compile(r"\b(?:that|this) (?:date|day|deadline|time|amount|figure|limit|age|threshold|sum)\b")
 _AMOUNT = re.compile(r"\d{1,2} [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d{1,2}, \d{4}|[$£€]\d[\d,.]*\d|\d{4}-\d\d-\d\d")
 
-_HEDGE = re.compile(
-    r"(?i)\b(?:perhaps|maybe|possibly|probably|suppose|imagine|false|untrue|wrong|rarely|seldom|hardly)\b"
-)
 _NAME = re.compile(r"(?:The [A-Za-z]+(?: [A-Za-z]+)?|[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|#?\d+\w?)){0,2})")
 _LONG_NAME = re.compile(r"(?:The )?((?:[A-Z][a-z']+ ){1,3}(?:and|&|to|of)(?: [A-Z][a-z']+){1,3}) (?:is|has|was) ")
+_SURNAME = re.compile(r"(?<!the )(?<!a )\b((?:[A-Z][a-z]+ )?(?:(?:van|von|de|der|den|da|di|du|ter) )+[A-Z][a-z]+)")
 _NAMED_AMOUNT = re.compile(
     r"(?:The|Our) ((?:[a-z-]+ ){0,2}(?:limit|deadline|mark|threshold|minimum|maximum|cap|allowance|date|cut-?off|target"
     r"|age|quota|budget|ceiling|standard|time))(?: for [a-z ]+)? is (?:set at )?"
@@ -35,6 +32,15 @@ _COMPARED = re.compile(
     r"\b(over|above|below|under|exceeds?|exceeding|than|reach(?:es|ed)?|meets?|least|most|before|after|by|within) the"
     r" ([a-z-]+(?: [a-z-]+){0,3})"
 )
+
+
+def with_plain_asides(text: str) -> str:
+    """One spelling for the brackets, short forms and phrases that would otherwise be left unread."""
+    text = re.sub(r"\[([a-z][^\]]*)\]", r"(\1)", text).replace("I'm ", "I am ")
+    text = re.sub(r"\bincl\b\.?", "including", re.sub(r"\bexcl\b\.?", "except", text))
+    text = re.sub(r"\b(under|over|below|above) the age of (\d+)\b(?! (?:years|months))", r"\1 \2 years old", text)
+    text = re.sub(r"^(At|In) our ", r"\1 this ", text)
+    return re.sub(r"\((?:but )?not (?=if |when )(?:if|when)", "(unless", text).replace("(but not ", "(except ")
 
 
 def has_conditions(text: str) -> bool:
@@ -50,8 +56,8 @@ def with_amounts(text: str, before: str) -> str:
 
 
 def long_names(texts: Iterable[str]) -> dict[str, str]:
-    """Names with a small word in them, each with its term: "War and Peace is", "Intro to Law has"."""
-    found = (one[1] for text in texts if (one := _LONG_NAME.match(text)))
+    """Names with a small word in them, each with its term: "War and Peace is", "Intro to Law has", "de Vries"."""
+    found = (one[1] for text in texts for one in (_LONG_NAME.match(text), *_SURNAME.finditer(text)) if one)
     return {name: name.lower() for name in found if name.split()[0].lower() not in CLOSED}
 
 
@@ -147,28 +153,6 @@ def members(lead: str, rest: str) -> str:
     names = re.sub(r"\ban? (?=[a-z])", "the ", names)
     owner = re.match(r"((?:[A-Z][\w'-]* )+)has ", lead)  # "Ann has two children"
     return f"{names[0].upper()}{names[1:]} are {kinds[0]}{f' of {owner[1].strip()}' if owner else ''}."
-
-
-def shortened(text: str) -> list[tuple[str, str]]:
-    """The sentence without one phrase between commas or one small word, and what was left out. Least lost first."""
-    text = text.rstrip(".!")
-    marks = [(0, 0), *(found.span() for found in re.finditer(r"[,;] | (?=(?:because|since|so that) )", text))]
-    spans = [(start, end) for (start, _), (end, _) in pairwise([*marks, (len(text), 0)])] if marks[1:] else []
-    spans = [(start, end + 1 if text[end : end + 1] == "," else end) for start, end in spans]
-    spans += [found.span() for found in re.finditer(r" [a-z]+\b(?![-'])", text) if _is_slight(found[0][1:])]
-    ways = []
-    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
-        lost, rest = text[start:end].strip(",; "), (text[:start] + text[end:]).strip()
-        is_main = not start and (has_conditions(lost) or has_conditions(rest.partition(" ")[0]))
-        if 2 * len(lost) < len(text) and text.count(" ") > 3 and not is_main and not _HEDGE.search(lost):
-            ways.append((f"{rest[0].upper()}{rest[1:]}.", lost))
-    return ways
-
-
-def _is_slight(word: str) -> bool:
-    return word in ("only", "even", "all", "both", "each", "then", "either", "so") or (
-        word not in CLOSED and entry(word).adverb < 1 and entry(word).noun > 1
-    )
 
 
 def at_joints(text: str) -> list[tuple[str, str]]:

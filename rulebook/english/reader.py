@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap, Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from deduction.errors import InputError
@@ -13,8 +13,8 @@ from deduction.logical_form import Implication
 from rulebook.english.agreement import agreed, ranked
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.grammar.nouns import IMPLIED
-from rulebook.english.grammar.sentences import MAX_WORDS, parses
-from rulebook.english.lexicon import CLOSED, entry
+from rulebook.english.grammar.sentences import MAX_WORDS, UNREAD_OPENING, parses
+from rulebook.english.lexicon import CLOSED, entry, words_of
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.discourse import Context
 from rulebook.english.meaning.readings import Reading, readings_of
@@ -26,11 +26,12 @@ from rulebook.english.pieces import (
     members,
     named_amounts,
     record,
-    shortened,
     with_amounts,
     with_named_amounts,
+    with_plain_asides,
 )
 from rulebook.english.tokens import Token, name_key, tokens_of
+from rulebook.english.unread_words import SIGNS, unread_words
 
 MAX_STATEMENTS = 20_000
 _PLACES = 1_000  # between the words of one sentence and those of the next
@@ -39,8 +40,8 @@ _OTHERWISE = re.compile(r"(?i)otherwise\b|else\b|if not,|failing that\b")
 _RELATIVE = re.compile(r" (?:who|that|which|whose) ")  # after which "and" may go on with the clause
 _EXCEPTIONS = re.compile(r",? with (?:one|two|three|four|these|the following|a few) exceptions?: (?=[a-z])")
 _LIMITS = re.compile(r"(?i)^(?:for|on|in|during|at|after|before) (?!the record|short|brief)|\b(?:who|under \d|over \d)")
+_LIMITING = SIGNS["logic"] | SIGNS["hedges"] | SIGNS["circumstances"] | words_of("weather")
 _OWNED = re.compile(r"(?:^_ be|^_ have|^the) ([a-z ]+?) of [_#]")  # a noun that facts give to someone
-_PARTLY = "could be read only without its"
 NOT_FOUND = "no fact or rule was found in it"
 
 
@@ -64,7 +65,6 @@ class _Draft:
     parses: Sequence[tuple[float, Any]] = ()
     readings: Sequence[Reading] = ()
     problem: str = ""
-    doubt: str = ""  # of all its readings
 
     @property
     def after(self) -> Context:
@@ -77,18 +77,25 @@ def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> 
         raise InputError(
             f'the sentence that starts "{start}" has {len(tokens)} words, over the limit of {MAX_WORDS}; split it'
         )
-    return parses(tokens, number * _PLACES, is_question)
+    return parses(_with_speaker(list(tokens)), number * _PLACES, is_question)
 
 
-def _statement(draft: _Draft, readings: Sequence[Reading]) -> Statement:
-    if not readings:
-        return Statement(draft.origin, draft.text, (), Notes(), (), draft.problem, 0.0)
+def _statement(draft: _Draft, readings: Sequence[Reading], uses: Counter[Any]) -> Statement:
+    if not readings or readings[0].doubt.startswith(UNREAD_OPENING):
+        return Statement(
+            draft.origin, draft.text, (), Notes(), (), readings[0].doubt if readings else draft.problem, 0.0
+        )
     best, *rivals = readings
     confidence = 1 / sum(20 ** (best.cost - one.cost) for one in (best, *rivals))
-    doubt = draft.doubt or best.doubt
-    return Statement(
-        draft.origin, draft.text, best.forms, best.notes, tuple(rivals), doubt, confidence / (1 + bool(draft.doubt))
-    )
+    doubt = best.doubt or unread_words(draft.text, best.forms, best.notes, uses)
+    return Statement(draft.origin, draft.text, best.forms, best.notes, tuple(rivals), doubt, confidence)
+
+
+def _with_speaker(tokens: list[Token]) -> list[Token]:
+    """ "I", "me" and "my" are one name."""
+    speaker = Token("i", "I", True)
+    forms = {"I": [speaker], "me": [speaker], "my": [speaker, Token("'s", "'s")]}
+    return [own for one in tokens for own in forms.get(one.text.replace("My", "my"), [one])]
 
 
 class ReadBook:
@@ -139,8 +146,8 @@ class ReadBook:
         """One for the whole sentence, or one for each part that can be read alone."""
         before = earlier.after if earlier else Context()
         text = with_amounts(text, earlier.text if earlier else "")
-        text = _EXCEPTIONS.sub(", except ", text)
-        if (cut := at_colon(text)) and (entries := record(*cut)):
+        text = _EXCEPTIONS.sub(", except ", with_plain_asides(text))
+        if (cut := at_colon(text)) and cut[0].lower() not in _LIMITING | SIGNS["rules"] and (entries := record(*cut)):
             drafts: list[_Draft] = []
             for one in entries:
                 drafts.append(self._draft(origin, one, drafts[-1].after if drafts else before))
@@ -151,26 +158,20 @@ class ReadBook:
             lead = self._draft(origin, cut[0], before)
             last = lead if lead.readings else earlier
             rest = self._drafts(origin, members(*cut) or cut[1][0].upper() + cut[1][1:], last)
-            if rest[0].readings:
-                if not (lead.readings or members(*cut)) and _LIMITS.search(cut[0]):
-                    return [replace(one, doubt=f'{_PARTLY} "{cut[0]}"') for one in rest]
+            is_limit = _LIMITS.search(cut[0]) or any(
+                entry(word).singular in _LIMITING for word in cut[0].lower().split()
+            )
+            if rest[0].readings and (lead.readings or members(*cut) or not is_limit):
                 self.introduced.add(self.document.statements[origin][0])
                 return [lead] * (bool(lead.readings) and cut[0].count(" ") > 1 and not members(*cut)) + rest
         whole = self._draft(origin, text, before, earlier)
-        if whole.problem == NOT_FOUND and (aside := re.search(r" ?\(([^()]*)\)", text)):
-            rest = self._drafts(origin, text.replace(aside[0], "", 1), earlier)
-            left_out = _Draft(origin, aside[1], rest[-1].after, problem="its words in brackets were not read")
-            return [*rest, left_out] if rest[0].readings else [whole]
         if whole.problem != NOT_FOUND or len(text) > _LONGEST_CUT:
             return [whole]
         for start, end in reversed(at_joints(text)[:_MOST_CUTS]) if not has_conditions(text) else ():
             is_whole = start.count(" ") > 1 and not (_RELATIVE.search(start) and end[0].islower() and end[:4] != "the ")
             if is_whole and (first := self._draft(origin, start, before)).readings:
                 second = self._draft(origin, end[0].upper() + end[1:], first.after)
-                return [first, second]
-        for shorter, lost in shortened(text)[:_MOST_CUTS]:
-            if (part := self._draft(origin, shorter, before)).readings:
-                return [replace(part, text=text, doubt=f'{_PARTLY} "{lost}"')]
+                return [first, second] if second.readings else [whole]
         return [whole]
 
     def _read(self, statements: Sequence[tuple[int, str]]) -> list[Statement]:
@@ -200,7 +201,7 @@ class ReadBook:
                 except Unreadable as reason:
                     draft.readings, draft.problem = (), str(reason)
         chosen, self.uses = agreed([draft.readings for draft in drafts])
-        return list(map(_statement, drafts, chosen))
+        return [_statement(draft, readings, self.uses) for draft, readings in zip(drafts, chosen, strict=True)]
 
     def _with_name(self, tokens: list[Token]) -> list[Token]:
         """A first word is a name if it has its capital elsewhere too."""

@@ -19,7 +19,7 @@ def theory(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("model", "flags"), [("ima-glove-ga", []), ("ima-fc", ["--readings"])])
 def test_an_answer_shows_markup_as_text(model, flags, theory, save, capsys):
-    ima("ask", theory, f"Bob is {MARKUP}.", "--model", save(model), *flags)
+    ima("ask", theory, f"Bob is {MARKUP}.", "--model", save(model), "--no-strict", *flags)
     out, err = capsys.readouterr()
     # A reading shows its sentence as laid out, with no control codes or HTML.
     assert AS_TEXT in out and out.count("[bold red]very[/] :smile:") >= 2 and "\x1b[2J" not in out + err

@@ -34,7 +34,7 @@ def test_names_match_exactly(named, other):
     theory = f"{named} is a pilot. All pilots can sail. Pia trusts {named}."
     questions = [form.format(name) for form in ("{} can sail.", "Pia trusts {}.") for name in (named, other)]
     for context in (theory, f"{other} is a guest. {theory}"):
-        answers = ima.ask(context, questions)
+        answers = ima.ask(context, questions, strict=False)
         assert [answer.answer for answer in answers] == [True, False, True, False]
         assert (ima.predict(*ready_fc(), context, questions) > 0.5).tolist() == [True, False, True, False]
         assert answers[0].proof[-1].concludes == f"{named} can sail"

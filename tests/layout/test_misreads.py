@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from functools import partial
 
 import pytest
 
@@ -193,7 +194,7 @@ def test_a_name_that_looks_plural_is_still_a_name():
     assert [one.answer for one in ima.prove(text, ["James can sail.", "Rose can row."])] == [True, True]
 
 
-@pytest.mark.parametrize("answer", [ima.ask, ima.prove])
+@pytest.mark.parametrize("answer", [partial(ima.ask, strict=False), ima.prove], ids=["ask", "prove"])
 @pytest.mark.parametrize(
     "pair",
     [

@@ -97,20 +97,18 @@ def test_the_engine_agrees_with_clingo(stratified, wide, monkeypatch):
 
 
 def test_the_grammar_and_datalog_agree_with_the_parser_and_the_prover():
-    """`deduction.prover` shares no reader or engine with `ask`, whereas `ima.prove` may hand over to it."""
+    """`deduction.prover` shares no reader or engine with `ask`."""
     for problem in (generate_problem(3, "test", index) for index in range(40)):
         questions = [question.text for question in problem.questions]
-        asked = ima.ask(problem.context, questions, exceptions=False)
+        asked = ima.ask(problem.context, questions, exceptions=False, strict=False)
         assert [one.answer for one in asked] == [one.answer for one in prove(problem.context, questions)]
 
 
-def test_prove_overrides_only_when_told_to():
+def test_prove_never_hands_over_to_the_grammar():
     theory = "Pip is big. Pip is heavy. Big things are fast. Heavy things are not fast."
     assert ima.prove(theory, "Pip is fast.")[0].status == "contradictory"
-    [answer] = ima.prove(theory, "Pip is fast.", exceptions=True)
-    assert (answer.answer, answer.status, answer.warnings) == (False, "denied", ())
-    assert {line.sentence for line in answer.proof} == {0, 1, 2, 3}
-    assert ima.prove("Ann is a senior manager.", "Ann is a manager.")[0].answer is True
+    [answer] = ima.prove("Ann is a senior manager.", "Ann is a manager.")
+    assert answer.answer is False and "never mentions" in answer.warnings[0]
 
 
 def test_a_false_answer_is_explained_without_a_search_of_the_whole_table(monkeypatch):

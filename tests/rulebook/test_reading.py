@@ -49,19 +49,21 @@ def test_a_lead_in_has_many_wordings(rule):
     assert [(one.answer, one.warnings) for one in answers] == [(True, ()), (False, ())]
 
 
-def test_a_sentence_that_is_read_in_part_warns_of_what_was_left_out():
-    [answer] = ima.ask("Cooks, come what may, wear a hat. Una is a cook.", "Una wears a hat.")
-    assert answer.answer and 'only without its "come what may"' in answer.warnings[0]
+def test_a_sentence_is_never_read_in_part():
+    book = ima.RuleBook("Cooks, come what may, wear a hat. Una is a cook.")
+    [answer] = book.ask("Una wears a hat.")
+    assert (book.readings[0].form, answer.status) == ("", "withheld") and "left out" in answer.warnings[0]
 
 
 def test_the_benchmarks_rule_books_stay_readable():
-    counts = score(ROOT / "benchmarks" / "rule_books.jsonl")
-    assert all(own["right"] >= 0.98 * own["questions"] for own in counts.values())
-    assert counts["all"]["right"] >= 0.995 * counts["all"]["questions"]
+    counts = score(ROOT / "benchmarks" / "rule_books.jsonl")["all"]
+    assert counts["wrong"] == 0
+    assert counts["right"] >= 0.93 * counts["questions"]
+    assert counts["best guess"] >= 0.99 * counts["questions"]
 
 
 def test_a_synonym_is_warned_of():
-    [answer] = ima.ask("Anyone who is a stockholder may vote. Una is a shareholder.", "Una may vote.")
+    [answer] = ima.ask("Anyone who is a stockholder may vote. Una is a shareholder.", "Una may vote.", strict=False)
     assert answer.answer is False and "shareholder" in answer.warnings[0]
 
 

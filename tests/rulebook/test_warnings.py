@@ -15,7 +15,6 @@ GUESTS = "Una and Vik are guests. Una is ill."
         ("Guests may not enter. Ill guests are an exception.", "Una may enter.", "lifts a ban"),
         ("Guests pay $9. Ill guests pay $4.", "Una pays $9.", "not taken to replace"),
         ("Guests get a 5% rebate. Ill guests get a 9% rebate.", "Una gets a 5% rebate.", "not taken to replace"),
-        ("Guests may use the spa. The spa is closed to ill guests.", "Una may use the spa.", "may be an exception"),
         ("Guests get a gift. Ill guests are not eligible.", "Una gets a gift.", "may be an exception"),
         ("Guests may swim. Swimming is not allowed for ill guests.", "Una may swim.", "may be an exception"),
         ("Guests may roll the dice. Ill guests cannot roll.", "Una may roll the dice.", "was taken as denying"),
@@ -42,10 +41,11 @@ def test_a_doubt_about_one_guest_leaves_the_other(text, warned, warning):
     [
         ("The guest with the highest score wins. Una has a score of 4.", "Una wins.", '"highest"'),
         ("A guest pays if their bill is over 80% of their limit.", "Una pays.", "not worked out"),
-        ("Guests may swim. They must also have paid.", "Una may swim.", "not as a condition"),
+        ("Guests may swim. They must also have paid.", "Una may swim.", "a condition"),
+        ("Guests may use the spa. The spa is closed to ill guests.", "Una may use the spa.", "may be an exception"),
         ("Guests may use the spa. The spa is reserved for adults.", "Una may use the spa.", "may be an exception"),
-        ("Guests may vote. The minimum voting age is 21.", "Una may vote.", '"minimum"'),
-        ("Guests are insured.\n\nExclusions:\n- guests injured by fire\n\n", "Una is insured.", "injured by fire"),
+        ("Guests may vote. The minimum voting age is 21.", "Una may vote.", "minimum"),
+        ("Guests are insured.\n\nExclusions:\n- guests injured by fire\n\n", "Una is insured.", "Exclusions"),
         ("Eligibility criteria:\n- at least 18 years old\n- of good standing\n\n", "Una is eligible.", "criteria"),
         ("Auditors may audit any firm. Most may not audit. Una is an auditor.", "Una may audit firm 1.", "left out"),
     ],
@@ -71,14 +71,15 @@ def test_check_finds_a_rule_that_a_denial_always_beats():
     ("unread", "warns"), [("Most guests are tired.", False), ("Most people are not guests.", True)]
 )
 def test_a_stated_fact_is_in_doubt_only_from_what_could_deny_it(unread, warns):
-    [answer] = ima.ask(f"{GUESTS} {unread}", "Una is a guest.")
+    [answer] = ima.ask(f"{GUESTS} {unread}", "Una is a guest.", strict=False)
     assert (answer.answer, bool(answer.warnings)) == (True, warns)
 
 
-def test_requirements_that_are_not_met_leave_no_doubt():
+def test_requirements_are_enough_unless_another_rule_gives_the_same():
     text = f"To swim, a guest must:\n- be fit\n- not be ill\n- not have a cold\n\n{GUESTS} Una and Vik are fit."
     una, vik = ima.ask(text, ["Una may swim.", "Vik may swim."])
-    assert (una.answer, una.warnings, vik.answer) == (False, (), True) and "enough" in vik.warnings[0]
+    assert (una.answer, una.warnings, vik.answer) == (False, (), True)
+    assert "enough" in ima.ask(f"{text} Lifeguards may swim.", "Vik may swim.")[0].warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -104,8 +105,8 @@ def test_a_list_of_exceptions_is_about_the_rule_before_it():
     assert "one sentence before" in ima.ask(f"Guests may dive. {text}", "Una may dive.")[0].warnings[0]
 
 
-def test_a_rule_named_by_its_number_is_in_doubt_only_for_those_it_excepts():
+def test_a_rule_named_by_its_number_withholds_what_any_rule_gives():
     una, vik = ima.ask(
         f"Guests may swim. Rule 1 does not apply to ill guests. {GUESTS}", ["Una may swim.", "Vik may swim."]
     )
-    assert (una.answer, vik.answer, vik.warnings) == (False, True, ()) and "by its number" in una.warnings[0]
+    assert (una.status, vik.status) == ("withheld", "withheld") and "by its number" in una.warnings[0]

@@ -8,10 +8,12 @@ from deduction.layout.lists.conditions import Item
 from deduction.layout.lists.counts import POINTER, Unclear
 from deduction.verbs import looks_third_person, third_person
 
+REQUIRED = "says what is required, and was read as saying what is enough"
 _SUBJECT = r"(?P<who>you|(?:an?|any|every|each|the) [\w -]+?|\w+s)"
 _MUST = r"(?:must|needs? to|ha(?:s|ve) to|should|shall)"
 _AIM_FIRST = re.compile(rf"(?i)(?:in order )?to (?P<aim>[^,]+), {_SUBJECT} {_MUST}\b ?(?P<rest>.*)")
 _AIM_LAST = re.compile(rf"(?i){_SUBJECT} {_MUST} (?P<rest>.*(?:following|these)(?: \w+)?) (?:in order )?to (?P<aim>.+)")
+_OWN_DUTY = re.compile(rf"(?i)^(you|they) {_MUST} ")
 _BY_DOING = re.compile(r"(?i)(.+?) (?:by|for|after) (?:doing|completing|meeting) (.+)")
 _MAKES = re.compile(r"(?i)(.+?) (?:will )?makes? (you|someone|an? \w+) (.+)")
 _WHO_DOES = re.compile(r"(?i)(.+?) (?:who|that|which) (?:does|do|(?P<perfect>ha(?:s|ve)) done) (.+)")
@@ -55,6 +57,8 @@ _STATES = ("be", "qualify", "get", "earn", "receive", "become", "count", "pass",
 
 def _each(items: Sequence[Item], start: str) -> list[Item]:
     def whole(text: str) -> str:
+        if duty := _OWN_DUTY.match(text):
+            return _each([Item(text[duty.end() :], "", ())], duty[1].lower())[0].text
         first, _, rest = text.partition(" ")
         if bare(first) in LISTS["pronouns"] or (is_clause(text) and bare(first) in LISTS["articles"]):
             return text
@@ -68,6 +72,12 @@ def _each(items: Sequence[Item], start: str) -> list[Item]:
 def _pointer_and_rest(text: str) -> tuple[str, str] | None:
     found = POINTER.match(text)
     return (found[0], text[found.end() :].strip()) if found else None
+
+
+def aim_with_subject(lead: str, texts: Sequence[str]) -> str:
+    """ "To qualify, you must", for "To qualify" over "you must be retired"."""
+    is_aim = re.fullmatch(r"(?i)(?:in order )?to [^,]+", lead) and any(map(_OWN_DUTY.match, texts))
+    return f"{lead}, you must" if is_aim else lead
 
 
 def with_if(lead: str, items: Sequence[Item], guesses: list[str]) -> tuple[str, Sequence[Item]]:
@@ -98,11 +108,12 @@ def with_if(lead: str, items: Sequence[Item], guesses: list[str]) -> tuple[str, 
         stem = (aimed["rest"][: pointer.start()] if pointer else aimed["rest"]).strip()
         stem = re.sub(r"^(?:meet|satisfy|fulfill?|do)$", "", re.sub(r"^be\b", "are", stem))
         if not pointer or not re.search(r"(?i)\b(?:any|every)|enough|suffic", aimed["rest"][pointer.end() :]):
-            guesses.append("says what is required, and was read as saying what is enough")
+            guesses.append(REQUIRED)
         count = pointer[0] if pointer else "" if any(item.joint for item in items) else "all of the following"
         own = (
             _each(items, f"{pronoun} {stem}".strip())
-            if stem or not all(is_clause(one.text) and not one.text.startswith(("be ", "have ")) for one in items)
+            if stem
+            or not all(is_clause(one.text) and not re.match(rf"(?:be|have|\w+ {_MUST}) ", one.text) for one in items)
             else items
         )
         return f"{who[0].upper()}{who[1:]} {verb} {rest} if {count}".replace("  ", " ").strip(), own

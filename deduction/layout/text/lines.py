@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from deduction.layout.grammar import AUXILIARIES, LISTS, bare, bare_words, has_stop, reads_like_statement
-from deduction.layout.page import Page, Word, joined
+from deduction.layout.page import LIMITS, Doubt, Page, Word, joined
 from deduction.layout.text.characters import FILLER, Spelling, looks_damaged
 from deduction.layout.text.markers import Markers, is_bullet
 from deduction.layout.text.repairs import repaired
@@ -43,10 +43,12 @@ class Block:
 def leave_out_title(page: Page, words: list[Word], what: str = "a heading") -> None:
     text = joined(words).strip()
     first = text.partition(" ")[0].lower()
+    page.headings.append(Doubt(page.line(words[0].start), text, LIMITS, kind="scope"))
     if reads_like_statement(text):
-        page.doubt(words, f"reads like a fact or rule, but is {what} and was left out")
+        kind = "" if what == "a heading" else "comment"
+        page.doubt(words, f"reads like a fact or rule, but is {what} and was left out", kind=kind)
     elif not LISTS["limiting"].isdisjoint(bare_words(text)) or first in _SCOPES:
-        page.doubt(words, "may limit what stands under it, which was read as if it held without limit")
+        page.doubt(words, LIMITS, kind="scope")
 
 
 def lines_of(page: Page, spelling: Spelling, underlined: set[int]) -> Iterator[Block]:

@@ -15,7 +15,7 @@ from deduction.layout.grammar import (
     is_rule,
     verb_count,
 )
-from deduction.layout.page import Doubt, Page, Word, joined
+from deduction.layout.page import LIMITS, Doubt, Page, Word, joined
 from deduction.layout.text.lines import HEADING, Block, leave_out_title
 from deduction.layout.text.markers import is_bullet
 
@@ -89,6 +89,6 @@ def without_titles(page: Page, lines: Sequence[Block]) -> Iterator[Block]:
         lines[place + 1].gap, words = HEADING, bare_words(joined(line.words))
         if _TOPIC.fullmatch(joined(line.words)) and LISTS["limiting"].isdisjoint(words):
             if words[0] in ("when", "where") and not lines[place + 1].words[-1].text.endswith(":"):
-                page.doubt(line.words, "may limit what stands under it, which was read as if it held without limit")
+                page.doubt(line.words, LIMITS, kind="scope")
         else:
             note_title(page, line.words)

@@ -151,6 +151,8 @@ def _continues(page: Page, block: Block, lines: Sequence[Block], place: int, in_
         is_full=is_full(lines, place),
         gap=line.gap,
     )
+    if at.gap and _are_two_sentences(at):
+        return False
     if in_list and (answer := _continues_item(at)) is not None:
         return answer
     if (answer := _continues_by_grammar(at)) is not None:
@@ -174,6 +176,13 @@ def _continues(page: Page, block: Block, lines: Sequence[Block], place: int, in_
         )
         page.doubt([*behind, *ahead], f"was read as {reason}")
     return joins
+
+
+def _are_two_sentences(at: _Break) -> bool:
+    """Whether each side is whole, so that a blank line parts them with no need of a stop or a capital."""
+    may_end = at.starts_line and at.last[-1].isalnum() and bare(at.last) not in NEVER_LAST | PREPOSITIONS | AUXILIARIES
+    may_open = bare(at.first) not in _NEVER_FIRST | SUBORDINATORS - {"if", "when"} and _opens_sentence(at.own)
+    return may_end and may_open and _is_whole(at.left) and _is_whole(at.own)
 
 
 def _continues_item(at: _Break) -> bool | None:

@@ -89,7 +89,8 @@ class Chart:
                 if not joints and not opener:
                     yield cost, end, trees[0]
                 elif {*joints} == {","} and self.has_discourse and item.__name__ in ("clause", "predicate", "after_is"):
-                    yield cost + 2.5, end, Join("and", trees)  # "Ann is 9, Bob 7"
+                    if not {"if", "when", "unless"}.intersection(self.words[:at]):  # there a comma may be "or"
+                        yield cost + 2.5, end, Join("and", trees)  # "Ann is 9, Bob 7"
                 elif joints and joints[-1] != ",":
                     if opener == "either" and (self.says(at_but := self.past(end, ","), "but", "not", "both")):
                         yield cost, at_but + 3, Join("xor", trees)
@@ -98,7 +99,9 @@ class Chart:
                 start = self.past(end, ",")
                 word = {"but": "and", "nor": "or"}.get(self.words[start], self.words[start])
                 joint = "," * (start > end) + (word if word in ("and", "or") else "")
-                if joint and (self.words[start] != "nor" or opener == "neither"):
+                excepts = self.words[start] == "but" and self.words[start + 1] != "no"  # "all but juniors"
+                excepts = excepts and self.has_discourse and item.__name__ == "noun"
+                if joint and not excepts and (self.words[start] != "nor" or opener == "neither"):
                     for extra, stop, tree in item(start + (joint != ","), *more):
                         extra += 0.9 * (
                             joint[1:] == "and" and not joints and item.__name__ == "noun"

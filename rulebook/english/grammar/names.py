@@ -149,6 +149,6 @@ class Names(Amounts):
         is_labelled = words[1:] and not last.is_exact and (len(last.text) < 3 or not last.text.isalpha())
         if last.is_exact:
             words = (*words[:-1], last.word)
-        number = ANY if start > at else SINGULAR
+        number = ANY if start > at or words == ("i",) else SINGULAR
         mark = " ".join(words[:-1]) if is_labelled else ""
         return Noun(self.offset + at, "name", words or ("no",), number, self.text(at, end), mark=mark)

@@ -285,6 +285,11 @@ class Nouns(Names):
                 if noun.words and not self.open[start + 2]:
                     clauses = (*noun.clauses, Not(Clause(GAP, Verb("be", (kind,)))))
                     found.append((cost, start + 2, noun._replace(clauses=clauses), count + 1))
+            if self.has_discourse and self.words[end] in ("but", "bar", "save") and noun.det in ("any", "every"):
+                for extra, stop, others in self.nouns(end + 1, AFTER_IS):  # "any room but the vault"
+                    is_other = Join("or", tuple(Verb("be", (one,)) for one in leaves(others)))
+                    clauses = (*noun.clauses, Not(Clause(GAP, is_other)))
+                    found.append((cost + extra + 0.3, stop, noun._replace(clauses=clauses), count + 1))
             for extra, stop, clause in self.restriction(end, noun.number, role, noun.det == "name"):
                 is_fixed = noun.det in ("the", "that") and role == OBJECT and self.words[end] in PREPOSITIONS
                 is_fixed = is_fixed and self.words[end + 1] not in RELATIVES

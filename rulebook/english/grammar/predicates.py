@@ -213,7 +213,9 @@ class Predicates(Restrictions):
             yield from self.joined(at + 1, self.after_is)
         elif form in _FORMS.get(word, ()):
             yield from self._completed(at + 1, "have" if word[0] == "h" else "do")
-            for cost, end, tree in self.joined(at + 1, self.action, "past") if word in ("have", "having") else ():
+            follows_do = self.has_discourse and {"do", "does", "did"}.intersection(self.words[max(at - 2, 0) : at])
+            may_be_perfect = word in ("have", "having") and not follows_do  # "does not have worn tyres"
+            for cost, end, tree in self.joined(at + 1, self.action, "past") if may_be_perfect else ():
                 yield cost, end, with_features(tree, tense="perfect")
         elif self.open[at]:
             if word in ("later", "subsequently", "eventually", "personally", "originally") and self.has_discourse:

@@ -9,7 +9,7 @@ from rulebook.english.grammar.frames import Frames
 from rulebook.english.grammar.nouns import AFTER_IS, SUBJECT, is_people, number_of
 from rulebook.english.grammar.predicates import NEVER, with_features
 from rulebook.english.grammar.restrictions import among, with_gap
-from rulebook.english.lexicon import ANY, AUXILIARIES, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry, personhood
+from rulebook.english.lexicon import ANY, AUXILIARIES, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry
 from rulebook.english.syntax import (
     ECHO,
     GAPPED,
@@ -27,13 +27,14 @@ from rulebook.english.syntax import (
 from rulebook.english.tokens import Token
 
 MAX_WORDS = 200
+UNREAD_OPENING = "its opening words may be a limit"
 _CONTRASTS = ("although", "though", "while", "whereas")
 _ASKING = ("who", "whom", "what", "which", "whose", *PREPOSITIONS)
 _IS_IT_SO = re.compile(r"(?:it is|is it) (?:not )?(?:true|false|the case|correct) that ")
-_SOME = frozenset(("a", "an", "any", "anyone", "anybody", "anything", "those"))
 _BARRED = ("forbidden", "prohibited", "illegal")
 _DUTIES = ("duty", "job", "responsibility")
 _IF = ("if", "when", "once", "where", "provided", "providing", "while", "after")
+_ENDS_CONCESSION = (",", "unless", "except", "but", "provided", "only")
 _NUMBERED = r"(?:rules?|paragraph|clause|section|subsection|article) (?:\( )?[\w.\0]+(?: \))?(?: above)?"
 _THIS = rf"(?:this|that|it|the same|(?:this|that|the) (?:\w+ )?\w+|{_NUMBERED})"
 _APPLIES_TO = re.compile(
@@ -58,22 +59,13 @@ _REPORTED = re.compile(
     r"|(?:we|it was|it is) (?:agreed|decided|resolved)|we (?:have )?(?:agreed|decided|confirm)"
     r"|be aware|bear in mind|keep in mind) that "
 )
-_OPENERS = (
-    "like",
-    "unlike",
-    "for",
-    "under",
-    "according",
-    "as",
-    "at",
-    "from",
-    "of",
-    "among",
-    "by",
-    "per",
-    "since",
-    "within",
-    "with",
+_OPENERS = ("like", "unlike", "according")
+# Opening words that give a reason, a source or a comparison, and so limit nothing.
+_COMMENT = re.compile(
+    rf"(?:like|unlike|because|thanks|being) |for (?:\w+ )*(?:reasons?|safety|clarity|reference)$"
+    r"|for the purposes? of |(?:at|in) this (?!case|event)"
+    r"|as (?:\w+ed|before|a|an|you|with|for)\b|(?:by|in) (?:short|brief|summary|law|contrast|return)$"
+    rf"|(?:under|according to|per|by|in) (?:\S+ )*(?:{'|'.join(LISTS['documents'])})s?$"
 )
 _MOST_COST_A_WORD = 0.45  # beyond which the cheapest parse is a forced one
 _FORCED = 4.5
@@ -282,7 +274,7 @@ class Sentences(Frames):
         elif word == "(":
             yield from ((cost, end + 1, own) for cost, end, own in self.proviso(start + 1) if self.words[end] == ")")
         elif self.says(start, "even", "if") or (word in ("whatever", "whether") and self.words[start - 1] == ","):
-            end = next((place for place in range(start, self.size) if self.words[place] == ","), self.size)
+            end = next((place for place in range(start, self.size) if self.words[place] in _ENDS_CONCESSION), self.size)
             yield 0.5, end, ("if", Join("and", ()))
 
     @rule
@@ -361,27 +353,12 @@ class Sentences(Frames):
                 or (self.open[0] and entry(word).noun > 1 and (comma > 1 or entry(word).adverb < 1))
             )
         ):
-            is_harmless = word in _OPENERS or comma == 1 or any(one in ("\0", "the", "this") for one in self.words[1:3])
-            is_about_some = self.words[1] in ("a", "an", "any") or self.words[1] == "those"
-            is_about_some = is_about_some or (
-                self.open[comma - 1] and personhood(entry(self.words[comma - 1]).singular) > 0.7
+            is_comment = _COMMENT.match(self.text(0, comma).lower())
+            yield (
+                1.0,
+                comma + 1,
+                "" if is_comment else f'{UNREAD_OPENING}: "{self.text(0, comma)}"; put them after "if"',
             )
-            is_harmless = is_harmless and (word == "as" or _SOME.isdisjoint(self.words[:comma]))
-            is_harmless = is_harmless and not (is_about_some and word in ("for", "with", "as", "among", "from"))
-            yield 1.0, comma + 1, "" if is_harmless else f'was read without its "{self.text(0, comma)}"'
-
-    def _narrows(self, comma: int, rule: Rule) -> bool:
-        """Whether the opening words of a rule say when or where it holds: "At weekends", "Under the gold plan"."""
-        opening = self.words[:comma]
-        subjects = (one for clause in leaves(rule.main) for one in leaves(getattr(clause, "subject", ())) if one)
-        if not comma or not self.has_discourse or opening[0] not in PREPOSITIONS:
-            return False
-        if not rule.conditions and all(one.det in ("name", "the", "pronoun") for one in subjects):
-            return False
-        is_when = any(word[0].isdigit() or entry(word).singular in LISTS["weather"] for word in opening)
-        is_text = any(entry(word).singular in LISTS["documents"] for word in opening)
-        is_part = opening[0] in ("under", "on") and opening[1:2] == ["the"] and comma > 3
-        return not is_text and (is_when or is_part or opening[0] == "during" or opening[:2] == ["in", "\0"])
 
     def _for_whom(self) -> Parses:
         """ "For orders over $50, delivery is free" as "Delivery is free for orders over $50"."""
@@ -418,9 +395,7 @@ class Sentences(Frames):
         yield from self._conceded()
         for cost, start, doubt in self._after_opening():
             for extra, end, rules in self.rules(start):
-                is_lost = self.words[start - 1] == "," and self._narrows(start - 1, rules[0])
-                own = f'was read without its "{self.text(0, start - 1)}"' if is_lost else doubt
-                yield cost + extra, end, (rules[0]._replace(doubt=own), *rules[1:])
+                yield cost + extra, end, (rules[0]._replace(doubt=doubt), *rules[1:])
 
     @rule
     def one_rule(self, at: int) -> Parses:

@@ -8,6 +8,7 @@ from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, Condition, claim,
 from deduction.logic.quantities import exactly, within
 from deduction.logical_form import Comparison, Implication, Literal, Quantity, Variable
 from rulebook.english.grammar.chart import Unreadable
+from rulebook.english.grammar.nouns import is_people
 from rulebook.english.grammar.predicates import NEVER
 from rulebook.english.lexicon import PLURAL, entry
 from rulebook.english.meaning.conditions import Conditions, same_as_words
@@ -94,9 +95,18 @@ class Conclusions(Conditions):
         if not self.is_rule and _is_one_thing(tree):
             self.references.variables.discard(tree.subject.at)
         predicate = tree.predicate
+        if self._is_office(tree):
+            self.references.variables.add(tree.subject.at)
         if getattr(tree.subject, "det", "") == "no" and getattr(predicate, "modal", "") == "must":  # "No one must"
             predicate = predicate._replace(modal="can")
         return self.bound(tree.subject, denied, None, lambda slot, own: self.said(slot, predicate, own))
+
+    def _is_office(self, clause: Clause) -> bool:
+        """ "The treasurer may sign" is about whoever is said to be one."""
+        noun = clause.subject
+        is_role = isinstance(noun, Noun) and noun.det == "the" and noun.words and noun.owner is None and is_people(noun)
+        has_modal = all(getattr(verb, "modal", "") for verb in leaves(clause.predicate))
+        return bool(is_role and has_modal and not noun.clauses) and self.knows("stated", noun_text(noun))
 
     def each(
         self, tree: Any, denied: bool, one: Callable[[Any, bool], Outcomes], whole: Any, free: bool = False
@@ -270,6 +280,8 @@ class Conclusions(Conditions):
         at = next((at for at in range(start, len(slots)) if isinstance(slots[at], Slot) and slots[at].chain), None)
         if at is None:
             found = self.atom(verb, slots)
+            if found == ALWAYS and not denied and not isinstance(slots[0].term, Variable):  # "Ann is a person"
+                found = claim(NAMED, slots[0].term)
             if isinstance(found, Comparison):
                 raise Unreadable("it says that two things are the same")
             if (

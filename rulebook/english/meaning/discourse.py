@@ -449,7 +449,7 @@ def apart(rules: Rules) -> list[Rules]:
 def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rules:
     """The rules with nothing left out but what pronouns stand for."""
     ellipses, done, earlier = _Ellipses(context), [], context
-    rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node))
+    rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node, known))
     whole = (own for one in rewritten(rules, turned) for own in _with_asides(with_sides(one)))
     for rule in (own for one in whole for both in with_converse(one, known) for own in with_requirement(both)):
         done.append(_the_rest(ellipses.rule(rule), context))

@@ -1,6 +1,5 @@
 """The rival readings of one sentence, given the one before it."""
 
-import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -14,13 +13,12 @@ from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.discourse import Context, apart, completed, with_topic
 from rulebook.english.meaning.phrases import Slot
 from rulebook.english.meaning.references import References
-from rulebook.english.meaning.rewording import defined_kind, mutual_word
+from rulebook.english.meaning.rewording import defined_kind, included, mutual_word
 from rulebook.english.syntax import Clause, Noun, Rule, Verb, nodes, rewritten
 
 _WORTH_BUILDING = 3.0  # more than the cheapest parse
 _WORTH_A_RIVAL = 1.5
 _TIMES = {(word,) for word in LISTS["times"]}
-_SETTING = re.compile(r'was read without its "In [A-Z].*"')
 _ANYONE = ((), ("you",), ("person",), ("thing",))
 STRANGER = "\0stranger"
 
@@ -91,6 +89,7 @@ def _with_owner(rules: tuple[Rule, ...], noun: Noun, pronoun: str) -> tuple[Rule
 
 def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Container[Any]) -> Iterator[Reading]:
     defined = set(filter(None, (*map(defined_kind, rules), *map(mutual_word, nodes(rules)))))
+    defined.update(noun.kind[-1] for node in nodes(rules) for noun in included(node))
     rules = completed(rules, before, known)
     generic = _Generic(known)
 
@@ -118,8 +117,6 @@ def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Con
     def build(choose: Any) -> Reading:
         forms: list[Implication] = []
         notes, doubt, copies = Notes(asked=set(defined)), rules[0].doubt, apart(rules)
-        if not before.rules and _SETTING.fullmatch(doubt):  # the first sentence's "In Eldoria" is where all hold
-            doubt = ""
         if is_past_rule(rules[0].main) and not rules[0].conditions and not rules[0].main.subject.clauses:
             doubt = "may be no whole sentence, but was read as one"
         for copy in copies:

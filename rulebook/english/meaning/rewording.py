@@ -6,7 +6,7 @@ from typing import Any
 from rulebook.english.grammar.frames import requirement
 from rulebook.english.grammar.nouns import is_people
 from rulebook.english.grammar.predicates import NEVER
-from rulebook.english.lexicon import DOER, EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, inflected, stem
+from rulebook.english.lexicon import DOER, EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, entry, inflected, stem
 from rulebook.english.meaning.phrases import EQUALS
 from rulebook.english.meaning.references import is_kind
 from rulebook.english.syntax import (
@@ -112,17 +112,27 @@ def as_kinds(examples: Iterable[Noun], kind: Noun) -> Clause:
     return Clause(Join("and", tuple(examples)), Verb("be", (one,)))
 
 
-def as_members(clause: Any) -> Any:
-    """ "Dependants include spouses" says what is one, unlike "Meals include drinks"."""
-    if not isinstance(clause, Clause) or not _is_plural(kind := clause.subject) or kind.clauses or kind.owner:
+def included(clause: Any) -> list[Noun]:
+    """The "cars" and "vans" of "Vehicles include cars and vans". Empty for any other clause."""
+    if not isinstance(clause, Clause) or not isinstance(kind := clause.subject, Noun):
+        return []
+    verb, is_kinds = clause.predicate, kind.number == PLURAL and kind.det in ("", "the") and kind.words
+    if not is_kinds or kind.clauses or kind.owner or getattr(verb, "lemma", "") != "include" or verb.modal:
+        return []
+    nouns = list(leaves(verb.parts[0])) if len(verb.parts) == 1 else []
+    if not all(isinstance(one, Noun) and one.words and not one.det for one in nouns):
+        return []
+    return [one._replace(words=own, others=()) for one in nouns for own in (one.words, *one.others)]
+
+
+def as_members(clause: Any, known: Container[Any]) -> Any:
+    """ "Heirs include spouses" and "Banned goods include knives" say what is one, unlike "Meals include drinks"."""
+    if not (examples := included(clause)):
         return None
-    verb = clause.predicate
-    if not isinstance(verb, Verb) or verb.lemma != "include" or verb.modal or len(verb.parts) != 1:
-        return None
-    if not all(_is_plural(one) and is_people(one) for one in (kind, *leaves(verb.parts[0]))):
-        return None
-    each = (one._replace(words=own, others=()) for one in leaves(verb.parts[0]) for own in (one.words, *one.others))
-    return as_kinds(each, kind)
+    kind = clause.subject
+    is_class = all(map(is_people, (kind, *examples))) or (kind.words[1:] and entry(kind.words[0]).describes)
+    has_instance = examples[1:] and any(("stated", one.kind[-1]) in known for one in examples)
+    return as_kinds(examples, kind) if is_class or has_instance else None
 
 
 def as_identity(clause: Any) -> Any:

@@ -1,0 +1,62 @@
+"""Every word counts: the words of logic, amount, time and hedging that a sentence has and its formulas lack."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from deduction.logic.atoms import atoms_in, terms_of
+from deduction.logical_form import Implication
+from deduction.word_lists import read_lists
+from rulebook.english.lexicon import LISTS
+from rulebook.english.meaning.conditions import Notes
+
+SIGNS = {name: frozenset(words) for name, words in read_lists("doubts", "rulebook.english").items()}
+_HEDGE = re.compile(
+    rf"(?i)\b(?:{'|'.join(sorted(SIGNS['hedges']))}|(?:could|should|may) (?:not )?have (?:been|\w+ed|paid)|used to"
+    r"|(?:is|are|was|were) (?:said|thought|believed|about|due|going) to"
+    r"|in (?:theory|principle)|will have \w+(?:ed|id)|(?:I|we) (?:think|believe|hear)"
+    r"|^(?:last|next) \w+(?=.*\b(?:may|can|could|must)\b))\b(?!-)|\(\?\)"
+)
+_REPORTED = re.compile(rf"_ (?:{'|'.join(sorted(SIGNS['reporting']))}) (?:to|that) ")
+_ARITHMETIC = re.compile(
+    r"(?i)(?:%|percent|half|third|quarter|twice|times)(?: of)? (?:the|its|their|his|her|your)\b|\btop \d+"
+    r"|\b(?:plus|minus) (?:the|its|their|his|her|your)\b|\b(?:multiplied|divided) by|\bsum of|\badded to"
+    r"|\d \w+ (?:before|after) (?:the|its|their|his|her|your)\b"
+)
+_SUM = re.compile(r"\d(?: \w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
+_RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
+
+
+def _phrases(forms: tuple[Implication, ...], notes: Notes) -> list[str]:
+    """The names of its properties, and of its things that are no proper names."""
+    atoms = [atom for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)]
+    terms = (term for atom in atoms for term in terms_of(atom) if type(term) is str and term not in notes.individuals)
+    return [*(atom.verb.replace(" must not ", " must ") for atom in atoms), *terms]
+
+
+def _ranking(text: str, notes: Notes, uses: Counter[Any]) -> str:
+    """The "highest" of "the highest score", unless the text uses it as a plain label elsewhere."""
+    for found in _RANKING.finditer(text):
+        word = found[0].lower()
+        is_place = word.endswith("er") and text[: found.start()].lower().endswith("the ")  # "the lower deck"
+        if uses["noun", word] == 1 and any(word in noun[:-1] for noun in notes.nouns) and not is_place:
+            return word
+    return ""
+
+
+def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: Counter[Any]) -> str:
+    """Why the forms may not say what the text does. It is empty if they do."""
+    phrases, is_rule = _phrases(forms, notes), any(form.conditions for form in forms)
+    is_label = any(uses["noun", word] > 1 for word in _HEDGE.findall(text))  # two sentences have "a likely winner"
+    if (hedge := _HEDGE.search(text)) and not is_label:
+        return f'hedges with "{hedge[0]}", which no rule or fact can hold; say what is so'
+    if any(_REPORTED.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
+        return "tells what is said or meant, and not what is so"
+    arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
+    if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, notes, uses):
+        return f'has "{words}", which was read as words and not worked out; state the result as a fact'
+    for phrase in phrases:
+        for word in sorted(SIGNS["logic"].intersection(phrase.split())):
+            if max(uses["pattern", phrase], uses["noun", word]) < 2 and re.search(rf"\b{word}\b(?!-)", text):
+                return f'has "{word}", which was read only as part of a name; use "if" or "unless"'
+    return ""

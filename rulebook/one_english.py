@@ -1,0 +1,67 @@
+"""A sentence means the same in every logic, so the closed world's reading checks that of the other two."""
+
+import re
+from functools import cached_property
+
+from deduction.errors import InputError
+from deduction.layout import Document
+from deduction.logic.atoms import atoms_in, every, signed
+from rulebook.answers import Answer
+from rulebook.book import ClosedBook
+from rulebook.english import ReadBook, Unreadable
+
+_GENERIC_CONDITION = re.compile(r"\b(?:if|when) (\w+s [\w ]+?)(?=,| then|\.)")
+_MODAL = re.compile(r"(?i)\b(?:can|cannot|may|must|should)\b")
+_NEEDS_A_CLOSED_WORLD = re.compile(
+    r"(?i)n't|\b(?:no\w*|n?e(?:ver|ither)\w*|cannot|all|each|only|false|without|who|wh\w+)\b"
+)
+
+
+def _without_modal(verb: str) -> str:
+    return re.sub(r"^_ (?:can|must|should) ", "_ ", verb)
+
+
+class SecondReading:
+    def __init__(self, document: Document) -> None:
+        self._document, self._text = document, document.text.lower().replace("\n", " ")
+
+    @cached_property
+    def _book(self) -> ClosedBook | None:
+        try:
+            return ClosedBook(ReadBook(self._document), exceptions=False)
+        except InputError:
+            return None
+
+    def proof_of(self, question: str) -> Answer | None:
+        """A proof that has no doubt, and rests on nothing's being absent, holds in every logic."""
+        if _NEEDS_A_CLOSED_WORLD.search(question) or not self._book:
+            return None
+        answer = self._book.answer(question)
+        if answer.answer is not True or answer.warnings or any(step.sentence is None for step in answer.proof):
+            return None
+        used = {step.sentence for step in answer.proof}
+        forms = (form for one in self._book.theory.book.statements if one.sentence in used for form in one.forms)
+        conditions = (literal for form in forms for literal in signed(every(*form.conditions)))
+        return answer if all(literal.positive for literal in conditions) else None
+
+    def generic_conditions(self) -> tuple[str, ...]:
+        """For an unknown statement: "If lamps are lit" may be met by "Lamps are lit", though no lamp is named."""
+        said = (one[1] for one in _GENERIC_CONDITION.finditer(self._text) if f". {one[1]}." in f". {self._text}")
+        return tuple(f'"{one}" was read as a rule, and not as meeting a condition; name one' for one in said)
+
+    def confuses_modals(self, question: str) -> bool:
+        """Whether the text has the question's verb only with another modal: who must pay may not be able to."""
+        if not _MODAL.search(f"{question} {self._text}") or not self._book:
+            return False
+        try:
+            reading = self._book.theory.book.question(question)[0]
+        except Unreadable:
+            return False
+        forms = [form for one in self._book.theory.book.statements for form in one.forms]
+        said = {atom.verb for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)}
+        asked = {atom.verb for atom in atoms_in(*reading.forms[0].conditions)} - said
+        # The "must" of "then it must be red" only says that it follows.
+        others = {_without_modal(verb) for verb in said if not verb.startswith(("_ must be ", "_ must have "))}
+        return all(one.forms for one in self._book.theory.book.statements) and any(
+            _without_modal(verb) in others for verb in asked
+        )
