@@ -63,7 +63,7 @@ class ThreeWayBook:
             found = found._replace(warnings=self._second.generic_conditions())
         if found.answer is not None and self._second.confuses_modals(question):
             remark = Line(None, None, 'The text says this only with another of "can", "must" and the plain verb.')
-            found = Finding("unknown", lines=(remark,), reading=found.reading)
+            found = Finding("unknown", None, (remark,), found.warnings, reading=found.reading)
         proof = tuple(
             Remark(one.sentence, one.text or "", None, one.finding, line=one.line or 0) for one in found.lines
         )

@@ -144,7 +144,7 @@ def test_a_sentence_that_barely_fires_is_a_warning(ready, monkeypatch):
 
     roles.__module__ = sure_roles.__module__
     monkeypatch.setattr(model, "roles", roles)
-    [answer] = ima.ask("Ann is big. Bob is red.", "Ann is big.", model, tokenizer)
+    [answer] = ima.ask("Ann is big. Bob is red.", "Ann is big.", model, tokenizer, strict=False)
     assert answer.answer and len(answer.warnings) == 1 and '"Ann is big.", may be misread' in answer.warnings[0]
 
 
