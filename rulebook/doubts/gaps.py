@@ -109,8 +109,8 @@ class Gaps:
     def _is_preamble(self, source: int) -> bool:
         """Whether it stands before all rules, and has no word or name by which it could be a rule or a fact."""
         text = self._statements[source].text
-        if _EXCEPTIONS.fullmatch(text.rstrip(".")):  # over a denial, it adds nothing
-            return any(one.forms and all(map(denies, one.forms)) for one in self._statements[source + 1 : source + 2])
+        if _EXCEPTIONS.fullmatch(text.rstrip(".")):  # it adds nothing to a whole sentence that takes something away
+            return any(one.forms and has_sign(one.text, "adverse") for one in self._statements[source + 1 : source + 2])
         if has_sign(text, "adverse", "demanding") or clues(text) & clues(_CIRCUMSTANCES) or self._gap("", text).names:
             return False
         is_label = not (_STATES.search(text) or _IS_GENERAL.search(text))
