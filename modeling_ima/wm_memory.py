@@ -5,6 +5,7 @@ The memory is [keys, C, W]: for each key of a theory, such as "sees dog", C chan
 are E links of S sentences.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -13,7 +14,7 @@ from torch import Tensor
 from .errors import ModelInputError
 
 MAX_ITERATIONS = 2_000  # in all, and a chain of rules is followed twice
-MAX_WORK = 2**30  # links times channels times bindings times iterations, which takes a few seconds
+MAX_WORK = 2**30  # links times channels in use times bindings times iterations, which takes a few seconds
 
 
 class Links(NamedTuple):
@@ -89,10 +90,14 @@ class Wiring(NamedTuple):
 
         Too little inhibition writes too much, and too much writes too little, so each memory narrows the other.
         """
-        surely = self.empty_memory()
+        in_use = self.links.writes.any(0)  # a channel that nothing writes stays empty, and need not be iterated
+        links = self.links._replace(reads=self.links.reads[:, in_use], writes=self.links.writes[:, in_use])
+        narrow = self._replace(links=links)
+        surely = narrow.empty_memory()
         budget = min(MAX_ITERATIONS, MAX_WORK // (1 + self.links.named.numel() * surely.shape[1]))
         while True:
-            maybe, budget = self.grow(surely, surely, budget)
-            before, (surely, budget) = surely, self.grow(surely, maybe, budget)
+            maybe, budget = narrow.grow(surely, surely, budget)
+            before, (surely, budget) = surely, narrow.grow(surely, maybe, budget)
             if torch.equal(surely, maybe) or torch.equal(surely, before):
-                return surely, maybe
+                widened = partial(self.empty_memory().index_copy, 1, in_use.nonzero()[:, 0])
+                return widened(surely), widened(maybe)

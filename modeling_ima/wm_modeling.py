@@ -60,7 +60,7 @@ _NOISE, _CHOICE_PENALTY, _WEIGHT_PENALTY = 0.4, 1e-3, 1e-4
 class IMAWMConfig(TheoryConfig):
     """function_words: the words that have an embedding and no identity. No key spans one, unless it is an article.
     linking_words: those that have both, so that "lives in Rome" is not "lives near Rome".
-    key_length: the most words in a key.
+    key_length: the most words in a key in training. In answering a key is whole.
     taught_iterations: how many iterations have a gradient. With `free_iterations` they start from the fixed point, so
         that a label of any depth can teach. Answering always iterates to the fixed point.
     parsimony: what a phrase that is used adds to the training loss.
@@ -169,7 +169,8 @@ class IMAWMModel(TheoryModel):
 
         uses = decide(choices[:, 0] + _USE_PRIOR)
         priors = torch.where(is_second, _NEVER if first_stage else _FIRST_JOIN_PRIOR, _JOIN_PRIOR)
-        lengths = uses[:, None] * phrase_lengths(decide(choices[:, 1] + priors) * may_join, self.config.key_length)
+        joins = decide(choices[:, 1] + priors) * may_join
+        lengths = uses[:, None] * phrase_lengths(joins, self.config.key_length if self.training else _longest(joins))
 
         # A phrase points at an earlier word. If that is no content word, or none at all, it is about the variable.
         scores = (query @ self.target(words).float().mT)[is_keyed].float() / _POINTER_SIZE**0.5  # [P, L]
@@ -241,6 +242,11 @@ def _choose_likeliest(logits: Tensor) -> Tensor:
 
 def _squares(*tensors: Tensor) -> Tensor:
     return torch.stack([tensor.square().sum() for tensor in tensors]).sum()
+
+
+def _longest(joins: Tensor) -> int:
+    """The words of the longest phrase, where each join is 0 or 1."""
+    return int((1 - joins).long().cumsum(0).bincount(minlength=1).max().clamp(min=1))
 
 
 def phrase_lengths(joins: Tensor, longest: int) -> Tensor:

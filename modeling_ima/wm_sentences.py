@@ -29,12 +29,16 @@ VERBS = {
     "should": ("should",),
 }
 _BEFORE_A_KIND = ("a", "also", "an", "are", "both")
+_SINGULARS = {"leaves": "leaf", "lice": "louse", "octopi": "octopus", "larvae": "larva", "bacteria": "bacterium"}
+_SINGULARS |= {f"{noun}s": noun for noun in ("caribou", "goalie", "kiwi", "oboe", "quiche", "smoothie")}
 _IN_A_LIST = (",", "and", "but", "or")
 
 
 def key_of(word: str) -> int:
-    """As `spelling.key_of`, except that "wumpuses" meets "wumpus", and "causes" still meets "cause"."""
-    key = spelling.key_of(word)
+    """As `spelling.key_of`, with more plurals: "wumpuses" meets "wumpus", and "causes" still meets "cause"."""
+    if word in _SINGULARS:
+        return key_of(_SINGULARS[word]) | INFLECTED
+    key = spelling.key_of("their" if word == "its" else word)
     if (stem := spelling.stem_of(word)).endswith("use") and len(stem) > len("use"):
         key ^= (_stem_hash(key) ^ _stem_hash(spelling.key_of(stem[:-1]))) << HASH_BITS
     return key
@@ -107,10 +111,11 @@ def _names_and_kinds(
     is_opening = before_run < 0
     opens_with_kind = _is_in(_runs(_stem_hash(words), is_content) ^ theory[:, None], is_opening, ends_kind).any(1)
 
-    is_subject = (is_opening & (before_singular | (before_modal & ~opens_with_kind[:, None]))).any(1, keepdim=True)
-    is_name = is_inflected & is_opening & is_subject
-    is_name |= _is_in(words ^ theory[:, None], is_inflected, is_name & is_stated)
-    return is_name, opens_with_kind & ~is_name[:, 0]
+    ends_name = is_opening & (before_singular | (before_modal & ~opens_with_kind[:, None]))
+    is_name = is_opening & ends_name.any(1, keepdim=True)
+    may_be_misread = is_inflected | (is_opening & opens_with_kind[:, None])
+    is_name |= _is_in(words ^ theory[:, None], may_be_misread, is_name & is_stated)
+    return is_name & is_inflected, opens_with_kind & ~is_name[:, 0]
 
 
 def _is_in(hashes: Tensor, asked: Tensor, known: Tensor) -> Tensor:

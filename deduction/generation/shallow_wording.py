@@ -321,7 +321,9 @@ def _conditional(dice: Dice, statement: Statement) -> str:
     opening = dice.pick(("if", "if", "if", "if", "if", "when", "whenever"))
     if dice.chance(0.2):
         conclusion = clause(conclusions)
-        if len(conditions) == 1 and not conditions[0].positive and dice.chance(0.5):
+        # "Unless someone is red" says that no one is, and not that someone is not.
+        is_known = conditions[0].atom.subject != VARIABLE or not mentions
+        if len(conditions) == 1 and not conditions[0].positive and dice.chance(0.5) and is_known:
             return f"{conclusion} unless {clause((Literal(conditions[0].atom),))}"
         return f"{conclusion} {opening} {premise()}"
     return (

@@ -1,5 +1,7 @@
 """The step from end to end, for a text that needs it."""
 
+import re
+
 from deduction.layout.clauses import sentences_of, with_stop
 from deduction.layout.outline import Outline, nested
 from deduction.layout.page import Doubt, Page, joined
@@ -8,6 +10,8 @@ from deduction.layout.text.lines import lines_of
 from deduction.layout.text.markup import without_markup
 from deduction.layout.text.titles import without_titles
 from deduction.layout.text.wrapping import unwrapped
+
+_TRUE_OR_FALSE = re.compile(r"(?i)^(?:question: |(?:is the following statement )?true(?:/| or )false[:?] ?)+")
 
 
 def lay_out_document(page: Page) -> None:
@@ -28,8 +32,7 @@ def lay_out_question(page: Page) -> str:
         page.doubts.clear()
         words = spelling.words(0, len(page.text))
     sentences = [text for own in sentences_of(page, words) if any(map(str.isalnum, text := joined(own)))]
-    if sentences[1:] and sentences[-1].lower() in ("true/false?", "true or false?"):
-        sentences.pop()
+    sentences = [own for text in sentences if (own := _TRUE_OR_FALSE.sub("", text))] or sentences
     if sentences[1:] or any(";" in text.rstrip(";") for text in sentences):
         page.doubts.insert(0, Doubt(1, page.text, "is several sentences; ask about each by itself", grave=True))
     return " ".join(map(with_stop, sentences))

@@ -1,7 +1,9 @@
 """IMA-WM's answers: its evidence in the user's words, and the signs in its wiring that it has misread something."""
 
 import inspect
+import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -18,12 +20,14 @@ from deduction.layout.page import quoted
 from ima.answering.memory_evidence import FAINT, Cell, Link, Trace, Use, has_variable, links_by_sentence
 from ima.support.terminal import printable
 from modeling_ima.fc_evidence import UNSURE_BELOW, Step
+from modeling_ima.spelling import stem_of
 from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
 from modeling_ima.typed_text import untyped
 from modeling_ima.wm_sentences import VERBS
 
 _PROBE = "Bob is big."  # channels have no fixed meaning, so how this question reads them tells "big" from "not big"
 _NEGATIONS = {"not", "n't", "n’t", "no", "cannot"}
+_EVERY = re.compile(r"(?i)\b(?:every\w*|any\w*|all|each|people|things)\b")
 _NO_ANSWER = {
     "unread": "was not read as one yes-or-no question about someone who is named",
     "undetermined": 'hangs on rules that undo each other in a loop through "not", so the memory does not settle',
@@ -101,7 +105,11 @@ class _Explainer:
         self.probe = self._by_verb(probe[-1].reads[0])[1] if probe else np.zeros(self.channels)
         self.probe_bias = float(wiring.question_bias[-1, 0]) if probe else 0.0
         stated = [link for links in self.trace.links.values() for link in links]
-        self.names = {link.named: link.name for link in reversed(stated) if link.named}
+        self._written_keys = {link.key for link in stated if link.writes.any()}
+        self._by_last_word = defaultdict(list)
+        for link in stated:
+            self._by_last_word[_stems(link.phrase)[-1]].append(link)
+        self.names: dict[int, str] = {link.named: link.name for link in reversed(stated) if link.named}
         self.context, self.doubts = document.text.lower(), list(dict.fromkeys(self._left_out()))
         if more := len(self.doubts[MOST_SHOWN:]):
             self.doubts[MOST_SHOWN:] = [f"{more:,} more sentences were left out"]
@@ -117,12 +125,14 @@ class _Explainer:
             links = self.trace.links[row]
             if not links or not (is_denial or any(link.writes.any() for link in links)):
                 yield self._doubt(row, "was left out: the network found nothing that it concludes")
+            elif all(link.named is None and link.writes.any() for link in links) and not _EVERY.search(" ".join(words)):
+                yield self._doubt(row, "was read as about everyone; name whom it is about")
 
     def answer(self, row: int, question: str) -> MemoryAnswer:
         label = int(self.logits[row].argmax())
         is_settled = label == int(self.other_logits[row].argmax())
         chances = (self.logits[row] * is_settled).softmax(0).tolist()
-        readings = self._readings(row, label)
+        readings = [] if re.search(r"(?i)\bor\b", question) else self._readings(row, label)
         if not is_settled or not readings:
             status = "unread" if is_settled else "undetermined"
             warning = f"the question {quoted(question)} {_NO_ANSWER[status]}"
@@ -135,11 +145,23 @@ class _Explainer:
         closed_status = "proved" if all(self.trace.is_written[cell] for cell in cells) else "unprovable"
         status = closed_status if len(chances) == 2 else ("denied", "proved", "unknown")[label]
         warnings = [*self.doubts, *dict.fromkeys(doubt for use in uses for doubt in self._doubts_about(use))]
-        if not name or name.lower() not in self.context:
+        if not name or not re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", self.context):
             warnings.append(f"the question {quoted(question)} was read as about no one whom the context mentions")
+        warnings += self._overlaps([link for link, _ in readings] + [link for use in uses for link in use.fails_on])
         if chances[label] < UNSURE_BELOW:
             warnings.append(f"the network is unsure how to read the question {quoted(question)}")
         return MemoryAnswer(question, (False, True, None)[label], status, chances[1], proof, tuple(warnings))
+
+    def _overlaps(self, needed: list[Link]) -> Iterator[str]:
+        """A phrase that nothing writes may end in another, as "large bird" does in "bird"."""
+        for link in (link for link in needed if link.key not in self._written_keys):
+            for other in self._by_last_word[_stems(link.phrase)[-1]]:
+                shorter, longer = sorted([_stems(link.phrase), _stems(other.phrase)], key=len)
+                if shorter != longer and longer[-len(shorter) :] == shorter:
+                    yield self._doubt(
+                        other.sentence, f'has "{other.phrase}", which IMA-WM never takes for "{link.phrase}"'
+                    )
+                    break
 
     def _doubts_about(self, use: Use) -> Iterator[str]:
         if self.trace.is_close[use.link.sentence, use.binding]:
@@ -187,6 +209,10 @@ class _Explainer:
         number, source = self.sources[use.link.sentence]
         failed = " or ".join(map(claim, use.fails_on)) or None
         return Step(number, source.text, entity, claim(use.link), failed, source.line)
+
+
+def _stems(phrase: str) -> list[str]:
+    return [stem_of(word) for word in phrase.lower().split()]
 
 
 def _wording(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from deduction.errors import InputError
@@ -43,3 +45,9 @@ def test_each_split_has_problems_of_its_own():
     assert set.isdisjoint(*contexts)
     with pytest.raises(InputError, match="unknown split"):
         generate_shallow("dev", 0)
+
+
+def test_unless_never_brings_in_someone_new():
+    contexts = [generate_shallow("train", index, everyday=True).context for index in range(1_600)]
+    assert any(" unless " in context for context in contexts)
+    assert not any(re.search(r"unless (?:some|any|an? )", context) for context in contexts)

@@ -112,7 +112,7 @@ def test_a_memory_that_does_not_settle_gives_no_answer_where_that_matters(ready)
     assert not answers[2].warnings
 
 
-@pytest.mark.parametrize("question", ["It is.", "Someone is red.", "Ann is big and strong."])
+@pytest.mark.parametrize("question", ["It is.", "Someone is red.", "Ann is big and strong.", "Ann is big or cold."])
 def test_a_question_that_it_cannot_read_gets_no_answer(ready, question):
     [answer] = ima.ask(THEORY, question, *ready)
     assert (answer.answer, answer.status, answer.proof) == (None, "unread", ())
@@ -125,6 +125,10 @@ def test_a_question_that_it_cannot_read_gets_no_answer(ready, question):
         ("It is.", "Ann is big.", 'line 6, "It is.", was left out'),
         ("Ann is not big.", "Ann is big.", 'line 6, "Ann is not big.", may deny'),
         ("If someone is red then they are not big.", "Ann is big.", "may deny"),
+        ("She is kind.", "The bald eagle is kind.", "was read as about everyone"),
+        ("Ann is a large bird. Birds have wings.", "Ann has wings.", 'has "large bird"'),
+        ("Ann is a bird. Red birds can sing.", "Ann is a red bird.", 'has "bird"'),
+        ("Joanna is big.", "Jo is big.", "no one whom the context mentions"),
         ("", "Zed is big.", "no one whom the context mentions"),
     ],
 )

@@ -82,6 +82,7 @@ def test_an_answer_depends_on_neither_names_nor_order_nor_other_questions(ready,
         torch.testing.assert_close(alone, logits, atol=1e-3, rtol=1e-4)
 
 
+LONG_OBJECT = "the red book to the old teacher in Rome"
 NEGATIONS = [
     # "Not red" holds for one iteration, which is enough to start the loop, and the loop must not then feed itself.
     "Bob is big. Big people are red. If someone is not red then they are kind. Kind people are nice. "
@@ -116,6 +117,11 @@ def test_it_settles_where_the_prover_does_and_takes_no_side_elsewhere(ready, con
         ("Ola is a strong swimmer. Strong swimmers sing. Bob needs water.", "Bob needs water.", "Ola needs water."),
         ("Lucas is big. Luca is red.", "Lucas is big.", "Luca is big."),
         ("Lucas is big. Ann likes Lucas.", "Ann likes Lucas.", "Ann likes Luca."),
+        ("Cat is furry. Tom is a cat.", "Cat is furry.", "Tom is furry."),
+        ("Rose is tall. Rose can sing. Ivy is a rose.", "Rose can sing.", "Ivy can sing."),
+        ("Ola is a cow. Cows feed their young. Mo is a leaf. Leaves fall.", "Ola feeds its young.", "Ola falls."),
+        ("Mo is a leaf. Leaves are small.", "Mo is small.", "Mo is big."),
+        (f"Ann must give {LONG_OBJECT}.", f"Ann must give {LONG_OBJECT}.", f"Ann must sell {LONG_OBJECT}."),
         ("Ann Lee is big. Ann Roy is red.", "Ann Roy is red.", "Ann Roy is big."),
         ("Tom has a fever and a cough.", "Tom has a cough.", "Tom is a cough."),
         ("Tom is an intern. Interns must sign the log.", "Must Tom sign the log?", "Can Tom sign the log?"),
@@ -129,6 +135,19 @@ def test_it_settles_where_the_prover_does_and_takes_no_side_elsewhere(ready, con
 )
 def test_it_reads_kinds_plurals_abilities_and_phrases(ready, context, true, false):
     assert (ima.predict(*ready, context, [true, false]) > 0.5).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("lead_in", ["True or false: ", "Is the following statement true or false? "])
+def test_a_lead_in_is_no_part_of_a_question(ready, lead_in):
+    context, questions = "Fae is a cat. Cats are animals.", [f"{lead_in}Fae is an animal.", f"{lead_in}Fae is a dog."]
+    assert (ima.predict(*ready, context, questions) > 0.5).tolist() == [True, False]
+    assert logits_of(*ready, [context] * 2, questions).argmax(1).tolist() == [1, 0]
+    assert [answer.answer for answer in ima.ask(context, questions)] == [True, False]
+
+
+def test_a_full_batch_of_depth_100_is_within_the_limits(ready):
+    contexts, questions, labels = rows_of(p for index in range(40) for p in generate_pair(100, 7, "test", index, True))
+    assert ((ima.predict(*ready, contexts, questions) > 0.5) == labels).all()
 
 
 def chain(steps):

@@ -62,6 +62,10 @@ def test_the_benchmarks_rule_books_stay_readable():
     assert counts["best guess"] >= 0.99 * counts["questions"]
 
 
+def test_a_pair_with_a_negated_clause_is_left_out_and_no_crash():
+    assert not ima.RuleBook("Two cooks who are not friends share no kitchen. Una is a cook.").readings[0].form
+
+
 def test_a_synonym_is_warned_of():
     [answer] = ima.ask("Anyone who is a stockholder may vote. Una is a shareholder.", "Una may vote.", strict=False)
     assert answer.answer is False and "shareholder" in answer.warnings[0]

@@ -302,7 +302,8 @@ def _paired(rules: Rules) -> Rules:
         return rules
 
     is_mutual = any(isinstance(node, Noun) and node.det == "each other" for node in nodes(rules))
-    if pair.words and not (pair.clauses or rules[0].conditions or is_mutual):
+    is_plain = all(isinstance(clause, Clause) for clause in pair.clauses)
+    if not is_plain or (pair.words and not (pair.clauses or rules[0].conditions or is_mutual)):
         raise Inapplicable("no fact or rule was found in it")
     if pair.clauses and isinstance(rules[0].main, Clause) and rules[0].main.subject == pair:  # "Two people in one flat"
         given = tuple(Clause(pair._replace(clauses=()), one.predicate) for one in pair.clauses)
