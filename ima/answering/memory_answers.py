@@ -89,7 +89,7 @@ class _Explainer:
         roles, _ = model.roles(sentences.shapes)
         own_code: Any = inspect.getmodule(model.roles)  # a checkpoint may carry it
         wiring = own_code.wire(sentences.to(model.device), roles, model.config.pooling)
-        memories = wiring.settle()
+        memories = surely, maybe = wiring.settle()
         self.logits, self.other_logits = (torch.nn.functional.pad(wiring.ask(memory), (1, 0)) for memory in memories)
 
         spans = _word_spans(tokenizer, document.text)
@@ -99,7 +99,7 @@ class _Explainer:
         self.words = [[document.text[slice(*span)] for span in words] for words in spans]
         spans += [[span for words in _word_spans(tokenizer, question) for span in words] for question in asked]
         wording = partial(_wording, sentences, [document.text] * len(numbers) + asked, spans)
-        self.trace = Trace(wiring, *memories, wording)
+        self.trace = Trace(wiring, surely, maybe, wording)
         self.asked = links_by_sentence(wiring.questions, lambda row, *words: wording(len(numbers) + row, *words))
         self.channels, probe = model.config.num_channels, self.asked[len(questions)]
         self.probe = self._by_verb(probe[-1].reads[0])[1] if probe else np.zeros(self.channels)

@@ -28,6 +28,7 @@ class Recipe:
     shuffle_sentences: bool = False
     whiten: bool = False
     substitution: float = 0.0  # the share of steps in which other words replace the names, attributes and verbs
+    three_way_steps: int | None = None  # in place of `max_steps`, where denials have to be learned too
     needs_glove: bool = False  # then embeddings are learned only if the user asks
     validations: int = 10
     config: Mapping[str, Any] = field(default_factory=dict)  # for the fields that the model's config has
@@ -175,7 +176,7 @@ _EVERYDAY = replace(
 
 # "ready" gives the checkpoint in model_cards/ima-wm.
 WORD_MEMORY = {
-    "quick": _BINDING,
+    "quick": replace(_BINDING, three_way_steps=3_000),
     "long": _EVERYDAY,
     "ready": replace(_EVERYDAY, max_steps=18_000, first_stage_share=0.03, validations=9),
 }

@@ -86,7 +86,9 @@ def supervised_recipe(
 ) -> Recipe:
     """The recipe's two weights record the decision, and so hold when the run is resumed."""
     if not choice.takes_proofs:
-        return choice.recipe(name)
+        recipe = choice.recipe(name)
+        is_longer = table.label_count == 3 and recipe.three_way_steps
+        return replace(recipe, max_steps=recipe.three_way_steps) if is_longer else recipe
     if proofs and substitutes and (searching := _searching_recipe(choice, name, settings, table)):
         return searching
     search = _search_weight(choice, name, settings) if table.label_count == 2 else 0.0  # it knows no "unknown"

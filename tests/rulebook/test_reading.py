@@ -62,8 +62,10 @@ def test_the_benchmarks_rule_books_stay_readable():
     assert counts["best guess"] >= 0.99 * counts["questions"]
 
 
-def test_a_pair_with_a_negated_clause_is_left_out_and_no_crash():
-    assert not ima.RuleBook("Two cooks who are not friends share no kitchen. Una is a cook.").readings[0].form
+def test_a_negated_clause_about_what_may_be_a_pair():
+    rules = "Cooks who do not row wear the same hat. Una and Vik are cooks. Vik rows."
+    answers = ima.ask(rules, ["Una wears the same hat.", "Vik wears the same hat."], strict=False)
+    assert [answer.answer for answer in answers] == [True, False]
 
 
 def test_a_synonym_is_warned_of():

@@ -41,7 +41,7 @@ ima-wm:
     that is keyed by their words, until it stops changing. It learns from labels alone, with no parser, logical forms or
     proofs. It is not one of the paper's models.
   built_in:
-    - Which words are the same, and the -s of plurals and verbs.
+    - Which words are the same, the -s of plurals and verbs, and which words a theory uses as names or as kinds.
     - The list of function words. A key of the memory never spans one, unless it is an article.
     - Bindings, so that the memory holds each key once for each name.
     - A cell of the memory takes the maximum of what is written to it.
