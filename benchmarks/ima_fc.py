@@ -89,7 +89,6 @@ def checked_proofs(model: Any, tokenizer: Any, problem: Problem) -> Iterator[tup
     prover = Prover(theory)
     names = {name.lower().removeprefix("the "): name for name in prover.entities}
     asked = problem.context, [question.text for question in problem.questions]
-    # `ima.ask` would hand the ready IMA-FC's work to the rule book.
     answers = (
         model.explain(tokenizer, *asked)
         if hasattr(model, "explain")

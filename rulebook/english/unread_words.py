@@ -23,7 +23,7 @@ _ARITHMETIC = re.compile(
     r"|\b(?:plus|minus) (?:the|its|their|his|her|your)\b|\b(?:multiplied|divided) by|\bsum of|\badded to"
     r"|\d \w+ (?:before|after) (?:the|its|their|his|her|your)\b"
 )
-_SUM = re.compile(r"\d(?: \w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
+_SUM = re.compile(r"\d(?: (?!is |was )\w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
 
@@ -34,12 +34,17 @@ def _phrases(forms: tuple[Implication, ...], notes: Notes) -> list[str]:
     return [*(atom.verb.replace(" must not ", " must ") for atom in atoms), *terms]
 
 
-def _ranking(text: str, notes: Notes, uses: Counter[Any]) -> str:
+def _ranking(text: str, phrases: list[str], notes: Notes, uses: Counter[Any]) -> str:
     """The "highest" of "the highest score", unless the text uses it as a plain label elsewhere."""
     for found in _RANKING.finditer(text):
         word = found[0].lower()
         is_place = word.endswith("er") and text[: found.start()].lower().endswith("the ")  # "the lower deck"
-        if uses["noun", word] == 1 and any(word in noun[:-1] for noun in notes.nouns) and not is_place:
+        is_looked_up = any(re.fullmatch(rf"_ have {word} .* of #", phrase) for phrase in phrases)  # as a column is
+        if (
+            uses["noun", word] == 1
+            and any(word in noun[:-1] for noun in notes.nouns)
+            and not (is_place or is_looked_up)
+        ):
             return word
     return ""
 
@@ -53,7 +58,7 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
     if any(_REPORTED.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
         return "tells what is said or meant, and not what is so"
     arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
-    if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, notes, uses):
+    if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
         return f'has "{words}", which was read as words and not worked out; state the result as a fact'
     for phrase in phrases:
         for word in sorted(SIGNS["logic"].intersection(phrase.split())):

@@ -119,7 +119,7 @@ def accuracy(ready, problems):
 )
 def test_it_reads_general_english(explain, context, true, false):
     assert [answer.answer for answer in explain(context, true, false)] == [True, False]
-    assert [answer.answer for answer in ima.ask(context, [true, false])] == [True, False]
+    assert [answer.answer for answer in ima.ask(context, [true, false], strict=False)] == [True, False]
 
 
 def test_a_proof_and_a_failing_condition(explain):
@@ -226,13 +226,13 @@ def birds(tmp_path):
 
 
 def test_the_command_prints_proofs_readings_and_json(birds, capsys, caplog):
-    command("ask", birds, "Can Tweety fly?", "--readings")
+    command("ask", birds, "Can Tweety fly?", "--readings", "--no-strict")
     output = capsys.readouterr().out
     assert "if X is a canary, then X is a bird" in output
     assert "Can Tweety fly?  true\n  [1] Tweety is a canary." in output
     assert "Some \\x1b[31mcats are black." in output
     assert "\x1b" not in output + "".join(caplog.messages)
-    command("ask", birds, "Can Tweety fly?", "Can Pingu fly?", "--json")
+    command("ask", birds, "Can Tweety fly?", "Can Pingu fly?", "--json", "--no-strict")
     assert [(one["answer"], len(one["proof"])) for one in json.loads(capsys.readouterr().out)] == [
         (True, 3),
         (False, 2),
