@@ -9,7 +9,7 @@ from deduction.explanation import Line
 from deduction.layout import Document
 from deduction.layout.page import quoted
 from deduction.logic import Logic
-from deduction.logic.formulas import is_fact, names, predicate, predicates, terms
+from deduction.logic.formulas import is_fact, names, predicate, predicates, terms_of
 from deduction.logic.open_world import OpenWorld
 from deduction.logic.outcomes import ANSWERS, Outcome, Reasoner, Step
 from deduction.logic.reasoners import reasoner_for
@@ -278,7 +278,7 @@ def _bearing_on(asked: Formula, premises: Sequence[Premise], case: Sequence[Lite
     about = [*(predicates(premise.formula) for premise in premises), predicates(asked)]
     wanted = set().union(*map(about.__getitem__, _linked(about)))
     named = set(names([asked]))
-    return [one for one in case if predicate(one.atom) in wanted and (not named or named & {*terms(one.atom)})]
+    return [one for one in case if predicate(one.atom) in wanted and (not named or named & {*terms_of(one.atom)})]
 
 
 def _near_misses(read: Interpretation, linked: set[int]) -> Iterator[tuple[Phrase, Phrase]]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _SHOWN_CHARACTERS = 200
 LIMITS = "may limit what stands under it, which was read as if it held without limit"
@@ -34,9 +34,12 @@ class Doubt(NamedTuple):
     reason: str
     grave: bool = False
     kind: str = ""  # "scope", "title", "comment", "requirements", "exceptions", "question" or "colon"
+    add: tuple[Any, ...] = ()  # premises: it matters to an answer that changes with these added
+    drop: tuple[int, ...] = ()  # and with those of these sources dropped
 
     def __str__(self) -> str:
-        return f"line {self.line}, {quoted(self.text)}, {self.reason}"
+        """With no `text`, the reason says where it is."""
+        return f"line {self.line}, {quoted(self.text)}, {self.reason}" if self.text else self.reason
 
 
 def quoted(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from deduction.errors import InputError
-from deduction.logic.formulas import filled, literals, names, predicate, terms
+from deduction.logic.formulas import filled, literals, names, predicate, terms_of
 from deduction.logic.outcomes import Outcome, Status, Step
 from deduction.logical_form import Compound, Formula, Literal, Quantified, Variable
 
@@ -92,12 +92,12 @@ def _apart(formula: Formula, renamed: Values, used: set[str]) -> Formula:
 
 
 def _about(literal: Literal, values: Values) -> Literal:
-    return Literal(filled(literal.atom, values), literal.positive)
+    return filled(literal, values)
 
 
 def _unify(pattern: Literal, known: Literal, values: Values) -> Values | None:
     values = dict(values)
-    for term, name in zip(terms(pattern.atom), terms(known.atom), strict=True):
+    for term, name in zip(terms_of(pattern.atom), terms_of(known.atom), strict=True):
         if (values.setdefault(term, name) if isinstance(term, Variable) else term) != name:
             return None
     return values
@@ -140,7 +140,7 @@ class OpenWorld:
             for literal in added:
                 self.depths[literal] = depth
                 key = predicate(literal.atom), literal.positive
-                for place in (None, *enumerate(terms(literal.atom))):
+                for place in (None, *enumerate(terms_of(literal.atom))):
                     self._index[*key, place].append(literal)
                 starts += [(rule, v) for rule, one in waiting[key] if (v := _unify(one, literal, {})) is not None]
             depth += 1
@@ -151,11 +151,11 @@ class OpenWorld:
             raise InputError(f"the rules match in over {MAX_MATCHES:,} ways; split the theory into smaller ones")
         if conditions:
             pattern = _about(conditions[0], values)
-            named = (place for place in enumerate(terms(pattern.atom)) if not isinstance(place[1], Variable))
+            named = (place for place in enumerate(terms_of(pattern.atom)) if not isinstance(place[1], Variable))
             for known in self._index.get((predicate(pattern.atom), pattern.positive, next(named, None)), ()):
                 if (more := _unify(pattern, known, values)) is not None:
                     yield from self._completions(rule, conditions[1:], more)
-        elif free := [t for t in terms(rule.conclusion.atom) if isinstance(t, Variable) and t not in values]:
+        elif free := [t for t in terms_of(rule.conclusion.atom) if isinstance(t, Variable) and t not in values]:
             for name in self._names:
                 yield from self._completions(rule, (), {**values, free[0]: name})
         else:

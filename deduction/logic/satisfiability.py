@@ -7,7 +7,7 @@ from itertools import product
 
 import z3
 
-from deduction.logic.formulas import Predicate, filled, predicate, terms
+from deduction.logic.formulas import Predicate, filled, predicate, terms_of
 from deduction.logical_form import Atom, Formula, Literal, Quantified, Variable
 
 STRANGER = "something else"
@@ -79,13 +79,13 @@ class Solver:
             among = [*among, *labels]
         values: dict[Atom, bool] = {}
         for pattern in dict.fromkeys(patterns):
-            variables = list(dict.fromkeys(term for term in terms(pattern) if isinstance(term, Variable)))
-            symbol, count = self._symbols[predicate(pattern)], len(terms(pattern))
+            variables = list(dict.fromkeys(term for term in terms_of(pattern) if isinstance(term, Variable)))
+            symbol, count = self._symbols[predicate(pattern)], len(terms_of(pattern))
             function = z3.Function(symbol, *[self._thing] * count, z3.BoolSort(context))
             for choice in product(among, repeat=len(variables)):
-                atom = filled(pattern, dict(zip(variables, choice, strict=True)))
+                atom = filled(Literal(pattern), dict(zip(variables, choice, strict=True))).atom
                 if atom not in values:
-                    values[atom] = z3.is_true(model.eval(function(*map(things.__getitem__, terms(atom))), True))
+                    values[atom] = z3.is_true(model.eval(function(*map(things.__getitem__, terms_of(atom))), True))
         return [Literal(*item) for item in values.items()]
 
     def _switches_of(self, formulas: Sequence[Formula]) -> list[z3.BoolRef]:
@@ -102,7 +102,7 @@ class Solver:
 
     def _text(self, formula: Formula, bound: dict[str, str]) -> str:
         if isinstance(formula, Literal):
-            arguments = (bound[t] if isinstance(t, Variable) else self._constant(t) for t in terms(formula.atom))
+            arguments = (bound[t] if isinstance(t, Variable) else self._constant(t) for t in terms_of(formula.atom))
             atom = f"({self._function(predicate(formula.atom))} {' '.join(arguments)})"
             return atom if formula.positive else f"(not {atom})"
         if isinstance(formula, Quantified):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from deduction.logic.formulas import Exact, is_fact, literals, predicate, terms
+from deduction.logic.formulas import Exact, is_fact, literals, predicate, terms_of
 from deduction.logical_form import Compound, Formula, Literal, Quantified, Variable
 from deduction.problem import UNKNOWN
 from deduction.shortcuts import polarity_answers
@@ -33,7 +33,8 @@ def _answer(asked: Literal, found: list[Literal]) -> int:
         for atom, positive in found
         if predicate(atom) == predicate(asked.atom)
         and all(
-            own == term or isinstance(own, Variable) for own, term in zip(terms(atom), terms(asked.atom), strict=True)
+            own == term or isinstance(own, Variable)
+            for own, term in zip(terms_of(atom), terms_of(asked.atom), strict=True)
         )
     }
     return (asked.positive == max(signs)) if signs else UNKNOWN
