@@ -46,17 +46,19 @@ def weights(folder):
 
 
 def test_the_calls_give_what_the_commands_give_on_rows_in_memory_too(run, rows, table, tmp_path, capsys):
-    command("evaluate", "--model", run, "--dataset", rows, "--depths", "0-1", "--json", tmp_path / "scores.json")
+    chosen = ["--depths", "0-1", "--split", "train"]
+    command("evaluate", "--model", run, "--dataset", rows, *chosen, "--json", tmp_path / "scores.json")
     printed = capsys.readouterr().out
     own = ima.train("ima-glove-ga", table, validation=table, glove="none", max_steps=1, output_dir=tmp_path / "own")
-    report = ima.evaluate(run, rows, depths=[0, 1])
+    report = ima.evaluate(run, rows, depths=[0, 1], split="train")
     assert capsys.readouterr().out == ""
 
     torch.testing.assert_close(weights(own.folder), weights(run), atol=0, rtol=0)
     assert own.to_dict() == json.loads((own.folder / "run.json").read_text())
     assert report.to_dict() == json.loads((tmp_path / "scores.json").read_text())
     assert repr(report) in printed and "mentioned" in repr(own)
-    in_memory = ima.evaluate(own, datasets.DatasetDict(test=table, train=table.select([0])), depths="0-1")
+    splits = datasets.DatasetDict(test=table, train=table.select([0]))
+    in_memory = ima.evaluate(own, splits, depths="0-1", keep_trained=True)
     assert in_memory.results[0]["by_depth"] == report.results[0]["by_depth"]
 
 
@@ -105,13 +107,14 @@ def test_a_checkpoints_own_code_runs_only_when_trusted(bag, rows, tmp_path, caps
     run = ima.train(**own, dataset=rows, validation=rows, max_steps=2, output_dir=tmp_path / "run")
     (tmp_path / "theory.txt").write_text(THEORY)
     for arguments in (
-        ["evaluate", "--dataset", rows, "--json", tmp_path / "scores.json"],
+        ["evaluate", "--dataset", rows, "--split", "train", "--json", tmp_path / "scores.json"],
         ["train", "--dataset", rows, "--validation", rows, "--max-steps", 1, "--output-dir", tmp_path / "more"],
         ["ask", tmp_path / "theory.txt", "Bob is kind."],
     ):
         assert "--trust-remote-code" in error_of(capsys, *arguments, "--model", run.folder)
         command(*arguments, "--model", run.folder, "--trust-remote-code")
-    assert json.loads((tmp_path / "scores.json").read_text())["results"] == ima.evaluate(dataset=rows, **own).results
+    expected = ima.evaluate(dataset=rows, split="train", **own).results
+    assert json.loads((tmp_path / "scores.json").read_text())["results"] == expected
 
 
 def test_a_subclass_of_a_known_model_is_never_run_as_that_model(save):

@@ -79,7 +79,7 @@ def test_the_commands_work_outside_the_checkout(wheel, rows, tmp_path):
     (tmp_path / "theory.txt").write_text("Bob is big. All big people are kind.")
     commands = [
         ["train", *training],
-        ["evaluate", "--model", "launched", "--dataset", str(rows), "--json", "scores.json"],
+        ["evaluate", "--model", "launched", "--dataset", str(rows), "--split", "train", "--json", "scores.json"],
         ["ask", "theory.txt", "Bob is kind."],
         ["export", "pararule_plus:depth4"],
     ]

@@ -1,7 +1,9 @@
 """Repeated theories and questions, within and across splits."""
 
+import hashlib
 import re
 from array import array
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
@@ -9,10 +11,11 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from deduction.errors import InputError
 from deduction.layout import plain_question, plain_text
 from deduction.problem import Problem
-from deduction.sentences import split_sentences
 
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _TWIN_SUFFIX = re.compile(r"(-\d+)[ab]$")  # twins' ids are alike but for this letter
 
 
@@ -36,8 +39,15 @@ def theory_groups(problems: list[Problem]) -> list[int]:
 
 
 def theory_hash(context: str) -> int:
-    """The same for two contexts that differ only in case, layout or the order of their sentences."""
-    return hash(frozenset(map(_plain, split_sentences(plain_text(context)))))
+    """The same for two contexts that differ only in case, layout or the order of their sentences.
+
+    Runs store these, so the value for a plain context must not change.
+    """
+    with suppress(InputError):  # whoever reads the text refuses it, and names its row
+        context = plain_text(context)
+    sentences = {" ".join(sentence.split()) for sentence in _SENTENCE_END.split(context.lower() + "\n")}
+    text = "\n".join(sorted(sentences - {""})).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
 
 
 def _plain(sentence: str) -> str:

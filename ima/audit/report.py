@@ -17,7 +17,6 @@ from ima.audit.duplicates import SplitHashes, duplicates
 from ima.audit.learned import Sample, add_classifiers
 from ima.data import data_splits, open_data
 from ima.data.logic import logic_of
-from rulebook.exact import exact_readings
 
 _EXAMPLES = 5
 
@@ -126,6 +125,8 @@ class _ThreeWayCheck(_ProverCheck):
         del self.depths["unprovable"]
 
     def add(self, problem: Problem) -> None:
+        from rulebook.exact import exact_readings
+
         readings = exact_readings(problem.context, [question.text for question in problem.questions])
         statements = [reading.statement for reading in readings if not isinstance(reading, str)]
         reasoner = cache(lambda premises: reasoner_for(self.logic, premises, statements))

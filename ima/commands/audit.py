@@ -5,7 +5,8 @@ from typing import Any
 
 from deduction.logic import LOGICS
 from deduction.prover import SEMANTICS
-from ima.support.files import check_outputs, write_json
+from ima.evaluation.outputs import check_reports
+from ima.support.files import write_json
 from ima.support.terminal import print_table, printable
 
 
@@ -26,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
     from ima.audit import audit_dataset
     from ima.data.resolving import data_files
 
-    check_outputs([args.json], data_files(args.data))
+    check_reports([args.json], data_files(args.data))
     report = audit_dataset(args.data, args.split, args.semantics, args.logic)
     if args.json:
         write_json(args.json, report)

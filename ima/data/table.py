@@ -96,15 +96,6 @@ def _distinct(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
     return list(index), np.fromiter(map(index.__getitem__, texts), np.int32, len(texts))
 
 
-def first_questions(problems: Iterable[Problem], count: int | None) -> Iterator[Problem]:
-    """All if `count` is None. Nothing after them is read."""
-    for problem in problems:
-        if count is not None and (count := count - len(problem.questions)) <= 0:
-            yield problem._replace(questions=problem.questions[: len(problem.questions) + count])
-            return
-        yield problem
-
-
 @dataclass
 class DepthFilter:
     """Keeps the questions of the given depths (all if None), and counts the rest."""

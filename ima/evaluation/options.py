@@ -27,12 +27,14 @@ class ScoringOptions(ChatOptions):
     split: str | None = option(help="default: test")
     logic: Logic | None = option(help="what the labels mean (default: each dataset's own)", choices=LOGICS)
     depths: tuple[int, ...] | None = option(values.numbers, "0-3,5", "score only the questions of these depths")
-    limit: int | None = option(values.positive, "N", "score only the first N questions of each dataset")
+    limit: int | None = option(values.positive, "N", "score a random sample of N questions of each dataset")
+    keep_trained: bool = option(values.switch, help="score theories that the model was trained on too", default=False)
     perturb: tuple[str, ...] | None = option(
         _perturbation, "NAME", f"score edited copies too: {', '.join(EDITS)} or all", several=True
     )
     shuffle_rules: bool = option(values.switch, help="put each context's sentences in random order", default=False)
-    seed: int = option(values.count, "N", "for the shuffle, the edits and the choice of shots", default=0)
+    seed: int = option(values.count, "N", "for the sample, the shuffle, the edits and the shots", default=0)
+    sample_seed: int | None = None  # in place of `seed` for the sample, so that runs with other seeds share it
     shots: int = option(values.count, "N", "solved examples in a language model's prompt", default=0)
     shots_from: Any = option(values.path_or_object, "DATA", "their source (default: each dataset's training split)")
     num_iterations: tuple[int, ...] | None = option(values.numbers, "1-8", "score once with each of these counts")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deduction.errors import InputError
+from ima.evaluation.outputs import PLOT_CREATOR
 from ima.evaluation.report import best_baseline, label_count
 from ima.support.files import replacing
 from ima.support.terminal import printable
@@ -43,7 +44,9 @@ def write_figure(draw: Callable[[], Any], path: str | Path) -> None:
     from matplotlib import rc_context
 
     with rc_context(_PLAIN_TEXT), replacing(path) as temporary:
-        draw().savefig(temporary, format=_format(path), dpi=150, bbox_inches="tight")
+        draw().savefig(
+            temporary, format=_format(path), dpi=150, bbox_inches="tight", metadata={"Creator": PLOT_CREATOR}
+        )
 
 
 def write_depth_plot(report: dict[str, Any], path: str) -> None:
@@ -69,7 +72,7 @@ def depth_figure(report: dict[str, Any]) -> Any:
 
 def comparison_figure(results: list[Result]) -> Any:
     """A line for each model."""
-    notes = {own["model"]: f"\n(first {own['limit']:,} questions of each set)" for own in results if own["limit"]}
+    notes = {own["model"]: f"\n({own['limit']:,} questions of each set)" for own in results if own["limit"]}
     lines = {
         name: _Line(
             printable(name) + notes.get(name, ""), _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]

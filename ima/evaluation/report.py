@@ -69,6 +69,8 @@ def further_scores(result: dict[str, Any]) -> list[str]:
         score = f"{pairs['accuracy']:.3f}{interval} of {pairs['n']:,}"
         three = f"All three triplets right: {score} sets (guessing: 0.04)."
         lines.append(three if label_count(result) == 3 else f"Both twins right: {score} pairs (guessing: 0.25).")
+    if trained_on := result.get("trained_on"):
+        lines.append(f"Left out: {trained_on:,} questions whose theories the model was trained on.")
     if "warned" in result:
         lines.append(f"{result['warned']:,} answers had a warning.")
     if result.get("no_answer"):
@@ -151,7 +153,7 @@ def result_text(result: dict[str, Any], embeddings: str) -> str:
         details += ["chat, reasoning aloud" if chat["reasoning"] else "chat, answering at once"]
     details += ["sentences shuffled"] if result.get("shuffled") else []
     details += [f"{result['num_iterations']} iterations"] if result.get("num_iterations") else []
-    details += [f"the first {result['n']:,} questions"] if result.get("limit") == result["n"] else []
+    details += [f"at most {result['limit']:,} questions, sampled"] if result.get("limit") else []
     title = f"{result['dataset']} ({'; '.join(filter(None, details))})"
     tables = [text_table(title, *result_table(result))]
     tables += [text_table("Confusion matrix", *confusion_table(result))] if "confusion" in result else []

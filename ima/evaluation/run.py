@@ -10,26 +10,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deduction.errors import InputError
 from deduction.problem import Problem
 from ima.data import Data, data_splits, open_data
 from ima.data.logic import logic_of
 from ima.data.resolving import data_files
-from ima.data.table import DepthFilter, QuestionTable, first_questions
+from ima.data.table import QuestionTable
 from ima.evaluation.answerers import Answerer, model_files, open_answerer
 from ima.evaluation.answers import Answers, Task
-from ima.evaluation.options import EvaluateOptions, ScoringOptions
+from ima.evaluation.options import EvaluateOptions
+from ima.evaluation.outputs import check_reports
 from ima.evaluation.perturbations import perturbed, score_pairs
 from ima.evaluation.plots import check_plot_file, write_depth_plot
 from ima.evaluation.predictions import prediction_rows, wrong_answers
 from ima.evaluation.report import Report, result_text
 from ima.evaluation.scoring import Scorer
+from ima.evaluation.selection import select_rows, trained_theories
 from ima.inference.devices import done_once, start_accelerator, wait_patiently
 from ima.inference.documents import laid_out, naming_the_row
 from ima.inference.encoding import report_losses, shuffle_sentences
 from ima.prompting.prompts import Shot, choose_shots
 from ima.support.errors import as_input_errors
-from ima.support.files import check_outputs, replacing, write_json
+from ima.support.files import replacing, write_json
 from ima.support.values import as_json
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,7 @@ def run_evaluation(
         check_plot_file(options.plot)
     inputs = [*data_files(*options.dataset, options.shots_from), *model_files(options.model)]
     accelerator = start_accelerator(options.mixed_precision)
-    done_once(lambda: check_outputs((options.json, options.predictions, options.plot), inputs))
+    done_once(lambda: check_reports((options.json, options.predictions, options.plot), inputs))
     datasets = [open_data(spec, options.split) for spec in options.dataset]
 
     with ExitStack() as stack:
@@ -83,7 +84,7 @@ def run_evaluation(
 
 def _score(answerer: Answerer, spec: Any, data: Data, options: EvaluateOptions, is_first: bool) -> Iterator[_Scored]:
     """One for each number of iterations. Every process answers, and the first scores."""
-    table = done_once(partial(_read, data, options))
+    table, trained_on = done_once(partial(_read, data, options))
     logic = logic_of(data, table.problems, options.logic)
     task = Task(data, table, logic, table.label_count, _shots(spec, table, options))
     answer = answerer.prepare(task)
@@ -101,6 +102,7 @@ def _score(answerer: Answerer, spec: Any, data: Data, options: EvaluateOptions, 
         report_losses(answers.counts, data.name)
         result = scorer.result(answers, data.name, data.source, data.split)
         result.update(shuffled=options.shuffle_rules, num_iterations=iterations, depths=as_json(options.depths))
+        result.update({"trained_on": trained_on} if trained_on else {})
         result.update({"limit": options.limit} if options.limit else {})
         result.update({"shots": [shot.id for shot in task.shots]} if answerer.is_prompted else {})
         own_rows = partial(prediction_rows, task, answers, scorer.baselines, iterations)
@@ -116,26 +118,15 @@ def _score(answerer: Answerer, spec: Any, data: Data, options: EvaluateOptions, 
         yield _Scored(result, chain(*rows), scorer.tally(answers, result))
 
 
-def chosen_rows(data: Data, options: ScoringOptions) -> QuestionTable:
-    """Those that `--depths` and `--limit` leave."""
-    at_depths = DepthFilter(options.depths)
-    table = QuestionTable.from_problems(first_questions(at_depths(data.problems()), options.limit), keep_problems=True)
-    if not len(table):
-        where = " at those --depths; choose others" if options.depths else ""
-        raise InputError(f"{data.name} has no questions{where}")
-    if at_depths.left_out:
-        log.info("%s: --depths leaves out %s questions", data.name, f"{at_depths.left_out:,}")
-    return table
-
-
-def _read(data: Data, options: EvaluateOptions) -> QuestionTable:
+def _read(data: Data, options: EvaluateOptions) -> tuple[QuestionTable, int]:
+    table, trained_on = select_rows(data, options, trained_theories(options.model))
     with naming_the_row([data]):
-        table = laid_out(chosen_rows(data, options))
+        table = laid_out(table)
     if options.shuffle_rules:
         rng = np.random.default_rng(options.seed)
         table.contexts = [shuffle_sentences(context, rng) for context in table.contexts]
         table.problems = [one._replace(context=own) for one, own in zip(table.problems, table.contexts, strict=True)]
-    return table
+    return table, trained_on
 
 
 def _training_problems(spec: Any, scored: Data) -> Iterable[Problem]:

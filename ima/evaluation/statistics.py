@@ -8,26 +8,31 @@ from scipy import signal, stats
 
 from ima.audit.baselines import rows_by_depth
 
-RESAMPLES = 1_000
 SIGNIFICANCE = 0.05
 _LEAST_P = 1e-12  # below it, the rounding of the transform shows
 
 
 def accuracy_with_interval(correct: np.ndarray, theories: np.ndarray) -> dict[str, Any]:
-    """The 95% interval resamples whole theories, as the questions of a theory succeed and fail together."""
-    _, index = np.unique(theories, return_inverse=True)
-    scores = np.stack([np.bincount(index, correct), np.bincount(index)], axis=1)
-    interval = None
-    if len(scores) > 1 and correct.min() == correct.max():
-        # Resampling would find no doubt, however few the theories. This is Clopper and Pearson's bound over them.
-        bound = 0.025 ** (1 / len(scores))
-        interval = [bound, 1.0] if correct[0] else [0.0, 1 - bound]
-    elif len(scores) > 1:
-        # Theories with the same score are interchangeable, so the cost does not grow with their number.
-        kinds, frequency = np.unique(scores, axis=0, return_counts=True)
-        drawn = np.random.default_rng(0).multinomial(len(scores), frequency / len(scores), RESAMPLES) @ kinds
-        interval = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975]).tolist()
-    return {"n": len(correct), "accuracy": float(correct.mean()), "interval": interval}
+    """Clopper and Pearson's 95% interval, on the number of independent answers that the questions are worth."""
+    accuracy, n = float(correct.mean()), _effective_size(correct, theories)
+    right, wrong = n * accuracy, n * (1 - accuracy)
+    low = float(stats.beta.ppf(SIGNIFICANCE / 2, right, wrong + 1)) if right else 0.0
+    high = float(stats.beta.ppf(1 - SIGNIFICANCE / 2, right + 1, wrong)) if wrong else 1.0
+    return {"n": len(correct), "accuracy": accuracy, "interval": [low, high]}
+
+
+def _effective_size(correct: np.ndarray, theories: np.ndarray) -> float:
+    """Korn and Graubard's (1998). The more a theory's answers succeed and fail together, the fewer they count as."""
+    index = np.unique(theories, return_inverse=True)[1]
+    right, sizes = np.bincount(index, correct), np.bincount(index)
+    n, accuracy = len(correct), correct.mean()
+    fewest = n**2 / (sizes**2).sum()  # if they always went together
+    if len(sizes) == 1 or accuracy in (0, 1):
+        return fewest
+    variance = len(sizes) * (right - accuracy * sizes).var(ddof=1) / n**2
+    estimated = accuracy * (1 - accuracy) / max(variance, accuracy * (1 - accuracy) / n)
+    of_questions, of_theories = stats.t.isf(SIGNIFICANCE / 2, [n - 1, len(sizes) - 1])  # few tell the variance poorly
+    return max(fewest, estimated * (of_questions / of_theories) ** 2)
 
 
 def accuracy_by_depth(correct: np.ndarray, theories: np.ndarray, depths: np.ndarray) -> dict[str, Any]:

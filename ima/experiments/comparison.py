@@ -14,7 +14,7 @@ from typing import Any
 from ima.data import open_data
 from ima.data.resolving import data_files
 from ima.evaluation.plots import check_plot_file, comparison_figure, write_figure
-from ima.evaluation.run import chosen_rows
+from ima.evaluation.selection import chosen_rows
 from ima.experiments import formats
 from ima.experiments.entries import Planner
 from ima.experiments.options import FORMATS, CompareOptions

@@ -19,7 +19,7 @@ from ima.data.resolving import data_files
 from ima.evaluation.answerers import is_language_model, model_files
 from ima.evaluation.options import EvaluateOptions, ScoringOptions
 from ima.evaluation.predictions import SavedPredictions, is_predictions_file
-from ima.evaluation.run import chosen_rows
+from ima.evaluation.selection import chosen_rows
 from ima.experiments.cell import Cell, given_cell, plan_cell, scored_with
 from ima.experiments.contestants import Contestant, files_digest, find_embeddings, recipe_identity, start_identity
 from ima.experiments.options import CompareOptions

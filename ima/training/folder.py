@@ -13,6 +13,7 @@ from typing import Any
 import modeling_ima
 from deduction.errors import InputError
 from ima.cards.model_card import run_card
+from ima.evaluation.selection import record_theories
 from ima.support import output_folder
 from ima.support.files import check_outputs, write_json
 from ima.support.output_folder import MANIFEST, files_in, manifest, mark_as_ours, move_in, own_files
@@ -33,11 +34,13 @@ class RunFolder:
     path: Path
     work: Path  # where the run writes: `path`, or a folder inside it while an earlier run stands there
 
-    def begin(self, record: dict[str, Any]) -> None:
+    def begin(self, record: dict[str, Any], contexts: list[str], inherited: set[int]) -> None:
         if _record(self.work) and not (self.work / MANIFEST).exists():  # a stopped run of the first release
             code = files_in(Path(modeling_ima.__file__).parent, "*.py")
             mark_as_ours(self.work, files_in(self.work) & {*_CHECKPOINT, *code})
-        mark_as_ours(self.work, [])
+        with output_folder.staging(self.work) as new:
+            record_theories(new, contexts, inherited)
+            move_in(new, self.work, own_files(self.work))
         write_json(self.work / RECORD, record)
 
     @contextmanager

@@ -16,6 +16,7 @@ from deduction.errors import InputError
 from ima.data.resolving import Data, data_files, data_splits, open_data
 from ima.evaluation.report import result_text
 from ima.evaluation.scoring import Scorer
+from ima.evaluation.selection import trained_theories
 from ima.families.glove import archive_and_member
 from ima.families.recipes import Recipe
 from ima.families.registry import FAMILIES, ModelChoice, choose_model
@@ -72,7 +73,10 @@ def run_training(options: TrainOptions) -> Run:
             done_once(folder.settle)
             _fill_loaded_model(options, folder.path)
             return Run(folder.path, earlier)
-        return Run(folder.path, _train(options, folder, earlier))
+        record = _train(options, folder, earlier)
+        if options.has_loaded_model:
+            options.model.name_or_path = str(folder.path.absolute())  # where `evaluate` finds its theories
+        return Run(folder.path, record)
 
 
 def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | None) -> dict[str, Any]:
@@ -138,7 +142,9 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
         "mixed_precision": accelerator.mixed_precision,
         "versions": versions(),
     }
-    done_once(lambda: folder.begin(record))
+    is_new = not (choice.checkpoint or options.has_loaded_model)
+    inherited = set() if is_new else trained_theories(str(folder.work) if state else start)
+    done_once(lambda: folder.begin(record, data.train.contexts, inherited))
     log.info(
         f"Training {name} ({record['parameters']:,} parameters; embeddings: {record['embeddings']}) on "
         f"{len(data.train):,} questions with {record['supervision']}, steps {progress.step + 1} to {record['steps']}, "

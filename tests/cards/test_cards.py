@@ -169,7 +169,7 @@ def test_a_card_shows_every_scale_and_indexes_the_fullest(tmp_path):
 def test_the_ready_card_takes_only_results_of_its_own_weights(run, rows, save, tmp_path):
     ready = tmp_path / "cards" / "ima-fc"
     shutil.copytree(run, ready, ignore=shutil.ignore_patterns("run.json"))
-    ima("evaluate", "--model", run, "--dataset", rows, "--json", tmp_path / "scores.json")
+    ima("evaluate", "--model", run, "--dataset", rows, "--split", "train", "--json", tmp_path / "scores.json")
     for file in (tmp_path / "scores.json", run / "run.json"):
         adopt(file, ready.parent)
     card = reference_cards(ready.parent)["ima-fc"]

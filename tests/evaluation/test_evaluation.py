@@ -100,7 +100,7 @@ def test_intervals_resample_theories_not_questions():
 def test_the_metric_takes_probabilities_and_numbered_theories(kind):
     metric, rows = DepthAccuracy(keep_in_memory=True), {"references": [1, 1, 1, 1]}
     result = metric.compute(predictions=kind([0.9, 0.2, 0.6, 0.0]), theory_ids=kind([0, 0, 1, 1]), **rows)
-    assert (result["accuracy"], list(result["interval"])) == (0.5, [0.5, 0.5])
+    assert result["accuracy"] == 0.5 and result["interval"] == pytest.approx([0.0126, 0.9874], abs=1e-4)  # 1 of 2
     assert metric.compute(predictions=kind([2.0, 1.0]), references=[2, 1])["accuracy"] == 1
 
 

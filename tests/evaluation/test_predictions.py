@@ -44,11 +44,6 @@ def test_a_row_holds_all_that_an_analysis_needs_and_scores_as_its_model_did(save
     assert (again["by_depth"], again["paired_tests"]) == (result["by_depth"], result["paired_tests"])
 
 
-def test_a_limit_takes_the_first_questions(rows, tmp_path):
-    package.evaluate("prover", rows, limit=23, predictions=tmp_path / "answers.jsonl")
-    assert [row["id"] for row in read(tmp_path / "answers.jsonl")] == [row["id"] for row in read(rows)[:23]]
-
-
 @pytest.mark.parametrize(
     ("name", "text", "right"),
     [

@@ -60,6 +60,22 @@ def test_a_few_theories_that_all_agree_leave_doubt(right):
     assert found["interval"] == pytest.approx(list(binomtest(right, 5).proportion_ci()))
 
 
+@pytest.mark.parametrize("theories", [np.zeros(8), np.arange(8) // 2, np.arange(8)], ids=["one", "twins", "eight"])
+@pytest.mark.parametrize("correct", [np.arange(8) % 2, np.ones(8)], ids=["half", "all"])
+def test_eight_questions_leave_at_least_the_doubt_of_eight_coins(correct, theories):
+    low, high = accuracy_with_interval(correct.astype(bool), theories)["interval"]
+    coins = binomtest(int(correct.sum()), 8).proportion_ci()
+    assert low <= coins.low + 1e-9 and high >= coins.high - 1e-9
+
+
+@pytest.mark.parametrize("theories", [1, 3, 10, 100])
+def test_the_interval_holds_the_true_accuracy_nineteen_times_in_twenty(theories):
+    rng, index = np.random.default_rng(0), np.repeat(np.arange(theories), 10)
+    trials = (rng.random(len(index)) < rng.beta(2, 0.5, theories)[index] for _ in range(300))
+    intervals = [accuracy_with_interval(correct, index)["interval"] for correct in trials]
+    assert np.mean([low <= 0.8 <= high for low, high in intervals]) > 0.93
+
+
 def test_holms_correction_steps_down():
     assert holm([0.01, 0.04, 0.03, 0.005, 0.9]) == pytest.approx([0.04, 0.09, 0.09, 0.025, 0.9])
     assert holm([]) == []

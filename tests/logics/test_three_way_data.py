@@ -147,7 +147,7 @@ def test_a_classifier_trains_and_is_scored_with_three_labels(name, three, tmp_pa
     assert sum(result["confusion"][label][label] for label in result["confusion"]) == round(36 * result["accuracy"])
     assert "answered unknown" in (run.folder / "README.md").read_text()
     if steps > 1:
-        assert ima.evaluate(run, three).results[0]["accuracy"] == 1
+        assert ima.evaluate(run, three, split="train").results[0]["accuracy"] == 1
         assert [one.answer for one in ima.ask(ROWS[0][0], [row[1] for row in ROWS[:3]], run)] == [True, False, None]
         loaded = AutoModelForSequenceClassification.from_pretrained(run.folder)
         assert loaded.config.id2label == {0: "false", 1: "true", 2: "unknown"}

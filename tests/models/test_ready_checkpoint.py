@@ -148,7 +148,7 @@ def test_a_finished_run_replaces_it_with_its_record_and_card(run, rows, tmp_path
     card = ModelCard.load(cards / FOLDER.name / "README.md")
     assert "--dataset rows.jsonl" in card.text and "Not run for these weights" in card.text
 
-    ima.evaluate(run, rows, json=str(tmp_path / "scores.json"))
+    ima.evaluate(run, rows, split="train", json=str(tmp_path / "scores.json"))
     replace_ready(run, tmp_path / "scores.json", cards)
     assert ModelCard.load(cards / FOLDER.name / "README.md").data.eval_results
     pair = ["Bob is big."], ["Bob is red."]
