@@ -22,11 +22,8 @@ log = logging.getLogger(__name__)
 THEORIES_FILE = "trained_theories.json"
 
 
-def record_theories(folder: Path, contexts: Iterable[str], inherited: Collection[int]) -> None:
-    """`inherited` are those of the checkpoint that the run starts from."""
-    write_json(
-        folder / THEORIES_FILE, {"format_version": 1, "hashes": sorted({*inherited, *map(theory_hash, contexts)})}
-    )
+def record_theories(folder: Path, hashes: Iterable[int]) -> None:
+    write_json(folder / THEORIES_FILE, {"format_version": 1, "hashes": sorted(hashes)})
 
 
 def trained_theories(model: Any) -> set[int]:

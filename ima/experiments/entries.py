@@ -121,6 +121,8 @@ class Planner:
             varies = SEED in entry.model
             if not varies and "seeds" in self._options.given() and "seed" not in entry.options and _is_drawn(scoring):
                 varies, scoring = True, self._scoring(entry, names, {**entry.options, "seed": seed})
+                if "limit" in scoring and seed != self._options.seed:
+                    scoring["sample_seed"] = self._options.seed
             cell = given_cell(self._folder, kind, identity, model, self._tests)
             cells[seed if varies else None] = scored_with(cell, scoring, entry.options.get("limit"))
             if not varies:

@@ -168,7 +168,7 @@ def _notes(report: Report) -> Iterator[str]:
     for model in report["models"]:
         runs = [run for result in report["results"] if result["model"] == model["model"] for run in result["runs"]]
         limits = (own["limit"] for own in report["results"] if own["model"] == model["model"] and own["limit"])
-        said = [f"scored and tested on the first {limit:,} questions of a dataset" for limit in set(limits)]
+        said = [f"scored and tested on a sample of {limit:,} questions of a dataset" for limit in set(limits)]
         if model["training_data"]:
             names = (own["dataset"] + " (generated)" * (own["source"] == "generated") for own in model["training_data"])
             said.append(f"trained on {', '.join(names)}")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,8 +29,7 @@ def paired_tests(columns: Sequence[Column], rows: Sequence[Row]) -> dict[str, li
             if first.row.training_name != second.row.training_name:
                 continue
             if first.questions.sum() != second.questions.sum():
-                shared = min(first.questions.sum(), second.questions.sum())
-                first, second = (_on_first_questions(column, own.row, shared) for own in (first, second))
+                first, second = _on_shared_questions(column, [first.row, second.row])
             if np.array_equal(first.questions, second.questions):
                 test = compare_runs(first.right, second.right, first.questions)
                 between.append({"models": [first.row.label, second.row.label], **_place(column, first.row), **test})
@@ -60,13 +59,18 @@ def _runs(column: Column, rows: Sequence[Row]) -> Iterator[_Runs]:
             yield _Runs(row, right, np.array(kept[0]["questions"]), kept[0]["shortcut"])
 
 
-def _on_first_questions(column: Column, row: Row, count: int) -> _Runs:
+def _on_shared_questions(column: Column, rows: Sequence[Row]) -> Iterator[_Runs]:
     """Where one model has a limit of its own, both are tested on the questions that both were asked."""
-    assert column.rows is not None
-    right = []
-    for cell in row.shown_cells.values():
+
+    def answers_of(cell: Any) -> dict[tuple[str, str, str], bool]:
+        assert column.rows is not None
         with cell.predictions_file(column.rows.sha256).open(encoding="utf-8") as lines:
-            answers = list(map(json.loads, islice(lines, count)))
-        theories = theory_groups([Problem(answer["theory_id"], answer["context"], []) for answer in answers])
-        right.append(np.bincount(theories, [answer["correct"] for answer in answers]))
-    return _Runs(row, np.array(right), np.bincount(theories), None)
+            answers = (answer for answer in map(json.loads, lines) if not answer["perturbation"])
+            return {(answer["theory_id"], answer["context"], answer["id"]): answer["correct"] for answer in answers}
+
+    runs = [list(map(answers_of, row.shown_cells.values())) for row in rows]
+    shared = [key for key in runs[0][0] if all(key in run for of_row in runs for run in of_row)]
+    theories = theory_groups([Problem(theory, context, []) for theory, context, _ in shared])
+    for row, of_row in zip(rows, runs, strict=True):
+        right = [np.bincount(theories, [run[key] for key in shared]) for run in of_row]
+        yield _Runs(row, np.array(right), np.bincount(theories), None)

@@ -13,7 +13,7 @@ from typing import Any
 import modeling_ima
 from deduction.errors import InputError
 from ima.cards.model_card import run_card
-from ima.evaluation.selection import record_theories
+from ima.evaluation.selection import THEORIES_FILE, record_theories
 from ima.support import output_folder
 from ima.support.files import check_outputs, write_json
 from ima.support.output_folder import MANIFEST, files_in, manifest, mark_as_ours, move_in, own_files
@@ -34,13 +34,12 @@ class RunFolder:
     path: Path
     work: Path  # where the run writes: `path`, or a folder inside it while an earlier run stands there
 
-    def begin(self, record: dict[str, Any], contexts: list[str], inherited: set[int]) -> None:
+    def begin(self, record: dict[str, Any], theories: set[int]) -> None:
         if _record(self.work) and not (self.work / MANIFEST).exists():  # a stopped run of the first release
             code = files_in(Path(modeling_ima.__file__).parent, "*.py")
             mark_as_ours(self.work, files_in(self.work) & {*_CHECKPOINT, *code})
-        with output_folder.staging(self.work) as new:
-            record_theories(new, contexts, inherited)
-            move_in(new, self.work, own_files(self.work))
+        record_theories(self.work, theories)
+        mark_as_ours(self.work, [THEORIES_FILE])
         write_json(self.work / RECORD, record)
 
     @contextmanager
@@ -113,7 +112,7 @@ def _work_folder(path: Path, options: TrainOptions, inputs: list[Path]) -> Path:
         return path
     ours = _run_files(path)
     check_outputs([path / name for name in ours], inputs)
-    output_folder.refuse_to_replace(path, [RECORD, CARD, *_CHECKPOINT], ours)
+    output_folder.refuse_to_replace(path, [RECORD, CARD, THEORIES_FILE, *_CHECKPOINT], ours)
     if not ours and (path / "training_state").exists():
         raise InputError(f"{path} has a training_state that no run of ours wrote; choose another --output-dir")
     shutil.rmtree(path / _NEXT_RUN, ignore_errors=True)

@@ -13,6 +13,7 @@ import torch
 from accelerate.utils import DistributedType
 
 from deduction.errors import InputError
+from ima.audit.duplicates import theory_hash
 from ima.data.resolving import Data, data_files, data_splits, open_data
 from ima.evaluation.report import result_text
 from ima.evaluation.scoring import Scorer
@@ -144,7 +145,7 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
     }
     is_new = not (choice.checkpoint or options.has_loaded_model)
     inherited = set() if is_new else trained_theories(str(folder.work) if state else start)
-    done_once(lambda: folder.begin(record, data.train.contexts, inherited))
+    done_once(lambda: folder.begin(record, {*inherited, *map(theory_hash, data.train.contexts)}))
     log.info(
         f"Training {name} ({record['parameters']:,} parameters; embeddings: {record['embeddings']}) on "
         f"{len(data.train):,} questions with {record['supervision']}, steps {progress.step + 1} to {record['steps']}, "

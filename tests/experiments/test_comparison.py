@@ -112,12 +112,13 @@ def test_a_model_with_a_limit_of_its_own_is_tested_on_those_questions(answers):
         return [(test["difference"], test["uncorrected_p"]) for test in found.tests]
 
     some = answers("some.jsonl", 3)
+    sampled = package.evaluate(some, "depth1.jsonl", limit=13).results[0]["accuracy"]  # six pairs
     found = package.compare([f"{some},limit=13,name=costly", "prover", some], "depth1.jsonl")
-    assert [(own["n"], own["accuracy"]) for own in found.results] == [(13, 3 / 13), (18, 1), (18, 3 / 18)]
+    assert [(own["n"], own["accuracy"]) for own in found.results] == [(12, sampled), (18, 1), (18, 3 / 18)]
     assert leads(found)[:2] == [*leads(package.compare([some, "prover"], "depth1.jsonl", limit=13)), (0, 1)]
-    assert all(text in repr(found) for text in ("mentioned | 0.500 |", "questions | 18 |", "the first 13 questions"))
+    assert all(text in repr(found) for text in ("mentioned | 0.500 |", "questions | 18 |", "a sample of 12 questions"))
     [axes] = found.figure().axes
-    assert "first 13" in axes.get_legend().texts[0].get_text() and axes.get_xticklabels()[0].get_text() == "1\n18"
+    assert "12 questions" in axes.get_legend().texts[0].get_text() and axes.get_xticklabels()[0].get_text() == "1\n18"
 
 
 def test_nothing_is_scored_twice_and_all_that_changed_is(save, answers, work, tmp_path):

@@ -140,7 +140,7 @@ def test_a_server_that_is_silent_or_absent_is_named(endpoint, evaluate):
 def test_the_cache_serves_only_the_same_request(endpoint, evaluate, tmp_path):
     def new(**options):
         before = len(endpoint.bodies)
-        result = evaluate(limit=2, **options)
+        result = evaluate(limit=2, sample_seed=0, **options)
         assert result["accuracy"] == 1 and result["requests"]["new"] == len(endpoint.bodies) - before
         return result["requests"]["new"]
 
