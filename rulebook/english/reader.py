@@ -30,6 +30,7 @@ from rulebook.english.pieces import (
     with_named_amounts,
     with_plain_asides,
 )
+from rulebook.english.syntax import MARKS
 from rulebook.english.tokens import Token, name_key, tokens_of
 from rulebook.english.unread_words import SIGNS, unread_words
 
@@ -77,6 +78,8 @@ def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> 
         raise InputError(
             f'the sentence that starts "{start}" has {len(tokens)} words, over the limit of {MAX_WORDS}; split it'
         )
+    if mark := next((token.text for token in tokens if token.word in tuple(MARKS)), ""):
+        raise Unreadable(f'it has the sign "{mark}"; write that in words')
     return parses(_with_speaker(list(tokens)), number * _PLACES, is_question)
 
 

@@ -61,6 +61,7 @@ class Verb(NamedTuple):
 class Join(NamedTuple):
     connective: str  # "and", "or" or "xor"
     parts: tuple[Any, ...]
+    has_either: bool = False  # an "either ... or" that does not say whether both may hold
 
 
 class Not(NamedTuple):
@@ -73,7 +74,7 @@ class Clause(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """A fact is a rule with no conditions."""
+    """A fact is a rule with no conditions. A rule may stand for a clause of another."""
 
     main: Any
     conditions: tuple[Any, ...] = ()
@@ -81,6 +82,7 @@ class Rule(NamedTuple):
     otherwise: Any = None
     doubt: str = ""
     lifts: bool = False  # it says where an earlier rule does not apply
+    scope: Noun | None = None  # "For all voles, ..."
 
 
 GAP = Noun(-1, "gap")
@@ -90,6 +92,10 @@ INCLUDING = "including"  # a connective of the kinds that a kind is said to incl
 GAPPED = "\0gapped"  # the verb that "Ann scored 80, Bob 75" leaves out
 ECHO = Verb("")  # the "does" of "so does Bob"; its modal may say which auxiliary that was
 NUMBERED = "\0numbered"  # the rule that "rule 4" names
+# Tokens that stand for "but not both", "or both", "it is false that" and "implies that".
+MARKS = "^~¬→"
+NOT_BOTH, OR_BOTH, DENIED, IMPLIES = tuple(MARKS)
+THERE = ("there",)  # the subject that has whatever "there is"
 LABEL = "ordinal number"  # the 3 of "level 3"
 COMMANDED = "commanded"  # the mark of the subject that a command leaves out
 
@@ -131,6 +137,26 @@ def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
     return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)
 
 
+def start_of(tree: Any) -> int:
+    """The place of its first noun phrase."""
+    return min((node.at for node in nodes(tree) if isinstance(node, Noun) and node.at >= 0), default=10**9)
+
+
+def there_is(at: int, noun: Any) -> Clause:
+    return Clause(Noun(at, "name", THERE, text="there"), Verb("have", (noun,)))
+
+
+def with_place_as_owner(clause: Any) -> Clause | None:
+    """ "There is a fee for every dog" says that every dog has a fee."""
+    if not isinstance(clause, Clause) or not isinstance(clause.subject, Noun) or clause.subject.words != THERE:
+        return None
+    noun = clause.predicate.parts[0]
+    match noun.clauses[-1:] if isinstance(noun, Noun) else ():
+        case [Clause(_, Verb("be", ("for" | "on" | "in" | "at" | "against", Noun() | Join() as place)))]:
+            return Clause(place, Verb("have", (noun._replace(clauses=noun.clauses[:-1]),)))
+    return None
+
+
 def moved(tree: Any, by: int) -> Any:
     """Borrowed words stand after the sentence's own, so that their pronouns find its subject."""
 
@@ -145,7 +171,7 @@ def moved(tree: Any, by: int) -> Any:
 def each_verb(tree: Any, change: Callable[[Verb], Any]) -> Any:
     """Changes the verbs of a predicate, and not those of the clauses within it."""
     if isinstance(tree, Join):
-        return Join(tree.connective, tuple(each_verb(part, change) for part in tree.parts))
+        return tree._replace(parts=tuple(each_verb(part, change) for part in tree.parts))
     return Not(each_verb(tree.part, change)) if isinstance(tree, Not) else change(tree)
 
 

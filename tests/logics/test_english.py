@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import ima
 from deduction.layout import read_document
 from rulebook.three_way import ThreeWayBook
 
@@ -35,6 +36,10 @@ def answer(text, question, logic="classical"):
         ("Ada rows only if she swims. Ada swims.", "Ada rows.", None),
         ("Ada rows only if she swims. Ada does not swim.", "Ada rows.", False),
         ("Ada rows unless she is ill. Ada does not row.", "Ada is ill.", True),
+        ("Ada does not win until she trains. Ada does not train.", "Ada wins.", False),
+        ("Ada must pay. Whoever can pay is rich.", "Ada is rich.", None),
+        ("Ada must pay. Whoever must pay is poor.", "Ada is poor.", True),
+        ("Ada must not swim.", "Can Ada swim?", False),
         ("Only members vote. Ada votes.", "Ada is a member.", True),
         ("Only members vote. Ada is a member.", "Ada votes.", None),
         ("Everyone who either rows or sails (but not both) is fit. Ada rows. Ada sails.", "Ada is fit.", None),
@@ -205,7 +210,7 @@ def test_an_answer_that_rests_on_a_guess_or_a_gap_has_a_warning(text, question, 
         ("Everyone except Ada rows.", "Bo rows.", "two names are one"),
         ("Ada is Bo. Bo rows.", "Ada rows.", "two names are one"),
         ("Ada does not sing. Neither does Bo.", "Bo sings.", "was left out"),
-        ("Ada does not win until she trains. Ada does not train.", "Ada wins.", "inside a phrase"),
+        ("Ada can swim. Whoever swims is fit.", "Ada is fit.", "assumes"),
     ],
 )
 def test_english_that_says_more_or_less_than_its_formula_has_a_warning(text, question, warning):
@@ -243,3 +248,26 @@ def test_a_gap_that_cannot_change_the_answer_gives_no_warning():
 def test_forward_chaining_says_which_sentence_it_cannot_use():
     found = answer("Ada rows or sails. Ada does not row.", "Ada sails.", "open")
     assert found.status == "unknown" and "the classical logic can" in found.warnings[0]
+
+
+@pytest.mark.parametrize("logic", ["closed", "open", "classical"])
+@pytest.mark.parametrize(
+    ("text", "question", "expected"),
+    [
+        ("If someone is not tall and slim, they row. Ada is not tall. Ada is slim.", "Ada rows.", True),
+        ("Ada never rows or sails.", "Ada sails.", False),
+        ("Ada skates and has long hair.", "Ada skates.", True),
+        ("Ada is not ill. Ada rows unless ill.", "Ada rows.", True),
+        ("Being brave leads to having friends. Ada is brave.", "Ada has friends.", True),
+        ("Ada is both a vet and a cook.", "Ada is a cook.", True),
+    ],
+)
+def test_a_sentence_means_the_same_in_every_logic(text, question, expected, logic):
+    assert ima.ask(text, [question], logic=logic, strict=False)[0].answer is expected
+
+
+@pytest.mark.parametrize(
+    "text", ["Not all birds fly.", "It rains, or if Pip is a bird then Pip flies.", "Pip ¬ flies."]
+)
+def test_the_closed_world_withholds_what_only_the_classical_logic_can_hold(text):
+    assert ima.ask(f"Pip is a bird. {text}", ["Pip flies."])[0].status == "withheld"

@@ -110,6 +110,13 @@ def links(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], kinds: 
     return found
 
 
+def modal_links(phrases: Mapping[Key, Phrase], modals: Mapping[Key, Set[str]]) -> Iterator[Link]:
+    """ "Can swim" may be "swims". But who must pay may not be able to, so a phrase with two modals has no link."""
+    for key, own in modals.items():
+        if len(said := own - {""}) == 1:
+            yield from _same(phrases[key]._replace(modal=min(said)), phrases[key])
+
+
 def loose_ends(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], in_rules: Set[Key]) -> Iterator[Link]:
     """A phrase that stands in one sentence only may be another with a word more or less.
 

@@ -1,5 +1,6 @@
 """From a tree to a formula: what each pronoun stands for, and how far each quantifier reaches."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -23,6 +24,7 @@ from rulebook.english.lexicon import personhood
 
 X, Y = Variable("?x"), Variable("?y")
 _ONLY_WEATHER = LISTS["weather"]
+_MODALS = {"can": "able to", "must": "bound to", "should": "supposed to"}
 _CONDITIONALS = ("if", "fi", "iff")
 
 
@@ -35,6 +37,7 @@ class Vocabulary:
 
     def __init__(self, trees: Iterable[Tree]) -> None:
         self.phrases: dict[Key, Phrase] = {}
+        self.modals: defaultdict[Key, set[str]] = defaultdict(set)  # that each phrase stands with
         self.names: dict[Key, Name] = {}
         self.circumstances: set[Key] = set()  # what the "it" of "if it is late" is said to be
         # The verbs that some sentence gives "someone" or "them" as an object. Only these need their objects told apart.
@@ -46,7 +49,8 @@ class Vocabulary:
             if isinstance(leaf, Name):
                 self.name(leaf.words)
             elif isinstance(leaf, Phrase):
-                self.phrases.setdefault(leaf.key, leaf)
+                self.phrases.setdefault(leaf.key, Phrase(leaf.words))
+                self.modals[leaf.key].add(leaf.modal)
                 if _has_open_object(leaf):
                     verb = Phrase(leaf.words[:-1])
                     self._relations.setdefault(verb.key, _third_person(verb.words))
@@ -56,7 +60,9 @@ class Vocabulary:
         return " ".join(self.names.setdefault(name.key, name).words)
 
     def atom(self, subject: str, phrase: Phrase) -> Atom:
-        words = self.phrases.setdefault(phrase.key, phrase).words
+        words = self.phrases.setdefault(phrase.key, Phrase(phrase.words)).words
+        if phrase.modal:
+            return Atom(subject, IS, " ".join((_MODALS[phrase.modal], *words)))
         for end in range(len(words) - 1, 0, -1) if self._relations else ():
             if (verb := self._relations.get(Phrase(words[:end]).key)) and words[end - 1] not in ("a", "an", "the"):
                 return Atom(subject, verb, self.name(words[end:]))

@@ -18,14 +18,14 @@ from rulebook.english.classical.doubts import (
     hidden_logic,
     qualifies_the_last,
 )
-from rulebook.english.classical.links import links, loose_ends, roots
+from rulebook.english.classical.links import links, loose_ends, modal_links, roots
 from rulebook.english.classical.meaning import Interpreter, Unresolved, Vocabulary, generalised
 from rulebook.english.classical.objects import alike, misspelt_names, object_links, short_names
-from rulebook.english.classical.rewrites import NOT_BOTH, OR_BOTH
 from rulebook.english.classical.skeletons import MAX_WORDS, Skeleton, skeletons
 from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Scope, Some, Tree, leaves, whoever
 from rulebook.english.classical.words import Key, logical_tokens, words_key
 from rulebook.english.grammar.chart import Unreadable
+from rulebook.english.syntax import NOT_BOTH, OR_BOTH
 
 FORCED = "its wording is unusual"
 _NEW_PHRASE = 1.2  # what a phrase adds to a reading's cost if no other sentence has it
@@ -261,7 +261,10 @@ class Text:
             premises.append(Premise(formula, None, f"{' '.join(short.words)} is {' '.join(name.words)}"))
         for tree in list(object_links(vocabulary.phrases, vocabulary.names)):
             premises.append(Premise(Interpreter(vocabulary, None).formula(tree), None))
-        for condition, conclusion, is_sure in links(vocabulary.phrases, places, kinds, idle):
+        for condition, conclusion, is_sure in (
+            *links(vocabulary.phrases, places, kinds, idle),
+            *modal_links(vocabulary.phrases, vocabulary.modals),
+        ):
             formula = Interpreter(vocabulary, None).formula(whoever(condition, conclusion))
             premises.append(Premise(formula, None, "" if is_sure else write_formula(formula)))
         for link in loose_ends(vocabulary.phrases, places, in_rules) if len(self.parses) >= _LONG_TEXT else ():

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 
 from deduction.logical_form import Quantity
 from rulebook.english import syntax
-from rulebook.english.classical.grammar import STRAY_WORD, Connectives
 from rulebook.english.classical.owners import said_of_owners
-from rulebook.english.classical.rewrites import NOT_BOTH, OR_BOTH
 from rulebook.english.classical.trees import (
     Clause,
     Joined,
@@ -24,11 +22,12 @@ from rulebook.english.classical.trees import (
     denied,
     leaves,
 )
+from rulebook.english.classical.verbatim import STRAY_WORD, Verbatim
 from rulebook.english.classical.words import LISTS, Key, Words, logical_tokens, noun_key
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.grammar.predicates import NEVER
 from rulebook.english.lexicon import AUXILIARIES, PLURAL, PREPOSITIONS, SINGULAR, entry, inflected
-from rulebook.english.syntax import Amount, Join, Not, Noun, Quality, Verb
+from rulebook.english.syntax import Amount, Join, Not, Noun, Quality, Rule, Verb
 from rulebook.english.tokens import Token
 
 MAX_WORDS = 150
@@ -71,8 +70,10 @@ def skeletons(sentence: str, is_question: bool, recurring: frozenset[Key] = froz
             token.word == "either" for token in tokens
         )
         with suppress(RecursionError, Unreadable):
-            for cost, tree in Connectives(variant, recurring).whole(is_question):
+            for cost, tree in Verbatim(variant, recurring).whole(is_question):
                 with suppress(Unreadable):
+                    if any(map(_needs_context, syntax.nodes(tree))):
+                        continue
                     skeleton = _with_either(_statement(tree)) if lacks_either else _statement(tree)
                     skeleton = _about_some(skeleton) if _opens_with_some(variant) else skeleton
                     is_forced = cost > 2 * STRAY_WORD + 0.3 * len(tokens) or price >= _FORCED
@@ -159,21 +160,62 @@ def _with_either(tree: Any) -> Any:
     return tree
 
 
+def _needs_context(node: Any) -> bool:
+    """Whether it leaves something to other clauses, as "so does Bob" and "all four" do."""
+    if isinstance(node, Noun):
+        return node.det in ("two", "group") or node.mark in (syntax.COMMANDED, "elided")
+    if isinstance(node, Verb):
+        return not node.lemma[:1].isalnum()
+    return isinstance(node, Rule) and bool(node.doubt)
+
+
 def _connected(tree: Join | Not, each: Any) -> Tree:
     if isinstance(tree, Not):
         return denied(each(tree.part))
-    parts = tuple(map(each, tree.parts))
-    if tree.connective in (NOT_BOTH, OR_BOTH):
-        if not isinstance(parts[0], Joined) or parts[0].connective not in ("or", "either"):
-            raise Unreadable(_NOT_FOUND)
-        return parts[0]._replace(connective="xor" if tree.connective == NOT_BOTH else "or")
-    if not parts:
+    if not tree.parts or tree.connective == syntax.INCLUDING:
         raise Unreadable(_NOT_FOUND)
-    return Joined(tree.connective, parts) if parts[1:] else parts[0]
+    parts = tuple(map(each, tree.parts))
+    return Joined("either" if tree.has_either else tree.connective, parts) if parts[1:] else parts[0]
+
+
+def _kind_of(noun: Any) -> Some:
+    if not isinstance(noun, Noun | Join) or not isinstance(some := _subject(noun, is_kind=True), Some):
+        raise Unreadable(_NOT_FOUND)
+    return some
+
+
+def _rule(rule: Rule) -> Tree:
+    """Its parts keep the order of the text, so that a pronoun follows what it stands for."""
+
+    def linked(connective: str, condition: Any, tree: Tree) -> Tree:
+        if syntax.start_of(condition) < syntax.start_of(rule.main):
+            return Joined(connective, (_statement(condition), tree))
+        return Joined({"if": "fi", "fi": "if"}.get(connective, connective), (tree, _statement(condition)))
+
+    tree = _statement(rule.main)
+    required = rule.required.parts if rule.required else ()
+    for one in required:
+        tree = linked("iff" if one in rule.conditions else "fi", one, tree)
+    conditions = [one for one in rule.conditions if one not in required and one != Join("and", ())]
+    for condition in reversed(conditions):
+        tree = linked("if", condition, tree)
+    if rule.otherwise and rule.conditions:
+        other = Joined("if", (denied(_statement(Join("and", rule.conditions))), _statement(rule.otherwise)))
+        tree = Joined("and", (tree, other))
+    return Scope(_kind_of(rule.scope), tree) if rule.scope else tree
 
 
 def _statement(tree: Any) -> Tree:
+    if isinstance(tree, Rule):
+        return _rule(tree)
+    if type(tree) is tuple:
+        return _connected(Join("and", tree), _statement)
     if isinstance(tree, syntax.Clause):
+        if isinstance(tree.subject, Noun) and tree.subject.words == syntax.THERE:
+            if not isinstance(tree.predicate, Verb) or len(tree.predicate.parts) != 1:
+                raise Unreadable(_NOT_FOUND)
+            some = _kind_of(tree.predicate.parts[0])
+            return Clause(some._replace(quantifier="no" if some.quantifier == "no" else "some"), None)
         if turned := _turned(tree):
             return turned
         who = _subject(tree.subject)
@@ -189,16 +231,6 @@ def _statement(tree: Any) -> Tree:
         if is_someone and isinstance(said, Joined) and said.connective in ("either", "xor"):
             who = Some("a")  # "Someone is either in or out"
         return Clause(who, said)
-    if isinstance(tree, Join) and tree.connective in ("for", "there", "only"):
-        first = tree.parts[0]
-        some = _subject(first.subject if tree.connective == "only" else first, is_kind=True)
-        if not isinstance(some, Some):
-            raise Unreadable(_NOT_FOUND)
-        if tree.connective == "only":
-            return Clause(some._replace(quantifier="only"), _said(first.predicate))
-        if tree.connective == "for":
-            return Scope(some, _statement(tree.parts[1]))
-        return Clause(some._replace(quantifier="no" if some.quantifier == "no" else "some"), None)
     joined = _connected(tree, _statement)
     if isinstance(joined, Joined) and joined.connective in ("either", "xor"):
         first, *others = joined.parts
@@ -333,19 +365,21 @@ def _clauses(clauses: Sequence[Any]) -> Tree:
 
 
 def _said(tree: Any) -> Tree:
-    """Tense and modal verbs carry no meaning."""
+    """Tense carries no meaning."""
     if not isinstance(tree, Verb):
         return _connected(tree, _said)
     if tree == syntax.ECHO or tree == Verb("be"):
         raise Unreadable("it leaves a verb to be understood")
     if tree.modal == NEVER:
-        return denied(_said(tree._replace(modal="")))
+        return denied(_with_modal(_said(tree._replace(modal="")), "can"))
+    if tree.modal:
+        return _with_modal(_said(tree._replace(modal="")), tree.modal)
     for place, part in enumerate(tree.parts):
 
         def with_part(other: Any, place: int = place) -> Tree:
             return _said(tree._replace(parts=(*tree.parts[:place], other, *tree.parts[place + 1 :])))
 
-        if isinstance(part, Join) and part.connective == "or":
+        if isinstance(part, Join) and part.connective == "or" and not part.has_either:
             first, *others = part.parts
             if tree.parts[place - 1 : place] == ("without",):
                 return _connected(part._replace(connective="and"), with_part)
@@ -397,6 +431,12 @@ def _said(tree: Any) -> Tree:
     return Phrase(words)
 
 
+def _with_modal(said: Tree, modal: str) -> Tree:
+    if isinstance(said, Joined):
+        return said._replace(parts=tuple(_with_modal(part, modal) for part in said.parts))
+    return said._replace(modal=modal) if isinstance(said, Phrase) else said
+
+
 def _is_a_place(clause: Any) -> bool:
     """ "An expert in law" is not just an expert who is in law."""
     verb = getattr(clause, "predicate", None)
@@ -421,7 +461,7 @@ def _pieces(tree: Any) -> Iterator[str]:
         yield tree.text
     elif isinstance(tree, Join):
         for place, part in enumerate(tree.parts):
-            yield from [tree.connective.replace("either", "or")] * bool(place) + list(_pieces(part))
+            yield from [tree.connective] * bool(place) + list(_pieces(part))
     elif isinstance(tree, Not):
         yield from ("not", *_pieces(tree.part))
     elif isinstance(tree, tuple):

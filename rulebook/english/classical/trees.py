@@ -8,9 +8,10 @@ from rulebook.english.lexicon import entry
 
 
 class Phrase(NamedTuple):
-    """A property: a verb in its plain form, and the words after it."""
+    """A property: a verb in its plain form, and the words after it. Its key is the same with any modal."""
 
     words: Words
+    modal: str = ""  # "can", "must" or "should"
 
     @property
     def key(self) -> Key:

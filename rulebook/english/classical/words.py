@@ -1,11 +1,11 @@
-"""A sentence's tokens, and the keys of phrases."""
+"""A sentence's tokens, with one wording for each logical word, and the keys of phrases."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from deduction.word_lists import read_lists
-from rulebook.english.classical.rewrites import rewritten
 from rulebook.english.lexicon import entry
+from rulebook.english.syntax import MARKS
 from rulebook.english.tokens import Token, tokens_of
 
 Words = tuple[str, ...]
@@ -27,6 +27,31 @@ _AGREEING = {
 }
 
 
+@cache
+def _paraphrases() -> list[tuple[re.Pattern[str], str]]:
+    tables = read_lists("paraphrases", "rulebook.english")
+    parts: dict[str, str] = {}
+
+    def expanded(pattern: str) -> str:
+        return re.sub(r"<([a-z_]+)>", lambda name: parts[name[1]], pattern)
+
+    for name, pattern in tables["parts"]:
+        parts[name] = expanded(pattern)
+    pairs = (pair for group in tables["rewrites"].values() for pair in group)
+    return [(re.compile(expanded(pattern), re.IGNORECASE), replacement) for pattern, replacement in pairs]
+
+
+def _paraphrased(sentence: str) -> str:
+    text = " ".join(re.sub(f"[{re.escape(MARKS)}]", " _ ", sentence).replace("’", "'").split()).rstrip(".!? ")
+    if re.match(r"(?i)for (?:all|every|any|each) x\b", text):
+        text = re.sub(r"\b[xX]\b", "it", re.sub(r"(?i)^for \w+ x\b", "for everything", text))
+    text = re.sub(r'["“]([A-Z]\w*(?: \w+){1,6})["”]', lambda title: title[1].title().replace(" ", "-"), text)
+    for pattern, replacement in _paraphrases():
+        text, count = pattern.subn(replacement, text)
+        text = " ".join(text.split()) if count else text
+    return text
+
+
 def _too(found: re.Match[str]) -> str:
     """It says something in "is too tall", and nothing in "sings and dances too"."""
     word = found[1]
@@ -37,7 +62,7 @@ def _too(found: re.Match[str]) -> str:
 
 @lru_cache(maxsize=2**13)
 def logical_tokens(sentence: str) -> tuple[Token, ...]:
-    text = re.sub(r" too\b(?= ?([a-z]*))", _too, rewritten(sentence))
+    text = re.sub(r" too\b(?= ?([a-z]*))", _too, _paraphrased(sentence))
     kept = (token for token in tokens_of(text) if token.is_name or token.word not in LISTS["fillers"])
     return tuple(Token("with", "with") if token.word == "alongside" else token for token in kept)
 

@@ -169,12 +169,12 @@ class Amounts(Chart):
                 (own, value), *_ = amount.tests
                 if own == "=":
                     by_unit = self._measure(start - 2, value)
-                    cost += 2.5 * (self.words[at] == "after" and bool(amount.noun) and self.has_discourse)
+                    cost += 2.5 * (self.words[at] == "after" and bool(amount.noun))
                     said = amount._replace(tests=((order, value),), is_exact=order == "=")
                     yield cost - 0.2, end, said._replace(measure=amount.measure or by_unit)
             for cost, end, other in self.noun(start) if self.words[at] != "only" else ():
                 is_other = self.words[start - 1] == "than" and other.det in ("that", "the", "pronoun") and not measure
-                if other.owner is not None or (is_other and self.has_discourse):  # "more than their limit"
+                if other.owner is not None or (is_other):  # "more than their limit"
                     yield (
                         cost + (0.0 if self.words[start - 1] in ("than", "least", "most", "as") else 0.7),
                         end,

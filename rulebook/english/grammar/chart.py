@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulebook.english.lexicon import CLOSED
-from rulebook.english.syntax import Join, Not
+from rulebook.english.syntax import NOT_BOTH, OR_BOTH, Join, Not, Noun, Verb
 from rulebook.english.tokens import Token
 
 Parse = tuple[float, int, Any]  # the cost, the place after it, and the tree
@@ -14,7 +14,16 @@ Parses = Iterator[Parse]
 MAX_STEPS = 40_000
 _KEPT = 7  # for each span
 _BEAM = 4.5
-_ONE_STEP_MORE = 0.05
+_OPENERS = {"either": "or", "neither": "or", "both": "and"}
+
+
+class _Path(NamedTuple):
+    """The start of a list. Each joint is ",", "and", "or", ",and" or ",or"."""
+
+    cost: float
+    end: int
+    trees: tuple[Any, ...]
+    joints: tuple[str, ...]
 
 
 class Unreadable(Exception):
@@ -50,8 +59,6 @@ def rule(method: Callable[..., Iterable[Parse]]) -> Callable[..., list[Parse]]:
 
 
 class Chart:
-    has_discourse = True  # whether `discourse` will fill in what a tree leaves to other clauses
-
     def __init__(self, tokens: Sequence[Token], offset: int = 0) -> None:
         self.tokens, self.size, self.offset = tokens, len(tokens), offset
         # A name is no word of the grammar, whatever it spells.
@@ -71,47 +78,76 @@ class Chart:
     def text(self, start: int, end: int) -> str:
         return " ".join([token.text for token in self.tokens[start:end]]).replace(" '", "'")
 
-    def joined(self, at: int, item: Callable[..., list[Parse]], *more: Any) -> Parses:
+    def joined(self, at: int, item: Callable[..., list[Parse]], *more: Any) -> list[Parse]:
         """One item, or several with commas, "and" and "or"."""
-        if self.words[at] in ("either", "both", "neither"):
-            yield from self._joined(at, self.words[at], item, more)
-            if not self.has_discourse or item.__name__ != "clause":
-                yield from item(at, *more)
-                return
-        yield from self._joined(at, "", item, more)
+        return self._list(at, "", item, more)
 
-    def _joined(self, at: int, opener: str, item: Callable[..., list[Parse]], more: tuple[Any, ...]) -> Parses:
-        paths: list[tuple[float, int, tuple[Any, ...], tuple[str, ...]]]
-        paths = [(cost, end, (tree,), ()) for cost, end, tree in item(at + bool(opener), *more)]
+    def _member(self, at: int, item: Callable[..., list[Parse]], more: tuple[Any, ...]) -> list[Parse]:
+        """One item, or a list that a word of its own opens."""
+        opener = self.words[at]
+        return item(at, *more) + self._list(at + 1, opener, item, more) if opener in _OPENERS else item(at, *more)
+
+    @rule
+    def _list(self, at: int, opener: str, item: Callable[..., list[Parse]], more: tuple[Any, ...]) -> Parses:
+        paths = [_Path(cost, end, (tree,), ()) for cost, end, tree in self._member(at, item, more)]
         while paths:
-            longer = []
-            for cost, end, trees, joints in paths:
-                if not joints and not opener:
-                    yield cost, end, trees[0]
-                elif {*joints} == {","} and self.has_discourse and item.__name__ in ("clause", "predicate", "after_is"):
-                    if not {"if", "when", "unless"}.intersection(self.words[:at]):  # there a comma may be "or"
-                        yield cost + 2.5, end, Join("and", trees)  # "Ann is 9, Bob 7"
-                elif joints and joints[-1] != ",":
-                    if opener == "either" and (self.says(at_but := self.past(end, ","), "but", "not", "both")):
-                        yield cost, at_but + 3, Join("xor", trees)
-                    for extra, tree in _grouped(trees, joints):
-                        yield cost + extra - 0.3 * bool(opener), end, Not(tree) if opener == "neither" else tree
-                start = self.past(end, ",")
+            longer: dict[int, list[_Path]] = {}
+            for path in paths:
+                for cost, tree in self._closed(at, opener, item.__name__, path):
+                    yield from self._marked(cost, path.end, tree)
+                start = self.past(path.end, ",")
                 word = {"but": "and", "nor": "or"}.get(self.words[start], self.words[start])
-                joint = "," * (start > end) + (word if word in ("and", "or") else "")
-                excepts = self.words[start] == "but" and self.words[start + 1] != "no"  # "all but juniors"
-                excepts = excepts and self.has_discourse and item.__name__ == "noun"
-                if joint and not excepts and (self.words[start] != "nor" or opener == "neither"):
-                    for extra, stop, tree in item(start + (joint != ","), *more):
-                        extra += 0.9 * (
-                            joint[1:] == "and" and not joints and item.__name__ == "noun"
-                        )  # "A, and B" joins clauses
-                        extra += 2.0 * (joint == ",and" and "and" in joints and item.__name__ == "noun")
-                        longer.append((cost + extra + _ONE_STEP_MORE, stop, (*trees, tree), (*joints, joint)))
-            best: dict[int, list[Any]] = {}
-            for path in sorted(longer, key=itemgetter(0)):
-                best.setdefault(path[1], []).append(path)
-            paths = [path for own in best.values() for path in own[:_KEPT]]
+                joint = "," * (start > path.end) + (word if word in ("and", "or") else "")
+                is_noun = item.__name__ == "noun"
+                excepts = is_noun and self.words[start] == "but" and self.words[start + 1] != "no"  # "all but juniors"
+                if not joint or excepts or (self.words[start] == "nor" and opener != "neither"):
+                    continue
+                cost = path.cost + 0.05
+                if is_noun and joint == ",and":  # which rather joins clauses
+                    cost += 2.0 if "and" in path.joints else 0.9 * (not path.joints)
+                for extra, end, tree in self._member(start + (joint != ","), item, more):
+                    longer.setdefault(end, []).append(
+                        _Path(cost + extra, end, (*path.trees, tree), (*path.joints, joint))
+                    )
+            paths = [path for own in longer.values() for path in sorted(own, key=itemgetter(0))[:_KEPT]]
+
+    def _closed(self, at: int, opener: str, item: str, path: "_Path") -> Iterator[tuple[float, Any]]:
+        """The trees of a list that ends here."""
+        if not path.joints:
+            yield from [] if opener else [(path.cost, path.trees[0])]
+        elif {*path.joints} == {","}:  # "Ann is 9, Bob 7". After "if", a comma may be "or".
+            if item in ("clause", "predicate", "after_is") and {"if", "when", "unless"}.isdisjoint(self.words[:at]):
+                yield from [] if opener else [(path.cost + 2.5, Join("and", path.trees))]
+        elif path.joints[-1] != ",":
+            for cost, tree in _grouped(path.trees, path.joints):
+                if not opener:
+                    yield path.cost + cost, tree
+                elif tree.connective == _OPENERS[opener]:
+                    tree = Not(tree) if opener == "neither" else tree._replace(has_either=opener == "either")
+                    yield path.cost + cost - 0.3 + 0.4 * (self.words[path.end] == "and" and opener != "both"), tree
+
+    def _marked(self, cost: float, at: int, tree: Any) -> Parses:
+        """The tree, and with "but not both" or "or both" after it."""
+        yield cost, at, tree
+        mark, end = self.words[at], at + 1
+        if self.says(start := self.past(at, ","), "but", "not", "both"):
+            mark, end = NOT_BOTH, start + 3
+        if mark in (NOT_BOTH, OR_BOTH) and (choice := _as_choice(tree, "xor" if mark == NOT_BOTH else "or")):
+            cost -= 0.1 * (isinstance(tree, Join) and tree.has_either)
+            yield from ((cost, stop, choice) for stop in {end, self.past(end, ",")})
+
+
+def _as_choice(tree: Any, connective: str) -> Any:
+    """With this connective in place of its "or". None if it has no "or"."""
+    if isinstance(tree, Join) and tree.connective == "or":
+        return Join(connective, tree.parts)
+    if isinstance(tree, Noun) and tree.others:
+        kinds = (tree._replace(words=words, others=(), text=" ".join(words)) for words in (tree.words, *tree.others))
+        return Join(connective, tuple(kinds))
+    for at, part in enumerate(tree.parts) if isinstance(tree, Verb) else ():
+        if choice := _as_choice(part, connective):
+            return tree._replace(parts=(*tree.parts[:at], choice, *tree.parts[at + 1 :]))
+    return None
 
 
 def _grouped(trees: tuple[Any, ...], joints: tuple[str, ...]) -> Iterator[tuple[float, Any]]:

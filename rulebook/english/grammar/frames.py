@@ -1,15 +1,17 @@
 """Sentences whose rule is not about their subject: commands, causes, and what it takes to do something."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rulebook.english.grammar.chart import Parses, rule
-from rulebook.english.grammar.nouns import SUBJECT, is_people
+from rulebook.english.grammar.nouns import AFTER_IS, SUBJECT, is_people
 from rulebook.english.grammar.predicates import NEVER, Predicates
 from rulebook.english.lexicon import LISTS, PLURAL, entry, inflected, personhood
 from rulebook.english.syntax import COMMANDED, Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, each_verb, leaves
 
 _CAUSES = {verb: modal for modal, verbs in LISTS["causes"].items() for verb in verbs}
 _BEFORE_CONDITION = ("if", "when", "once", "unless", "after", "provided", "and", "or")
+_LINKS = [(tuple(phrase.split()), link) for link, phrases in LISTS["gerund_links"].items() for phrase in phrases]
 _HOLDERS = {("holder",), ("owner",), ("bearer",)}
 
 
@@ -32,7 +34,7 @@ class Frames(Predicates):
 
     def after_denial(self, at: int, main: Any) -> Parses:
         """ "Is not paid without a receipt", "may not leave before they have paid"."""
-        if not self.has_discourse or not isinstance(main, Clause):
+        if not isinstance(main, Clause):
             return
         verbs = leaves(main.predicate)
         if isinstance(main.predicate, Not) or getattr(main.subject, "det", "") == "no" or next(verbs).modal == NEVER:
@@ -111,9 +113,9 @@ class Frames(Predicates):
             return
         for cost, middle, means in self._means(at):
             is_doing = self.words[at].endswith("ing")
-            if self.words[middle] == "means" and (is_doing or self.has_discourse):
+            if self.words[middle] == "means":
                 for extra, end, clause in self.clause(self.past(middle + 1, "that")):
-                    yield cost + extra - 0.5 * self.has_discourse, end, Rule(clause, (Clause(self._it(end), means),))
+                    yield cost + extra - 0.5, end, Rule(clause, (Clause(self._it(end), means),))
             forms = entry(self.words[middle]).verbs if self.open[middle] else {}
             if (lemma := (forms.get("s") or forms.get("base") or (0, ""))[1]) not in _CAUSES:
                 continue
@@ -130,6 +132,40 @@ class Frames(Predicates):
                 anyone = Noun(self.offset + at - 1, "any")
                 for extra, end, verb in self._completed(middle + 1, lemma):
                     yield cost + extra - 0.6, end, Rule(Clause(anyone, verb), (Clause(self._it(end), means),))
+
+    def by_gerunds(self, at: int) -> Parses:
+        """ "Being kind means having friends", "Ann being shy rules out singing"."""
+        if not any(word.endswith("ing") for word in self.words[at : at + 4]):
+            return
+        named = [(self.past(end, "'s"), name) for _, end, name in self.name(at) if self.tokens[at].text.istitle()]
+        for start, who in ((at, None), *named):
+            for cost, middle, cause in self.joined(start, self.action, "ing"):
+                middle = self.past(self.past(middle, ","), "will", "can")
+                for words, link in (one for one in _LINKS if self.says(middle, *one[0])):
+                    for extra, end, (subject, said) in self._effect(middle + len(words)):
+                        first = Clause(who or subject or Noun(self.offset + at, "a", text="someone"), cause)
+                        second = Not(said) if link == "excludes" else said
+                        if link == "requires":
+                            yield cost + extra - 2.0, end, rule_of(first, [("only", second)])
+                        else:
+                            yield cost + extra - 2.0, end, rule_of(second, [(link.replace("excludes", "if"), first)])
+                        if link == "excludes" and self.says(end, ",", "and", "one", "holds"):
+                            yield cost + extra - 3.0, end + 4, rule_of(second, [("iff", first)])
+
+    @rule
+    def _effect(self, at: int) -> Parses:
+        """What a gerund leads to, after the name that it is about, if it has one."""
+        they = self._it(at)
+        for cost, end, said in self.joined(at, self.action, "ing"):
+            yield cost - 0.5, end, (None, Clause(they, said))
+        for cost, end, noun in self.nouns(at, AFTER_IS) if self.words[at - 1] != "requires" else ():
+            yield cost + 2.0, end, (None, Clause(they, Verb("have", (noun,))))  # "leads to success"
+        for cost, middle, who in self.owned(at) if self.words[at - 1] in ("for", "helps", "causes", "leads") else ():
+            for extra, end, said in self.joined(self.past(middle, "to"), self.action, "base"):
+                yield cost + extra, end, (None if who.det == "pronoun" else who, Clause(they, said))
+        for cost, end, said in self.joined(self.past(at, "that"), self.clause) if self.words[at - 1] != "means" else ():
+            who = next((one.subject for one in leaves(said) if isinstance(one, Clause)), None)
+            yield cost, end, (who if isinstance(who, Noun) and who.det == "name" else None, said)
 
     def by_several(self, at: int) -> Parses:
         """ "If two directors sign it" as "if it is signed by two directors"."""
@@ -174,6 +210,13 @@ class Frames(Predicates):
             for extra, end, clause in self.clause(self.past(middle, ",")):
                 if all(verb.modal == "must" or verb.lemma == "need" for verb in leaves(clause.predicate)):
                     yield cost + extra - 0.5, end, requirement(clause, aim, self._it(end))
+
+
+def rule_of(main: Any, provisos: Sequence[tuple[str, Any]]) -> Rule:
+    """Each proviso is "if", "only" or "iff", with its tree."""
+    required = [tree for kind, tree in provisos if kind != "if"]
+    conditions = tuple(tree for kind, tree in provisos if kind != "only")
+    return Rule(main, conditions, Join("and", tuple(required)) if required else None)
 
 
 def requirement(clause: Clause, aim: Any, it: Noun) -> Rule:

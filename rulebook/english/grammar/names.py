@@ -76,9 +76,7 @@ class Names(Amounts):
                 if self.words[place] == "of" and self.open[place + 1]:
                     for extra, end, rest in self.nominal(place + 1):
                         last = entry(rest[-1])
-                        extra += 1.2 * (
-                            self.has_discourse and last.number == PLURAL and personhood(last.singular) > 0.7
-                        )
+                        extra += 1.2 * (last.number == PLURAL and personhood(last.singular) > 0.7)
                         yield head + extra + 0.1, end, (*words, "of", *rest)
             takes_object = "ing" in own.verbs and place < self.size and not token.is_name
             takes_object = takes_object and (self.tokens[place].is_name or entry(self.words[place]).number == PLURAL)
@@ -86,7 +84,7 @@ class Names(Amounts):
             follows_noun = follows_noun and ((own.describes and own.noun > 1) or takes_object)
             cost += 0.3 if token.is_name else own.modifier + 1.0 * follows_noun
             cost += 2.0 * (token.word in LISTS["numbers"][2:])
-            cost += 1.0 * (place == 1 and own.noun == 0.2 and " " not in token.word and self.has_discourse)  # a name
+            cost += 1.0 * (place == 1 and own.noun == 0.2 and " " not in token.word)  # a name
             before = own
 
     @rule
@@ -138,7 +136,7 @@ class Names(Amounts):
         is_verb = own.verbs.get("base", (1.0,))[0] < 0.4
         is_modifier = following.number == PLURAL and following.noun < 0.5 and self.open[1]  # "Water samples"
         odd = is_modifier * (1.5 if own.describes else 0.7 * (own.noun == 0))
-        return self.has_discourse * (1.0 * is_verb + odd)
+        return 1.0 * is_verb + odd
 
     def _named(self, at: int, start: int, end: int) -> Noun:
         tokens = self.tokens[start:end]

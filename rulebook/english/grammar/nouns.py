@@ -121,7 +121,7 @@ class Nouns(Names):
                 odd = (
                     2.0 * (words == (mark,))
                     + (1.2 if is_repeated else 0.0) * (mark != own)
-                    + (1.3 if self.has_discourse and det == "a" and self.words[0] != "if" else 0.5)
+                    + (1.3 if det == "a" and self.words[0] != "if" else 0.5)
                     * (is_ordinal and mark == own and not is_repeated)
                 )
                 yield (
@@ -134,7 +134,7 @@ class Nouns(Names):
         """ "All four", "each of them", "all but Ann", "two people", "each other"."""
         word, here = self.words[at], self.offset + at
         if self.says(at, "each", "other") or self.says(at, "one", "another"):
-            yield -0.5, at + 2, Noun(here, "each other")
+            yield -0.5, at + 2, Noun(here, "each other", text=self.text(at, at + 2))
         if self.says(at, "the", "two"):
             yield -0.5, at + 2 + 2 * self.says(at + 2, "of", "them"), Noun(here, "two", number=PLURAL)
         is_shared = "same" in self.words[at:] or "share" in self.words[at:]
@@ -186,14 +186,14 @@ class Nouns(Names):
     def _simple(self, at: int) -> Parses:
         word, here = self.words[at], self.offset + at
         yield from self.name(at)
-        yield from (*self._group(at), *self._graded(at)) if self.has_discourse else ()
+        yield from (*self._group(at), *self._graded(at))
         if self.says(at, "he", "or", "she") or self.says(at, "him", "or", "her"):
             yield 0.0, at + 3, Noun(here, "pronoun", ("he",), SINGULAR)
-        elif word in ("one", "ones") and self.words[at + 1] in (*RELATIVES, "that", "with") and self.has_discourse:
+        elif word in ("one", "ones") and self.words[at + 1] in (*RELATIVES, "that", "with"):
             yield 0.3, at + 1, Noun(here, "a", (), SINGULAR if word == "one" else PLURAL, word)
         elif word == IMPLIED:
             yield 0.0, at + 1, Noun(here, "pronoun", ("",), SINGULAR, "it")
-        elif word == "us" and self.has_discourse:
+        elif word == "us":
             yield 0.0, at + 1, Noun(here, "name", (word,), PLURAL, word)
         elif word in _PRONOUNS:
             yield 0.0, at + 1, Noun(here, "pronoun", (word,), _PRONOUNS[word], word)
@@ -214,9 +214,9 @@ class Nouns(Names):
         ):
             det = {"any": "any", "either": "any", "none": "no", "one": "a"}.get(word, "every")
             for cost, end, noun in self.owned(start):
-                if noun.det in ("the", "that"):
+                if noun.det in ("the", "that") and (word != "both" or noun.number != SINGULAR):
                     yield cost, end, noun._replace(det=det, number=ANY)
-        for cost, middle, amount in self.amount(at + 1) if word in ("a", "an") and self.has_discourse else ():
+        for cost, middle, amount in self.amount(at + 1) if word in ("a", "an") else ():
             if amount.measure == "age":  # "a 12-year-old child"
                 aged = (Clause(GAP, Verb("be", (amount,))),)
                 yield cost + 0.5, middle, Noun(here, "a", (), SINGULAR, self.text(at, middle), clauses=aged)
@@ -247,7 +247,7 @@ class Nouns(Names):
             if self.words[end] == "'s" and owner.words[-1:] in _TIMES:  # "today's donors"
                 found += [(cost + extra - 0.5, *rest) for extra, *rest in self._kind(end + 1, end + 1, "the")]  # type: ignore[misc]
             elif self.words[end] == "'s" and owner.det != "pronoun":
-                if self.has_discourse and at and (not self.open[end + 1] or entry(self.words[end + 1]).noun > 1):
+                if at and (not self.open[end + 1] or entry(self.words[end + 1]).noun > 1):
                     found.append((cost + 1.5, end + 1, Noun(self.offset + end, "the", owner=owner, mark="elided")))
                 found += [
                     (cost + extra, stop, noun._replace(text=self.text(at, stop)))
@@ -261,11 +261,11 @@ class Nouns(Names):
             who = Noun(self.offset + at, "any", (), SINGULAR, self.words[at], person=float(self.words[at] == "whoever"))
             for cost, end, clause in (*self._about_it(at + 1, SINGULAR), *self._with_gap(at + 1)):
                 yield cost, end, who._replace(clauses=(clause,))
-        if self.words[at] in ("whichever", "whatever") and self.has_discourse:  # "whichever firm made it"
+        if self.words[at] in ("whichever", "whatever"):  # "whichever firm made it"
             for cost, middle, one in self._kind(at, at + 1, "any"):
                 for extra, end, clause in (*self._about_it(middle, one.number), *self._with_gap(middle)):
                     yield cost + extra + 0.3, end, one._replace(clauses=(clause,))
-        yield from self._called(at) if self.has_discourse else ()
+        yield from self._called(at)
         found = [(*parse, 0.0) for parse in self.owned(at)]
         for cost, end, noun, count in found:  # it grows
             yield cost + 2.0 * (noun.text == "those" and not noun.clauses), end, noun
@@ -285,7 +285,7 @@ class Nouns(Names):
                 if noun.words and not self.open[start + 2]:
                     clauses = (*noun.clauses, Not(Clause(GAP, Verb("be", (kind,)))))
                     found.append((cost, start + 2, noun._replace(clauses=clauses), count + 1))
-            if self.has_discourse and self.words[end] in ("but", "bar", "save") and noun.det in ("any", "every"):
+            if self.words[end] in ("but", "bar", "save") and noun.det in ("any", "every"):
                 for extra, stop, others in self.nouns(end + 1, AFTER_IS):  # "any room but the vault"
                     is_other = Join("or", tuple(Verb("be", (one,)) for one in leaves(others)))
                     clauses = (*noun.clauses, Not(Clause(GAP, is_other)))
@@ -293,12 +293,7 @@ class Nouns(Names):
             for extra, stop, clause in self.restriction(end, noun.number, role, noun.det == "name"):
                 is_fixed = noun.det in ("the", "that") and role == OBJECT and self.words[end] in PREPOSITIONS
                 is_fixed = is_fixed and self.words[end + 1] not in RELATIVES
-                if (
-                    is_fixed
-                    and self.has_discourse
-                    and self.words[end + 1] in ("that", "their", "its")
-                    and is_people(noun)
-                ):
+                if is_fixed and self.words[end + 1] in ("that", "their", "its") and is_people(noun):
                     is_fixed, extra = False, extra - 1.0  # "the nurse on that ward"
                 elif is_fixed and self.words[end] in _BESIDE and self.words[end + 1] in ("it", "that", "them"):
                     is_fixed, extra = False, extra - 1.0  # "the room behind it"
@@ -320,12 +315,12 @@ class Nouns(Names):
                     _high_attachment(noun, self.words[end]) + 1.0 * is_fixed - 0.8 * (not noun.words and role == OBJECT)
                 )
                 is_all = noun.det in ("any", "every") and noun.words and role == OBJECT  # "every shop in the town"
-                if is_all and self.has_discourse and self.words[self.past(end, ",")] == "except":
+                if is_all and self.words[self.past(end, ",")] == "except":
                     excepted = next(one for one in nodes(clause) if isinstance(one, Noun) and one != GAP)
                     extra -= (is_people(excepted) == is_people(noun)) * (1.3 + 3.0 * (noun.number != PLURAL))
                 verb = getattr(clause, "predicate", None)  # "lend a book they own to Ann"
                 extra += 0.8 * (role == OBJECT and isinstance(verb, Verb) and verb.parts[:2] == (GAP, "to"))
-                extra -= 0.6 * bool(is_all and self.has_discourse and self.words[end] in PREPOSITIONS)
+                extra -= 0.6 * bool(is_all and self.words[end] in PREPOSITIONS)
                 found.append((cost + extra, stop, own, count + 1))
             if len(found) > 200:
                 found[200:] = []
@@ -343,7 +338,7 @@ class Nouns(Names):
     def _of(self, at: int, noun: Noun, role: int) -> Parses:
         word = self.words[at]
         if word in ("in", "on", "at"):  # "the level in tank 2 is 5 m"
-            is_measure = self.has_discourse and role == SUBJECT and noun.det in ("the", "") and noun.number != PLURAL
+            is_measure = role == SUBJECT and noun.det in ("the", "") and noun.number != PLURAL
             for cost, end, owner in self.owned(at + 1) if is_measure and noun.owner is None else ():
                 if self.words[end] in ("is", "was") and self.amount(end + 1):
                     yield cost + 0.2, end, noun._replace(det="the", owner=owner)
@@ -351,7 +346,7 @@ class Nouns(Names):
         for cost, end, amount in self.amount(at + 1) if word == "of" else ():
             yield cost - 0.3, end, noun._replace(amount=amount)
         is_owner = word == "of" or (word == "for" and role == SUBJECT and noun.det == "the")
-        is_role = self.has_discourse and role != AFTER_IS and noun.det  # "a party to it"
+        is_role = role != AFTER_IS and noun.det  # "a party to it"
         if (is_owner or is_role) and noun.owner is None:
             for cost, end, owner in self.objects(at + 1, word):
                 is_bare = isinstance(owner, Noun) and not owner.det and not owner.clauses
@@ -368,7 +363,7 @@ class Nouns(Names):
             )
             last = parts[-1]  # "works nights and lives in York"
             may_be_verb = role == OBJECT and parts[1:] and not last.det and last.words[:1] and not last.words[1:]
-            if may_be_verb and self.has_discourse and self.words[end] in PREPOSITIONS:
+            if may_be_verb and self.words[end] in PREPOSITIONS:
                 cost += 0.7 * (entry(last.words[0]).verbs.get("s", (1,))[0] < 0.4)
             kinds = {part.det for part in parts}
             unlike = ("pronoun" in kinds and len(kinds) > 1) or (role == SUBJECT and kinds >= {"name", ""})
@@ -383,11 +378,11 @@ class Nouns(Names):
             owner = parts[0].owner if role == SUBJECT and parts[1:] and parts[0].number == PLURAL else None
             trails = trails or (getattr(owner, "at", -1) > parts[0].at and parts[-1].owner is None and parts[-1].det)
             yield cost + 1.0 * bool(lopsided) + 3.2 * bool(unlike) + 1.5 * bool(trails), end, tree
-        if self.words[at] in ("neither", "none") and role == SUBJECT and self.has_discourse:  # "Neither of them"
+        if self.words[at] in ("neither", "none") and role == SUBJECT:  # "Neither of them"
             end = at + 1 + 2 * self.says(at + 1, "of", "them")
             group = Noun(self.offset + at, "group", mark="2" * (self.words[at] == "neither"))
             yield -0.5 if end > at + 1 else 1.0, end, Not(group)
-        if self.has_discourse and self.words[at + 1] == "\0" and entry(word := self.tokens[at].word).noun == 0:
+        if self.words[at + 1] == "\0" and entry(word := self.tokens[at].word).noun == 0:
             for cost, end, tree in self.joined(at + 1, self._titled, entry(word).singular):  # "Nurses Bell and Cruz"
                 yield from [(cost - 0.3, end, tree)] * (isinstance(tree, Join) and entry(word).number == PLURAL)
         if self.words[at + 1][:1].isdigit() and self.open[at] and entry(self.words[at]).number == PLURAL:
@@ -405,7 +400,7 @@ class Nouns(Names):
             denies = self.words[start + 1] == "not" and self.words[start] in ("and", "but")
             begin = start + 1 + denies
             repeats = bool(preposition) and self.words[begin] == preposition
-            if self.words[start] in ("and", "or", "but") and (denies or repeats) and self.has_discourse:
+            if self.words[start] in ("and", "or", "but") and (denies or repeats):
                 for extra, stop, rest in self.objects(begin + repeats, preposition):
                     connective = "or" if self.words[start] == "or" else "and"
                     extra += 3.0 * (denies and not repeats and is_people(rest) and not is_people(first))

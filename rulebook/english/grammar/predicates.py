@@ -36,6 +36,7 @@ _FORMS = {"have": ("base",), "has": ("s",), "had": ("past",), "do": ("base",), "
 _FORMS["having"] = ("ing",)
 _ENDS = ("", ",", "and", "but", "if", "unless", ";")
 _SPANS = ("day", "night", "morning", "evening", "week", "month", "year")
+_ANOTHER_START = AUXILIARIES | {"not", "never"}
 _CLASH = 4.0
 NEVER = "must not"
 
@@ -81,7 +82,7 @@ def _with_shared_object(tree: Any, verbs: list[Verb]) -> Any:
     at = next((at for at, part in enumerate(last.parts) if isinstance(part, Noun | Join)), None)
     if at is None or (last.lemma == "be" and not at):
         return None
-    if not all(dangles(verb) or (not verb.parts and verb.lemma) for verb in earlier):
+    if not all(dangles(verb) or (not verb.parts and verb.lemma and verb.modal != last.modal) for verb in earlier):
         return None
     return each_verb(tree, lambda verb: verb if verb is last else verb._replace(parts=verb.parts + last.parts[at:]))
 
@@ -104,11 +105,11 @@ def _restricts(noun: Any, parts: tuple[Any, ...]) -> float:
 
 class Predicates(Restrictions):
     def echo(self, auxiliary: str) -> Verb:
-        return ECHO._replace(modal=_ECHOES.get(auxiliary, "")) if self.has_discourse else ECHO
+        return ECHO._replace(modal=_ECHOES.get(auxiliary, ""))
 
     def affirmed(self, auxiliary: str) -> Any:
         """The "does" of "so does Bob", which affirms even after a denial."""
-        return Not(Not(self.echo(auxiliary))) if self.has_discourse else ECHO
+        return Not(Not(self.echo(auxiliary)))
 
     @rule
     def agreeing(self, at: int, number: int, stranded: bool = False) -> Parses:
@@ -118,27 +119,36 @@ class Predicates(Restrictions):
             cost += sum(
                 1.0 for one, next_ in pairwise(verbs) if next_.tense == "past" != one.tense and one.lemma == "be"
             )
-            cost += 0.5 * self.has_discourse * sum(map(_ends_in_clause, verbs[:-1]))  # which "and" rather goes on with
+            cost += 0.5 * sum(map(_ends_in_clause, verbs[:-1]))  # which "and" rather goes on with
             if stranded or not any(map(dangles, verbs)):
                 yield cost, end, tree
-            elif self.has_discourse and all(_is_passive(verb) for verb in verbs if dangles(verb)):  # "is paid for"
+            elif all(_is_passive(verb) for verb in verbs if dangles(verb)):  # "is paid for"
                 yield cost + 0.8, end, tree
-            if self.has_discourse and verbs[1:] and (shared := _with_shared_object(tree, verbs)):
+            if verbs[1:] and (shared := _with_shared_object(tree, verbs)):
                 yield cost - 0.2, end, shared
 
     @rule
     def predicate(self, at: int, number: int) -> Parses:
         if self.words[at] in ("each", "both", "all") and number != SINGULAR:
-            at += 1
+            cost = 0.5 * (self.words[at] == "both" and "and" in self.words[at:])  # which rather opens a pair
+            yield from ((cost + extra, end, tree) for extra, end, tree in self.predicate(at + 1, number))
+            return
         word = self.words[at]
         if word == "never" or (word == "not" and self.open[at + 1]):
-            yield from ((cost, end, Not(tree)) for cost, end, tree in self.predicate(at + 1, number))
+            for cost, end, tree in self.joined(at + 1, self.predicate, number):
+                if not isinstance(tree, Join):
+                    yield cost, end, Not(tree)
+                elif tree.connective == "or" and _ANOTHER_START.isdisjoint(self.words[at + 1 : end]):
+                    yield cost - 0.5, end, Not(tree)  # "never rows or sails"
         elif word in AUXILIARIES:
             clash = _CLASH * ({number, _NUMBERS.get(word, ANY)} == {SINGULAR, PLURAL})
             yield from ((cost + clash, end, tree) for cost, end, tree in self.after(at + 1, word))
             if self.words[at + 1] in _ENDS:
                 yield 1.0, at + 1, self.affirmed(word)
-        elif word == "'s" and number != PLURAL and self.has_discourse:  # "Ann's been paid"
+            for cost, middle, first in self.after(at + 3, word) if self.says(at + 1, "not", "both") else ():
+                for extra, end, second in self.predicate(middle + 1, number) if self.words[middle] == "and" else ():
+                    yield cost + extra, end, Not(Join("and", (first, second)))  # "is not both tall and owns a boat"
+        elif word == "'s" and number != PLURAL:  # "Ann's been paid"
             for auxiliary, extra in (("is", 2.5), ("has", 1.0 if self.words[at + 1] in ("been", "got") else 3.0)):
                 yield from ((cost + extra, end, tree) for cost, end, tree in self.after(at + 1, auxiliary))
         elif word == "happens" and self.words[at + 1] == "to":
@@ -177,10 +187,10 @@ class Predicates(Restrictions):
             return
         else:
             modal, found = _MODALS.get(auxiliary, ""), self.joined(start, self.action, "base")
-            if auxiliary in ("do", "does", "did") and not negated and self.has_discourse and self.words[at] != "so":
+            if auxiliary in ("do", "does", "did") and not negated and self.words[at] != "so":
                 for cost, end, parts in self.complements(at, 0):  # "did the course"
                     yield from [(cost + 0.8, end, Verb("do", parts, "", tense))] * isinstance(parts[0], Noun)
-            if auxiliary == "shall" and self.has_discourse:  # "shall be eligible" makes it so
+            if auxiliary == "shall":  # "shall be eligible" makes it so
                 extra = -1.0 if self.words[start] in ("be", "have", "get", "receive", "qualify", "count") else 0.1
                 yield from (
                     (cost + extra, end, Not(tree) if negated else tree)
@@ -205,20 +215,20 @@ class Predicates(Restrictions):
         word = self.words[at]
         if form == "with":
             yield from self._completed(at + 1, "have")
-        elif word == "not" and self.words[at - 1] in ("but", "and") and self.has_discourse:  # "may swim but not dive"
+        elif word == "not" and self.words[at - 1] in ("but", "and"):  # "may swim but not dive"
             yield from ((cost - 0.3, end, Not(tree)) for cost, end, tree in self.action(at + 1, form))
-        elif (word, form) == ("since", "past") and self.has_discourse:  # "has since resigned"
+        elif (word, form) == ("since", "past"):  # "has since resigned"
             yield from self.action(at + 1, form)
         elif word == {"base": "be", "past": "been", "ing": "being"}.get(form):
             yield from self.joined(at + 1, self.after_is)
         elif form in _FORMS.get(word, ()):
             yield from self._completed(at + 1, "have" if word[0] == "h" else "do")
-            follows_do = self.has_discourse and {"do", "does", "did"}.intersection(self.words[max(at - 2, 0) : at])
+            follows_do = {"do", "does", "did"}.intersection(self.words[max(at - 2, 0) : at])
             may_be_perfect = word in ("have", "having") and not follows_do  # "does not have worn tyres"
             for cost, end, tree in self.joined(at + 1, self.action, "past") if may_be_perfect else ():
                 yield cost, end, with_features(tree, tense="perfect")
         elif self.open[at]:
-            if word in ("later", "subsequently", "eventually", "personally", "originally") and self.has_discourse:
+            if word in ("later", "subsequently", "eventually", "personally", "originally"):
                 yield from self.action(at + 1, form)
             goes_on = self.open[at + 1] or self.words[at + 1] in ("be", "been", "have", "has", "had", "do", "done")
             if word.endswith("ly") and goes_on and entry(word).adverb < 0.9:  # "directly manages"
@@ -235,7 +245,7 @@ class Predicates(Restrictions):
                 if last.parts and last.lemma != "be" and (joint or isinstance(tree, Join)):
                     rest = tree.parts if isinstance(tree, Join) else (tree,)
                     yield (
-                        own + cost - 0.1 + 0.25 * (joint == "and" and self.has_discourse),
+                        own + cost - 0.1 + 0.25 * (joint == "and"),
                         end,
                         Join(joint or tree.connective, (last._replace(lemma=lemma), *rest)),
                     )
@@ -281,13 +291,13 @@ class Predicates(Restrictions):
                     end,
                     Verb("have" if amount.is_count else "be", (amount._replace(tests=((order, amount.tests[0][1]),)),)),
                 )
-        if lemma in LISTS["reading_verbs"] and self.has_discourse:  # "falls below 5", "stands at 5"
+        if lemma in LISTS["reading_verbs"]:  # "falls below 5", "stands at 5"
             for cost, end, amount in self.amount(self.past(at, "at", "to")):
                 if amount.tests[0][0] != "=" or word in ("at", "to"):
                     yield cost - 0.3 + 1.5 * (self.words[at - 2] in ("who", "that", "they")), end, Verb("be", (amount,))
         if lemma != "have":
             yield (0.7 if entry(self.words[at - 1]).noun < 0.5 else 0.3), at, Verb(lemma)
-        for cost, end, tree in self.joined(at, self._measured, lemma) if self.has_discourse else ():
+        for cost, end, tree in self.joined(at, self._measured, lemma):
             if isinstance(tree, Join) and any(isinstance(verb.parts[0], Amount) for verb in leaves(tree)):
                 yield cost + 0.4, end, tree  # "has a key and 3 points"
         for cost, end, parts in self.complements(at, 0):
@@ -295,10 +305,10 @@ class Predicates(Restrictions):
                 yield cost, end, Not(Verb("have", parts))
             elif lemma != "have" or not isinstance(parts[0], str):
                 is_asked = lemma in LISTS["asking"] and parts[1:2] == ("to",) and isinstance(parts[2 % len(parts)], str)
-                cost += 2.0 * (is_as and self.has_discourse) - 1.5 * is_asked  # "allow members to park"
+                cost += 2.0 * (is_as) - 1.5 * is_asked  # "allow members to park"
                 yield cost, end, Verb(lemma, parts)
                 joint = self.words[end]  # "pays by card or in cash"
-                if joint in ("and", "or") and self.has_discourse and self.words[end + 1] in PREPOSITIONS:
+                if joint in ("and", "or") and self.words[end + 1] in PREPOSITIONS:
                     cut = max((at for at, part in enumerate(parts) if isinstance(part, str)), default=-1)
                     for extra, stop, others in self.complements(end + 1, 2) if cut >= 0 else ():
                         both = (Verb(lemma, parts), Verb(lemma, parts[:cut] + others))
@@ -319,12 +329,12 @@ class Predicates(Restrictions):
         for cost, end, (parts, count) in self._complement(at, objects):
             yield cost, end, parts
             is_open = isinstance(parts[-1], str) and parts[-1] in PREPOSITIONS - PARTICLES
-            if not is_open or (self.has_discourse and self.words[end] in PREPOSITIONS):  # "behind with the rent"
+            if not is_open or (self.words[end] in PREPOSITIONS):  # "behind with the rent"
                 cost += 1.2 * is_open
                 last = list(leaves(parts[-1]))[-1]
                 cost += 1.0 * (isinstance(last, Noun) and bool(last.clauses))  # what follows is rather the clause's
                 for extra, stop, more in self.complements(end, count):
-                    yield cost + extra + self.has_discourse * _restricts(last, more), stop, parts + more
+                    yield cost + extra + _restricts(last, more), stop, parts + more
 
     def _gives(self, at: int) -> bool:
         return any(lemma in LISTS["two_objects"] for _, lemma in entry(self.words[at]).verbs.values())
@@ -339,11 +349,9 @@ class Predicates(Restrictions):
             for cost, end, noun in self.objects(at):
                 first = next(leaves(noun))
                 second = objects * (1.2 if first.det in ("a", "the") else 3.0)
-                is_recipient = first.det in ("pronoun", "name", "the", "that", "every") or (
-                    self.has_discourse and self._gives(at - 1)
-                )
+                is_recipient = first.det in ("pronoun", "name", "the", "that", "every") or (self._gives(at - 1))
                 yield cost + second, end, ((noun,), 1 if is_recipient and not objects else 2)
-        if word == "while" and self.has_discourse:  # "was hurt while skiing"
+        if word == "while":  # "was hurt while skiing"
             is_event = "past" in entry(self.words[at - 1]).verbs
             for cost, end, verb in self.action(at + 1, "ing"):
                 words = (
@@ -352,13 +360,13 @@ class Predicates(Restrictions):
                     else ()
                 )
                 yield from [(cost + (0.2 if is_event else 2.2), end, ((word, *words), 2))] * bool(words)
-        if word in ("wherever", "anywhere", "everywhere") and self.has_discourse:
+        if word in ("wherever", "anywhere", "everywhere"):
             start = self.past(at + 1, "that")
             for place, preposition in enumerate(("in", "at", "on", "to")):
                 for cost, end, clause in self._with_gap(start, preposition):
                     anywhere = Noun(self.offset + at, "any", (), SINGULAR, word, clauses=(clause,), person=0.0)
                     yield cost + 0.05 * place - 0.5, end, ((preposition, anywhere), 2)
-        if word == "there" and self.has_discourse:
+        if word == "there":
             for place, preposition in enumerate(("in", "at", "on", "to")):
                 yield 0.3 + 0.05 * place, at + 1, ((preposition, Noun(self.offset + at, "pronoun", ("it",))), 2)
         if word in ("this", "every", "each", "next", "last") and self.words[at + 1] in (*LISTS["times"], "day"):
@@ -377,7 +385,7 @@ class Predicates(Restrictions):
             for cost, end, noun in self.objects(at + 1, word):
                 is_bound = word == "with" and isinstance(noun, Noun) and noun.amount and noun.amount.tests[0][0] != "="
                 yield cost + odd + 0.1 + 2.2 * bool(is_bound), end, ((word, noun), 2)
-            if word == "before" and self.words[at + 1] in (*_ENDS, "or", *AUXILIARIES) and self.has_discourse:
+            if word == "before" and self.words[at + 1] in (*_ENDS, "or", *AUXILIARIES):
                 yield 0.2, at + 1, (("previously",), 2)
             is_dated = any(is_moment(amount) for _, _, amount in self.amount(at + 1))
             yield (
@@ -411,7 +419,9 @@ class Predicates(Restrictions):
             )
         if word in ("not", "never"):
             for cost, end, tree in self.joined(at + 1, self.after_is):
+                is_double = isinstance(tree, Join) and any(isinstance(one, Not) for one in tree.parts)
                 extra, tree = _negated(tree, self.words[at + 1] == "both")
+                extra += 3.0 * (is_double and self.words[at + 1] not in ("either", "both"))  # "not tall or not slim"
                 yield cost + extra, end, tree
             return
         if word == "being":
@@ -441,6 +451,8 @@ class Predicates(Restrictions):
             cost += 1.5 * (amount.is_count and self.words[at - 1] in ("and", ","))
             cost += 3.0 * (word == "for" and getattr(amount.tests[0][1], "unit", "") in _SPANS)  # and no age
             yield from self._followed(cost - 0.4 * bool(measured), end, head)
+        if word == "aged" and self.amount(at + 1):
+            return
         for cost, end, noun in self.noun(at, AFTER_IS):
             cost += 3.0 * bool(noun.others and "or" not in self.words[at:end])  # "are cooks and cleaners" is both
             if noun.det or noun.number == PLURAL or noun.owner is not None or noun.clauses or "of" in noun.words:
@@ -457,7 +469,7 @@ class Predicates(Restrictions):
                     end,
                     noun,
                 )
-        if word == "without" and self.has_discourse:
+        if word == "without":
             yield from ((cost, end, Not(verb)) for cost, end, verb in self.action(at, "with"))
         elif word in PREPOSITIONS:
             for cost, end, parts in self.complements(at, 2):
@@ -479,7 +491,7 @@ class Predicates(Restrictions):
         for extra, end, parts in self.complements(at, 0 if takes_object else 2):
             is_object = isinstance(parts[0], Noun | Join)
             if is_object and isinstance(head, Quality) and getattr(parts[0], "det", "a") == "":  # "are trained cooks"
-                extra += 1.5 * (self.has_discourse and not self._gives(at - 1) and is_people(parts[0]))
+                extra += 1.5 * (not self._gives(at - 1) and is_people(parts[0]))
             is_measure = isinstance(parts[0], Amount) and self.words[at] not in ("for", "in", "on", "before", "after")
             extra += 3.0 * (parts[0] == "of" and isinstance(head, Quality) and isinstance(parts[-1], Amount))
             extra += 1.5 * (isinstance(head, Noun) and (parts[0] in ("with", "without") or is_measure))
@@ -496,7 +508,7 @@ class Predicates(Restrictions):
         """ "Allowed to vote", "barred from voting"."""
         word, following = self.words[at], self.words[at + 1]
         modal = "can" if word == "unable" else _MODAL_ADJECTIVES.get(word)
-        if modal in ("can", "must") and following == "to" and self.words[at + 2] in _ENDS and self.has_discourse:
+        if modal in ("can", "must") and following == "to" and self.words[at + 2] in _ENDS:
             yield -0.5, at + 2, self.echo(modal)  # "are not required to"
         if modal and (following == "to" or (following == "from" and modal == "barred")):
             for cost, end, tree in self.joined(at + 2, self.action, "base" if following == "to" else "ing"):

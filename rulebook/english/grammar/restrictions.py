@@ -31,9 +31,6 @@ class Restrictions(Nouns):
         own = entry(self.words[at])
         return self.words[at] in ("worth", "from") or (self.open[at] and (own.describes or "ing" in own.verbs))
 
-    def _aside(self, clause: Any) -> Any:
-        return Join(ASIDE, (clause,)) if self.has_discourse else clause
-
     def _about_it(self, at: int, number: int) -> Parses:
         for cost, end, predicate in self.agreeing(at, number):
             yield cost, end, Clause(GAP, predicate)
@@ -51,7 +48,7 @@ class Restrictions(Nouns):
     def restriction(self, at: int, number: int, role: int, of_a_name: bool) -> Parses:
         """What may follow a noun, as a clause about it."""
         word = self.words[at]
-        if word in ("(", ",") and self.has_discourse and (examples := list(self._examples(at))):
+        if word in ("(", ",") and (examples := list(self._examples(at))):
             yield from examples
             return
         if word == "(":
@@ -67,7 +64,7 @@ class Restrictions(Nouns):
             start = at + 1
             if self.words[start] in (*RELATIVES, "except") or (word != "," and self.words[start] in ("that", "with")):
                 for cost, end, clause in self.restriction(start, number, role, False) if word != "or" else ():
-                    clause = self._aside(clause) if word == "," and self.words[start] in ("who", "which") else clause
+                    clause = Join(ASIDE, (clause,)) if word == "," and self.words[start] in ("who", "which") else clause
                     yield (
                         cost + 0.2 + 0.6 * (word != ","),
                         self.past(end, ",") if word == "," and role == SUBJECT else end,
@@ -79,7 +76,7 @@ class Restrictions(Nouns):
                 and (
                     self.words[start] in ("a", "an", "the", "another", "aged")
                     or self.words[start][:1].isdigit()
-                    or (of_a_name and self.has_discourse and self._describes(start))
+                    or (of_a_name and self._describes(start))
                 )
             ):
                 for cost, end, predicate in self.after_is(start):
@@ -87,7 +84,7 @@ class Restrictions(Nouns):
                         yield (
                             cost + 0.5 + 0.5 * (role != SUBJECT),
                             min(end + 1, self.size),
-                            self._aside(Clause(GAP, predicate)),
+                            Join(ASIDE, (Clause(GAP, predicate),)),
                         )
             elif word == "," and self.words[start] == "including":
                 yield from (
@@ -102,7 +99,7 @@ class Restrictions(Nouns):
         if word == "whose":
             yield from self.joined(at, self._whose)
         elif word == "where":
-            for place, preposition in enumerate(("in", "at", "on")[: 1 + 2 * self.has_discourse]):
+            for place, preposition in enumerate(("in", "at", "on")):
                 found = self._with_gap(at + 1, preposition)
                 yield from ((cost + 0.05 * place, end, clause) for cost, end, clause in found)
         elif word in PREPOSITIONS and self.words[at + 1] in ("whom", "which"):
@@ -132,7 +129,7 @@ class Restrictions(Nouns):
         for cost, middle, noun in self._kind(at + 1, at + 1, "the", owner=GAP) if self.words[at] == "whose" else ():
             for extra, end, predicate in self.agreeing(middle, noun.number):
                 yield cost + extra, end, Clause(noun, predicate)
-            for extra, end, clause in self._with_gap(middle) if self.has_discourse else ():  # "whose author they know"
+            for extra, end, clause in self._with_gap(middle):  # "whose author they know"
                 verbs = each_verb(clause.predicate, lambda verb, noun=noun: _in_gap(verb, noun))  # type: ignore[misc]
                 yield cost + extra + 0.3, end, Clause(clause.subject, verbs)
 

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rulebook.english.grammar.chart import Parses, Unreadable, rule
-from rulebook.english.grammar.frames import Frames
+from rulebook.english.grammar.frames import Frames, rule_of
 from rulebook.english.grammar.nouns import AFTER_IS, SUBJECT, is_people, number_of
 from rulebook.english.grammar.predicates import NEVER, with_features
 from rulebook.english.grammar.restrictions import among, with_gap
 from rulebook.english.lexicon import ANY, AUXILIARIES, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry
 from rulebook.english.syntax import (
+    DENIED,
     ECHO,
     GAPPED,
+    IMPLIES,
     LIFTED,
     NUMBERED,
     Clause,
@@ -23,6 +25,8 @@ from rulebook.english.syntax import (
     Verb,
     each_verb,
     leaves,
+    there_is,
+    with_place_as_owner,
 )
 from rulebook.english.tokens import Token
 
@@ -34,6 +38,8 @@ _IS_IT_SO = re.compile(r"(?:it is|is it) (?:not )?(?:true|false|the case|correct
 _BARRED = ("forbidden", "prohibited", "illegal")
 _DUTIES = ("duty", "job", "responsibility")
 _IF = ("if", "when", "once", "where", "provided", "providing", "while", "after")
+_BEFORE_INNER_RULE = ("then", "either", "or", "if", "iff", IMPLIES)
+_GENERAL = ("every", "any", "some")
 _ENDS_CONCESSION = (",", "unless", "except", "but", "provided", "only")
 _NUMBERED = r"(?:rules?|paragraph|clause|section|subsection|article) (?:\( )?[\w.\0]+(?: \))?(?: above)?"
 _THIS = rf"(?:this|that|it|the same|(?:this|that|the) (?:\w+ )?\w+|{_NUMBERED})"
@@ -74,21 +80,18 @@ _FORCED = 4.5
 class Sentences(Frames):
     @rule
     def clause(self, at: int) -> Parses:
-        if self.words[at] == "there" and self.words[at + 1] in ("is", "are", "was", "were"):
-            for cost, end, noun in self.nouns(at + 2, SUBJECT):
-                yield cost, end, self._there_is(at, noun)
-            yield from self._link(at + 2) if self.has_discourse else ()
-            for cost, end, amount in self.amount(at + 2):
-                yield (
-                    cost,
-                    end,
-                    Clause(Noun(self.offset + at, "name", ("there",), text="there"), Verb("have", (amount,))),
-                )
-                for extra, stop, place in self.noun(end + 1) if self.words[end] in ("in", "on", "at") else ():
-                    yield cost + extra, stop, Clause(place, Verb("have", (amount,)))
+        if self.words[at] == "there":
+            yield from self._existence(at)
+        if self.words[at] == "not" and self.words[at + 1].startswith(("all", "every")):
+            yield from ((cost, end, Not(tree)) for cost, end, tree in self.clause(at + 1))
+        if self.words[at] == DENIED:
+            for cost, end, inner in self.one_rule(at + 1):
+                yield cost + 1.0 * (self.words[end] in ("and", "or", "but")), end, Not(_as_clause(inner))
+        if at and self.words[at] == "if" and self.words[at - 1] in _BEFORE_INNER_RULE:
+            yield from ((cost + 1.0, end, inner) for cost, end, inner in self.one_rule(at))
         yield from self._elliptical(at)
-        yield from self.by_several(at) if self.has_discourse else ()
-        if at and self.words[at] == "only" and self.has_discourse:  # "Both sing, but only Ann plays"
+        yield from self.by_several(at)
+        if at and self.words[at] == "only":  # "Both sing, but only Ann plays"
             for cost, end, tree in self.clause(at + 1):
                 if isinstance(tree, Clause) and all(one.det in ("name", "the") for one in leaves(tree.subject)):
                     yield cost + 0.3, end, tree
@@ -98,7 +101,7 @@ class Sentences(Frames):
             cost += 4.0 * (first.det == "pronoun" and first.words[0] in ("them", "him", "her", "us"))
             for extra, end, predicate in self.agreeing(middle, number_of(subject)):
                 yield cost + extra, end, Clause(subject, predicate)
-            if self.has_discourse and self.words[middle] == "," and list(leaves(subject))[-1].clauses:
+            if self.words[middle] == "," and list(leaves(subject))[-1].clauses:
                 for extra, end, predicate in self.agreeing(middle + 1, number_of(subject)):
                     yield cost + extra + (0.3 if "," in self.words[at:middle] else 1.2), end, Clause(subject, predicate)
             if self.words[middle] in ("is", "are") and first.det in ("the", "") and first.number != SINGULAR:
@@ -111,19 +114,27 @@ class Sentences(Frames):
                 and self.words[self.size - 1] == "respectively"
             ):
                 yield from self._respectively(cost, middle + 1, subject)
-            if (
-                self.has_discourse
-                and at
-                and self.words[at - 1] in (",", "and")
-                and first.det in ("name", "the")
-                and first is subject
-            ):
+            if at and self.words[at - 1] in (",", "and") and first.det in ("name", "the") and first is subject:
                 for extra, end, parts in self.complements(middle, 0):  # "Ann scored 80, Bob 75"
                     yield (
                         cost + extra + (1.0 if first.det == "name" else 1.8),
                         end,
                         Clause(subject, Verb(GAPPED, parts)),
                     )
+
+    def _existence(self, at: int) -> Parses:
+        """ "There is a dog", "there does not exist a dog", "there are 3 dogs in the yard"."""
+        after_verb = self.past(at + 1, "is", "are", "was", "were", "do", "does")
+        start = self.past(denied := self.past(after_verb, "not"), "exists", "exist")
+        for cost, end, noun in self.nouns(start, SUBJECT) if start > at + 1 else ():
+            clause = there_is(self.offset + at, noun)
+            yield cost, end, Not(clause) if denied > after_verb else clause
+        if start == after_verb == at + 2:
+            yield from self._link(start)
+            for cost, end, amount in self.amount(start):
+                yield cost, end, there_is(self.offset + at, amount)
+                for extra, stop, place in self.noun(end + 1) if self.words[end] in ("in", "on", "at") else ():
+                    yield cost + extra, stop, Clause(place, Verb("have", (amount,)))
 
     def _link(self, at: int) -> Parses:
         """ "There is a road from Ash to Elm" says that Ash has a road to Elm."""
@@ -145,14 +156,6 @@ class Sentences(Frames):
                     ends = ((first, second), (second, first))[: 1 + (joint == "and")]
                     clauses = tuple(Clause(one, Verb("have", (way, "to", other))) for one, other in ends)
                     yield cost + extra + more - 1.5, end, Join("and", clauses) if clauses[1:] else clauses[0]
-
-    def _there_is(self, at: int, noun: Any) -> Clause:
-        """ "There is a fee for every dog" says that every dog has a fee."""
-        where = getattr(noun.clauses[-1], "predicate", None) if getattr(noun, "clauses", ()) else None
-        parts = where.parts if self.has_discourse and isinstance(where, Verb) and where.lemma == "be" else ()
-        if len(parts) == 2 and parts[0] in ("for", "on", "in", "at", "against") and isinstance(parts[1], Noun | Join):
-            return Clause(parts[1], Verb("have", (noun._replace(clauses=noun.clauses[:-1]),)))
-        return Clause(Noun(self.offset + at, "name", ("there",), text="there"), Verb("have", (noun,)))
 
     def _respectively(self, cost: float, at: int, subjects: Join) -> Parses:
         for extra, end, each in self.joined(at, self.after_is):
@@ -192,7 +195,7 @@ class Sentences(Frames):
                     Clause(subject, self.affirmed(auxiliary) if word in ("so", "as") else Not(self.echo(auxiliary))),
                 )
             for cost, end, clause in self._inverted(at + 1) if word in ("neither", "nor") else ():
-                cost += 1.5 * (auxiliary in ("is", "are") and self.has_discourse)  # "nor are horses on rest"
+                cost += 1.5 * (auxiliary in ("is", "are"))  # "nor are horses on rest"
                 yield cost, end, Clause(clause.subject, Not(clause.predicate))
         if word == "never" and self.words[at + 1] in AUXILIARIES:  # "Under no circumstances may"
             yield from ((cost, end, Clause(one[0], Not(one[1]))) for cost, end, one in self._inverted(at + 1))
@@ -210,15 +213,15 @@ class Sentences(Frames):
                     verb = each_verb(verb, lambda one: one._replace(modal=modal or NEVER))
                     yield cost + extra - 2.0, end, Clause(subject, Not(verb) if start > at + 2 else verb)
         if self.says(at, "it", "is") and self.words[at + 2] in _BARRED and self.words[at + 3] == "to":
-            for cost, end, verb in self.action(at + 4, "base") if self.has_discourse else ():
+            for cost, end, verb in self.action(at + 4, "base"):
                 forbidden = each_verb(verb, lambda one: one._replace(modal=NEVER))
                 yield cost - 2.0, end, Clause(Noun(self.offset + at, "any"), forbidden)
-        if word == "not" and self.words[at - 1] in ("", "but") and at < 2 and self.has_discourse:  # "But not juniors"
+        if word == "not" and self.words[at - 1] in ("", "but") and at < 2:  # "But not juniors"
             for cost, end, subject in self.nouns(self.past(at + 1, "for"), SUBJECT):
                 end += 2 * self.says(end, ",", "though")
                 yield from [(cost + 0.5, end, Clause(subject, Verb(LIFTED, ("",))))] * (end == self.size)
         for pattern, predicate in ((_APPLIES_TO, ECHO), (_DOES_NOT_APPLY_TO, Verb(LIFTED, (self._rule_named(at),)))):
-            if self.has_discourse and (start := self._after_phrase(at, pattern)):
+            if start := self._after_phrase(at, pattern):
                 yield from (
                     (cost - 3.0, end, Clause(subject, predicate)) for cost, end, subject in self.nouns(start, SUBJECT)
                 )
@@ -235,20 +238,20 @@ class Sentences(Frames):
         """A clause that opens with "if", "unless" or the like, as a kind and a tree."""
         start = self.past(self.past(at, ","), "but", "and") if at else at
         word = self.words[start]
-        if word in ("after", "upon", "on", "by") and self.has_discourse:  # "after passing the test"
+        if word in ("after", "upon", "on", "by"):  # "after passing the test"
             for cost, end, doing in self.joined(start + 1, self.action, "ing"):
                 yield cost + 0.3 * bool(at), end, ("if", Clause(self._it(start), doing))
-        if self.says(start, "subject", "to") and self.has_discourse:
+        if self.says(start, "subject", "to"):
             for cost, end, doing in self.joined(start + 2, self.action, "ing"):
                 yield cost - 0.5, end, ("if", Clause(self._it(start), doing))
-        if self.says(start, "only", "with") and self.has_discourse:
+        if self.says(start, "only", "with"):
             kind = "iff" if self.words[start - 1] == "but" else "only"
             yield from (
                 (cost, end, (kind, Clause(self._it(start), verb))) for cost, end, verb in self.action(start + 1, "with")
             )
-        if word in ("even", "including") and self.words[start - 1] == "," and self.has_discourse:
+        if word in ("even", "including") and self.words[start - 1] == ",":
             yield from ((cost + 0.5, end, ("if", Join("and", ()))) for cost, end, _ in self.nouns(start + 1, SUBJECT))
-        if self.has_discourse and self.words[start - 1] != "and":
+        if self.words[start - 1] != "and":
             for cost, end, verb in self.phrase_as_condition(start):
                 yield cost, end, ("if", Clause(self._it(start), verb))
 
@@ -265,7 +268,7 @@ class Sentences(Frames):
             for cost, end, place in self.after_is(start + 1) if self.words[start + 1] in PREPOSITIONS else ():
                 yield cost + 0.5, end, ("if", Not(Clause(self._it(start), place)))
             for cost, end, others in self.nouns(start + 1, AFTER_IS):
-                is_unlikely = word == "not" and not (self.has_discourse and is_people(others))
+                is_unlikely = word == "not" and not (is_people(others))
                 yield cost + 0.3 + 2.0 * is_unlikely, end, ("if", Not(Clause(self._it(start), among(others))))
         elif word == "should":  # "should a member be late"
             for cost, end, clause in self._inverted(start):
@@ -291,14 +294,15 @@ class Sentences(Frames):
     def provisos(self, at: int) -> Parses:
         for cost, end, first in self.proviso(at):
             yield cost, end, (first,)
+            cost += 1.5 * (self.words[end] == "if" and "and" in self.words[at:end])  # "A if B, and C if D" is two rules
             yield from ((cost + extra, stop, (first, *rest)) for extra, stop, rest in self.provisos(end))
 
     @rule
     def _main(self, at: int) -> Parses:
         """Clauses, and the provisos that stand within them."""
         for cost, end, tree in self.joined(at, self.clause):
-            yield cost + 2.5 * (self.has_discourse and is_past_rule(tree)), end, (tree, ())
-        yield from ((cost, end, (tree, ())) for cost, end, tree in self.command(at) if self.has_discourse)
+            yield cost + 2.5 * (is_past_rule(tree)), end, (tree, ())
+        yield from ((cost, end, (tree, ())) for cost, end, tree in self.command(at))
         is_only = self.words[at] == "only"
         for cost, middle, subject in self.nouns(at + is_only, SUBJECT):
             if is_only:  # "Only members may vote"
@@ -335,15 +339,13 @@ class Sentences(Frames):
         word = self.words[0]
         if word in ("and", "but", "so", "yet", "then", "remember", "note", "first", "second", "next", "here", "even"):
             yield 0.3, self.past(self.past(1, ","), "that"), ""
-        if self.has_discourse and (start := self._after_phrase(0, _REPORTED)):
+        if start := self._after_phrase(0, _REPORTED):
             yield -0.5, start, ""
         is_time = [word in LISTS["times"] for word in self.words[:3]]
         if any(is_time) and (is_time[0] or word in ("this", "last", "next", "as", "for")):
             yield 0.3, self.past(is_time.index(True) + 1, ","), ""
         comma = next((at for at in range(1, min(self.size, 12)) if self.words[at] == ","), 0)
-        is_condition = self.has_discourse and (
-            any(end == comma for _, end, _ in self.provisos(0)) or any(self.to_do(0))
-        )
+        is_condition = any(end == comma for _, end, _ in self.provisos(0)) or any(self.to_do(0))
         if (
             comma
             and not is_condition
@@ -361,18 +363,22 @@ class Sentences(Frames):
             )
 
     def _for_whom(self) -> Parses:
-        """ "For orders over $50, delivery is free" as "Delivery is free for orders over $50"."""
-        for cost, middle, whom in self.noun(1) if self.words[0] == "for" and self.has_discourse else ():
-            is_some = whom.det in ("any", "every") or (not whom.det and whom.number == PLURAL)
-            if self.words[middle] == "," and is_some and (whom.clauses or is_people(whom)):
-                for extra, end, (first, *rest) in self.rules(middle + 1):
-                    if end == self.size and isinstance(first.main, Clause) and _has_verbs(first.main.predicate):
-                        verbs = _with_parts(first.main.predicate, "for", whom)
-                        yield cost + extra, end, (first._replace(main=Clause(first.main.subject, verbs)), *rest)
+        """ "For all voles, ..." says what the rest is about. "For orders over $50, delivery is free" is for those."""
+        for cost, middle, whom in self.noun(1, SUBJECT) if self.words[0] == "for" else ():
+            is_bare = not whom.det and whom.number == PLURAL
+            for extra, end, rules in self.rules(self.past(middle, ",")) if is_bare or whom.det in _GENERAL else ():
+                first, *rest = rules
+                if end < self.size:
+                    continue
+                if _is_for(whom, first.main) and self.words[middle] == ",":
+                    verbs = _with_parts(first.main.predicate, "for", whom)
+                    yield cost + extra, end, (first._replace(main=Clause(first.main.subject, verbs)), *rest)
+                elif not is_bare or self.says(middle, ",", "if"):
+                    yield cost + extra, end, (Rule(Join("and", rules), scope=whom),)
 
     def _conceded(self) -> Parses:
         """ "Although members can swim, juniors cannot" says both."""
-        for cost, middle, first in self.one_rule(1) if self.words[0] in _CONTRASTS and self.has_discourse else ():
+        for cost, middle, first in self.one_rule(1) if self.words[0] in _CONTRASTS else ():
             is_general = all(
                 getattr(one.subject, "det", "") in ("", "every")
                 for one in leaves(first.main)
@@ -382,7 +388,7 @@ class Sentences(Frames):
                 yield cost + extra + 2.0 * (self.words[0] == "while" and not is_general), end, (first, *rest)
 
     def whole_statement(self) -> Parses:
-        if self.has_discourse and (start := self._after_phrase(0, _IS_IT_SO)):
+        if start := self._after_phrase(0, _IS_IT_SO):
             is_denial = ("not" in self.words[:start]) != ("false" in self.words[:start])
             for cost, end, clause in self.clause(start) if is_denial else ():
                 if isinstance(clause, Clause) and getattr(clause.subject, "det", "") in ("name", "the"):
@@ -400,28 +406,43 @@ class Sentences(Frames):
     @rule
     def one_rule(self, at: int) -> Parses:
         yield from self.to_do(at)
-        if self.has_discourse or self.words[at].endswith("ing"):
-            yield from self.by_means(at)
-        yield from (*self.by_command(at), *self.by_requirement(at)) if self.has_discourse else ()
+        yield from self.by_means(at)
+        yield from (*self.by_command(at), *self.by_requirement(at), *self.by_gerunds(at))
         if start := self._after_phrase(at, _UNLESS_THEN):
             yield from (
-                (cost - 3.0, end, _rule(Verb(LIFTED, (self._rule_named(at),)), provisos))
+                (cost - 3.0, end, rule_of(Verb(LIFTED, (self._rule_named(at),)), provisos))
                 for cost, end, provisos in self.provisos(start)
             )
         for cost, start, before in self._fronted(at):
             for extra, middle, (main, within) in self._main(start):
                 for more, end, after in ((0.0, middle, ()), *self.provisos(middle), *self.after_denial(middle, main)):
-                    tree = _rule(main, (*before, *within, *after))
+                    tree = rule_of(main, (*before, *within, *after))
                     yield cost + extra + more, end, tree
+                    yield from self._turned_round(cost + extra + more, end, tree)
                     other = self.past(self.past(end, ",", ";"), "and", "but", "or")
+                    if not tree.conditions:
+                        continue
                     if self.words[other] in ("otherwise", "else") or self.says(other, "if", "not"):
                         begin = self.past(other + 1 + (self.words[other] == "if"), ",")
                         for last, stop, clause in self._continued(begin, main):
                             yield cost + extra + more + last, stop, tree._replace(otherwise=clause)
-                    elif other > end and tree.conditions:  # "is red if it is hot, and blue otherwise"
+                    elif other > end:  # "is red if it is hot, and blue otherwise"
                         for last, stop, clause in self._continued(other, main):
                             if self.words[stop] == "otherwise":
                                 yield cost + extra + more + last, stop + 1, tree._replace(otherwise=clause)
+
+    def _turned_round(self, cost: float, at: int, first: Rule) -> Parses:
+        """The rule, and then "implies that ..." or "and vice versa"."""
+        at = self.past(at, ",")
+        for extra, end, second in self.one_rule(at + 1) if self.words[at] == IMPLIES else ():
+            yield cost + extra, end, second._replace(conditions=(_as_clause(first), *second.conditions))
+        if self.says(at, "and", "vice", "versa") and not first.required:
+            if first.conditions:
+                yield cost - 3.0, at + 3, first._replace(required=Join("and", first.conditions))
+            elif isinstance(first.main, Clause) and not _are_names(first.main.subject):
+                is_one = Clause(self._it(at), among(first.main.subject))
+                anyone = Clause(Noun(self.offset + at - 1, "any"), first.main.predicate)
+                yield cost - 3.0, at + 3, rule_of(anyone, [("iff", is_one)])
 
     def _continued(self, at: int, main: Any) -> Parses:
         yield from self.joined(at, self.clause)
@@ -468,7 +489,7 @@ class Sentences(Frames):
             if isinstance(first.main, Clause) and joint in ("and", "but"):  # "may vote, but may not stand unless"
                 for extra, middle, predicate in self.agreeing(start + 1, number_of(first.main.subject)):
                     for more, stop, provisos in self.provisos(middle):
-                        second = _rule(Clause(self._it(start), predicate), provisos)
+                        second = rule_of(Clause(self._it(start), predicate), provisos)
                         apart = -0.3 if first.conditions or joint == "but" else 0.4 if start > end else 1.3
                         yield cost + extra + more + apart, stop, (first, second)
 
@@ -497,7 +518,7 @@ class Sentences(Frames):
 
     @rule
     def question(self, at: int) -> Parses:
-        if self.has_discourse and (start := self._after_phrase(at, _IS_IT_SO)):
+        if start := self._after_phrase(at, _IS_IT_SO):
             is_denial = ("not" in self.words[at:start]) != ("false" in self.words[at:start])
             for cost, end, tree in self.joined(start, self.clause):
                 yield cost, end, Not(tree) if is_denial else tree
@@ -507,10 +528,10 @@ class Sentences(Frames):
         )
         yield from self.joined(at, self.clause)
         if self.words[at + 1] == "there" and self.words[at] in ("is", "are"):
-            yield from self._link(at + 2) if self.has_discourse else ()
+            yield from self._link(at + 2)
             for cost, end, noun in self.noun(at + 2, SUBJECT):
-                there = self._there_is(at, noun)
-                if not noun.clauses or (noun.words and getattr(there.subject, "words", ()) != ("there",)):
+                there = there_is(self.offset + at, noun)
+                if not noun.clauses or (noun.words and with_place_as_owner(there)):
                     yield cost + 0.1 * bool(noun.clauses), end, there
                 if noun.clauses:
                     yield cost, end, Clause(noun._replace(det="wh"), Join("and", ()))
@@ -530,12 +551,21 @@ def _unlikely_subject(noun: Noun) -> float:
     return 2.5 if noun.text[0].isupper() and not noun.words[1:] else 0.3 if noun.text[0].isupper() else 1.0
 
 
+def _are_names(subject: Any) -> bool:
+    return all(noun.det in ("name", "the") for noun in leaves(subject))
+
+
 def _with_parts(predicate: Any, *parts: Any) -> Any:
     return each_verb(predicate, lambda verb: verb._replace(parts=(*verb.parts, *parts)))
 
 
-def _has_verbs(predicate: Any) -> bool:
-    return all(verb.lemma[:1].isalpha() for verb in leaves(predicate))
+def _is_for(whom: Noun, main: Any) -> bool:
+    """Whether the clause is about something else than `whom`, which is then who it is for."""
+    if not isinstance(main, Clause) or not (whom.clauses or is_people(whom)) or whom.det == "some":
+        return False
+    subject = next(leaves(main.subject))
+    is_same = subject.det in ("pronoun", "that") or subject.kind[-1:] in ((), ("person",), whom.kind[-1:])
+    return not is_same and all(verb.lemma[:1].isalpha() for verb in leaves(main.predicate))
 
 
 def is_past_rule(tree: Any) -> bool:
@@ -545,10 +575,8 @@ def is_past_rule(tree: Any) -> bool:
     return all(verb.tense == "past" and verb.lemma != "be" for verb in leaves(tree.predicate))
 
 
-def _rule(main: Any, provisos: Sequence[tuple[str, Any]]) -> Rule:
-    required = [tree for kind, tree in provisos if kind != "if"]
-    conditions = tuple(tree for kind, tree in provisos if kind != "only")
-    return Rule(main, conditions, Join("and", tuple(required)) if required else None)
+def _as_clause(inner: Rule) -> Any:
+    return inner.main if inner == Rule(inner.main) else inner
 
 
 def parses(tokens: Sequence[Token], offset: int, is_question: bool) -> list[tuple[float, Any]]:

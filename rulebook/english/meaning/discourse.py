@@ -39,6 +39,8 @@ from rulebook.english.syntax import (
     moved,
     nodes,
     rewritten,
+    start_of,
+    with_place_as_owner,
 )
 
 Rules = tuple[Rule, ...]
@@ -47,6 +49,7 @@ _RULE_WORDS = {"rule", "requirement", "restriction", "policy", "ban", "provision
 _RULE_WORDS |= {"right", "privilege", "entitlement", "permission"}
 _BOUND_BY = [(Quality((word,)),) for word in ("covered", "bound", "subject", "affected", "included")]
 _EXEMPT = [Verb("be", (Quality((word,)),)) for word in ("exempt", "excluded")]
+_GENERAL = ("every", "any", "no", "some", "a", "")
 _REMEMBERED = 30
 
 
@@ -134,7 +137,7 @@ class _Ellipses:
             main = Clause(clause.subject._replace(det="any") if is_none else clause.subject, _lifted(clause))
             return Rule(main, (*before.conditions, *rule.conditions), doubt=self.doubt, lifts=True)
         self.borrowed, self.lifts = [], False
-        is_fronted = _start(rule.conditions) < _start(rule.main)
+        is_fronted = start_of(rule.conditions) < start_of(rule.main)
         done = {
             part: rewritten(getattr(rule, part), self.clause) for part in ("main", "conditions")[:: 1 - 2 * is_fronted]
         }
@@ -291,10 +294,6 @@ def _counted_as(amount: Amount, other: Amount) -> Amount:
     return other._replace(tests=((order, value._replace(unit=other.tests[0][1].unit)),))
 
 
-def _start(tree: Any) -> int:
-    return min((node.at for node in nodes(tree) if isinstance(node, Noun) and node.at >= 0), default=10**9)
-
-
 def _paired(rules: Rules) -> Rules:
     """ "If two people share a flat, they are flatmates" as a rule about a first and a second."""
     pair = next((node for node in nodes(rules) if isinstance(node, Noun) and node.det == "two"), None)
@@ -447,9 +446,21 @@ def apart(rules: Rules) -> list[Rules]:
     return [rules]
 
 
+def _refuse_classical(rules: Rules) -> None:
+    """A closed world has no rule inside a rule, and no "not all"."""
+    for rule in rules:
+        inner = [node for part in rule for node in nodes(part)]
+        denied = (one for node in nodes(rule.main) if isinstance(node, Not) for one in leaves(node))
+        subjects = (noun for one in denied if isinstance(one, Clause) for noun in leaves(one.subject))
+        if rule.scope or any(isinstance(node, Rule) for node in inner) or any(one.det in _GENERAL for one in subjects):
+            raise Unreadable('it speaks about a rule, or about "not all"; the classical logic reads that')
+
+
 def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rules:
     """The rules with nothing left out but what pronouns stand for."""
     ellipses, done, earlier = _Ellipses(context), [], context
+    _refuse_classical(rules)
+    rules = rewritten(rules, with_place_as_owner)
     rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node, known))
     whole = (own for one in rewritten(rules, turned) for own in _with_asides(with_sides(one)))
     for rule in (own for one in whole for both in with_converse(one, known) for own in with_requirement(both)):
