@@ -19,7 +19,19 @@ _RECURRING = 0.2  # words that are a phrase in another sentence
 _IF = ("if", "when", "once", "provided", "unless")
 _AMOUNTS = ("many", "few", "several", "most", "rarely", "seldom", "sometimes")  # part of a phrase, like any other word
 _JOINTS = {"or", "nor", "and", "but", "while", "whereas"}
-_ENDS_A_PHRASE = {*_JOINTS, "if", "when", "provided", "unless", "iff", "because", "then", "except", "otherwise"}
+_ENDS_A_PHRASE = {
+    *_JOINTS,
+    "if",
+    "when",
+    "provided",
+    "unless",
+    "until",
+    "iff",
+    "because",
+    "then",
+    "except",
+    "otherwise",
+}
 _ENDS_A_PHRASE |= {"either", "neither", "both", "not", "never", "he", "she", "they", ",", ";", ""}
 _ENDS_A_PHRASE |= {NOT_BOTH, OR_BOTH, DENIED, IMPLIES}
 _NEVER_STRAY = _ENDS_A_PHRASE | {"so"}

@@ -68,7 +68,9 @@ class Frames(Predicates):
         start = at + 2 * self.says(at, "do", "not") + (self.words[at] == "never")
         if self.words[at - 1] not in ("", ",", "then") or entry(self.words[start]).verbs.get("base", (9,))[0] > 0.7:
             return
+        may_be_a_name = not start and entry(self.words[1]).verbs.get("s", (9,))[0] < 0.5  # "Bob works", "Pat feeds"
         for cost, end, verb in self.joined(start, self.action, "base"):
+            cost += 1.5 * may_be_a_name
             if all(one.parts and one.lemma != "be" for one in leaves(verb)):
                 we = Noun(self.offset + at, "pronoun", ("we",), mark=COMMANDED)
                 yield cost + (0.3 if start > at else 1.3), end, Clause(we, Not(verb) if start > at else verb)

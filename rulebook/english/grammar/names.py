@@ -70,7 +70,7 @@ class Names(Amounts):
             words, place = (*words, token.word), place + 1
             is_after_a = at and self.words[at - 1] in DETERMINERS and self.words[at - 1] != "the"
             if not token.is_name or is_after_a or not words[1:] or (token.text.isupper() and len(token.text) > 1):
-                head = cost + (0.6 if token.is_name else own.noun)
+                head = cost + (0.6 if token.is_name else own.noun) + 2.0 * self.says(place - 1, "one", "of")
 
                 yield head, place, words
                 if self.words[place] == "of" and self.open[place + 1]:

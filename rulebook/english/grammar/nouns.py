@@ -177,6 +177,7 @@ class Nouns(Names):
         )
         group = Noun(here, "group", number=SINGULAR if word == "each" else PLURAL, mark=size)
         is_subject = not at and (self.words[1] in AUXILIARIES or entry(self.words[1]).noun > 0.5)  # "Each has"
+        is_subject |= word == "each" and self.says(self.size - 2, "the", "other")
         if word != "they" and (end > at + 1 or word == "both" or is_subject):
             yield -0.5 * (end > at + 1), end, group
         for cost, stop, others in self.nouns(end + 1, OBJECT) if self.words[end] in ("but", "except") else ():
@@ -341,7 +342,7 @@ class Nouns(Names):
             is_measure = role == SUBJECT and noun.det in ("the", "") and noun.number != PLURAL
             for cost, end, owner in self.owned(at + 1) if is_measure and noun.owner is None else ():
                 if self.words[end] in ("is", "was") and self.amount(end + 1):
-                    yield cost + 0.2, end, noun._replace(det="the", owner=owner)
+                    yield cost - 0.4, end, noun._replace(det="the", owner=owner)
             return
         for cost, end, amount in self.amount(at + 1) if word == "of" else ():
             yield cost - 0.3, end, noun._replace(amount=amount)
@@ -394,7 +395,10 @@ class Nouns(Names):
     @rule
     def objects(self, at: int, preposition: str = "") -> Parses:
         """They may repeat their preposition, and some may be denied: "on this and on that, but not on those"."""
+        odd = 4.0 * (self.words[at] in ("he", "she", "they"))
+        odd += 1.5 * (preposition in ("after", "upon") and entry(self.words[at]).verbs.get("ing", (1,))[0] < 0.5)
         for cost, end, first in self.nouns(at, OBJECT):
+            cost += odd
             yield cost, end, first
             start = self.past(end, ",")
             denies = self.words[start + 1] == "not" and self.words[start] in ("and", "but")

@@ -11,6 +11,7 @@ from rulebook.english.meaning.rewording import (
     as_kinds,
     as_members,
     as_pair,
+    each_way,
     same_as_subject,
     turned,
     with_converse,
@@ -462,7 +463,7 @@ def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rul
     _refuse_classical(rules)
     rules = rewritten(rules, with_place_as_owner)
     rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node, known))
-    whole = (own for one in rewritten(rules, turned) for own in _with_asides(with_sides(one)))
+    whole = (own for one in rewritten(rules, turned) for own in _with_asides(with_sides(each_way(one))))
     for rule in (own for one in whole for both in with_converse(one, known) for own in with_requirement(both)):
         done.append(_the_rest(ellipses.rule(rule), context))
         ellipses.before, ellipses.is_first = done[-1], True

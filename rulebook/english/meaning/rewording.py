@@ -74,6 +74,23 @@ def turned(clause: Any) -> Any:
     return Clause(who, Join("and", (duty, Not(verb) if is_denied else verb)) if is_done_to else duty)
 
 
+def each_way(rule: Rule) -> Rule:
+    """In "If one firm sues another, each is an opponent of the other", that is said of the first and of the second."""
+    match rule.main:
+        case Clause(Noun(det="group") as each, said) if rule.conditions and each.number == SINGULAR:
+            other = next((noun for noun in nodes(said) if isinstance(noun, Noun) and noun.mark == "other"), None)
+        case _:
+            return rule
+    if other is None:
+        return rule
+
+    def about(subject: str, object_: str) -> Clause:
+        turned = rewritten(said, lambda node: Noun(other.at, "the", mark=object_) if node == other else None)
+        return Clause(Noun(each.at, "the", mark=subject), turned)
+
+    return rule._replace(main=Join("and", (about("first", "second"), moved(about("second", "first"), 50))))
+
+
 def with_sides(rule: Rule) -> Rule:
     """In "If one player beats another, the winner ranks above the loser", those are the first and the second."""
     if not isinstance(rule.main, Clause) or not any(
