@@ -20,13 +20,12 @@ from ima.inference.devices import done_once, wait_patiently
 from ima.inference.documents import naming_the_row
 from ima.inference.encoding import Encoder, make_encoder
 from ima.inference.prediction import predict_rows
-from ima.prompting.chatting import ChatModel, chat, prompts_of
+from ima.prompting.chatting import ChatModel, ReplyCache, chat
 from ima.prompting.endpoint import EndpointModel
-from ima.prompting.fitting import PromptEncoder
 from ima.prompting.generating import LocalModel, chat_pair, checkpoint_version
-from ima.prompting.likelihood import load_language_model, prompts_for
+from ima.prompting.likelihood import AnswerLikelihood
 from ima.prompting.loading import is_language_model
-from ima.prompting.replies import ReplyCache
+from ima.prompting.prompts import prompts_of
 from ima.support.values import as_json
 
 # From a number of iterations, which is None for a model that has none.
@@ -119,7 +118,7 @@ class _Chat(Answerer):
 
         def answer(_: int | None) -> Answers:
             labels, replies, counts = chat(self._model, prompts, asked, task.labels, self._cache, self._accelerator)
-            counts["chat"] = {"reasoning": self._reasoning, **self._model.settings}
+            counts["chat"] = {"reasoning": self._reasoning, **counts["chat"]}
             return Answers(np.array(labels, np.int8), None, counts, task.labels == 3, replies)
 
         return answer
@@ -158,7 +157,7 @@ class _Checkpoint(Answerer):
         path, trusted = options.model, options.trust_remote_code
         self.is_prompted = isinstance(path, str) and is_language_model(path, trusted)
         if self.is_prompted:
-            self._bare, self._tokenizer = load_language_model(path, trusted)
+            self._bare: Any = AnswerLikelihood(path, trusted)
         else:
             self._bare, self._tokenizer = model_and_tokenizer(path, options.tokenizer, trusted)
         self.embeddings, config = embedding_source(self._bare.config), self._bare.config
@@ -175,8 +174,7 @@ class _Checkpoint(Answerer):
     def prepare(self, task: Task) -> Answering:
         bare, table = self._accelerator.unwrap_model(self._model), task.table
         if self.is_prompted:
-            prompts = prompts_for(bare, self._tokenizer, task.logic, task.labels)
-            encoder: Encoder = PromptEncoder(_as_written(table), prompts, task.shots)
+            encoder: Encoder = bare.encoder(_as_written(table), task.shots, task.logic, task.labels)
         else:
             with naming_the_row([task.data]):
                 encoder = make_encoder(self._model, self._tokenizer, table)

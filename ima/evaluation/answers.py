@@ -17,7 +17,7 @@ from ima.audit.baselines import NO_ANSWER
 from ima.data import Data
 from ima.data.table import QuestionTable
 from ima.inference.labels import chosen, of_true
-from ima.prompting.replies import Reply
+from ima.prompting.chatting import Reply
 from rulebook.exact import Exact, exact_readings
 
 _LABEL_OF_STATUS = {"proved": 1, "denied": 0, "unknown": UNKNOWN}

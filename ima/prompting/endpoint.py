@@ -1,15 +1,14 @@
 """A chat model behind an OpenAI-compatible endpoint, through the official client."""
 
+import math
 import os
-import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from deduction.errors import InputError
-from ima.prompting.chatting import Keep
+from ima.prompting.chatting import Keep, Reply
 from ima.prompting.options import KEY_VARIABLE, ChatOptions
-from ima.prompting.replies import Reply
 
 _LEAST_SECRET = 8  # local servers take any word as a key, and hiding such a word would spoil their replies
 _CUT = ("length", "content_filter", "max_tokens", "model_length")
@@ -40,7 +39,9 @@ class EndpointModel:
         fields = {"max_completion_tokens": options.max_new_tokens, "temperature": options.temperature}
         fields |= {"seed": seed} if options.temperature else {}
         self._fields = {field: value for field, value in (fields | dict(options.request)).items() if value is not None}
-        self._name, self._options = name, options
+        self._name, self._options, self._lacks_temperature = name, options, False
+        limits = (self._fields.get(field) for field in ("max_completion_tokens", "max_tokens"))
+        self._limit = max((limit for limit in limits if isinstance(limit, int) and limit > 0), default=math.inf)
         self.settings = {"endpoint": options.endpoint, **self._fields}
         # A server that samples by default gives another reply under another seed, even if it is not sent.
         self.identity = [name, self.settings, None if self._fields.get("temperature") == 0 else seed]
@@ -58,28 +59,20 @@ class EndpointModel:
     def check(self, prompts: Mapping[str, str]) -> None:
         """Only the server knows its window."""
 
-    def replies(self, prompts: Mapping[str, str], keep: Keep) -> Iterator[tuple[str, Reply]]:
+    def ask(self, prompts: Mapping[str, str], keep: Keep) -> None:
         """After a failure no request starts, and those under way are awaited and kept, since they are paid for."""
         failures: list[InputError] = []
-        stopped = threading.Event()
 
-        def work(prompt: str) -> tuple[str, Reply] | None:
-            if stopped.is_set():
-                return None
+        def work(prompt: str) -> None:
             try:
-                keep(prompt, reply := self._reply(prompt, prompts[prompt]))
+                if not failures:
+                    keep(prompt, self._reply(prompt, prompts[prompt]))
             except InputError as error:
                 failures.append(error)
-                stopped.set()
-                return None
-            return prompt, reply
 
         # Unlike an executor's, these threads do not hold up Ctrl-C until their requests end.
         with ThreadPool(max(1, min(self._options.concurrency, len(prompts)))) as pool:
-            try:
-                yield from filter(None, pool.imap_unordered(work, prompts))
-            finally:
-                stopped.set()
+            list(pool.imap_unordered(work, prompts))
         if failures:
             raise failures[0]
 
@@ -87,16 +80,23 @@ class EndpointModel:
         import openai
 
         messages: Any = [{"role": "user", "content": prompt}]
+        dropped = self._lacks_temperature  # read once, since another thread may change it
+        fields = {field: value for field, value in self._fields.items() if not (dropped and field == "temperature")}
         try:
-            sent = self._client.chat.completions.create(model=self._name, messages=messages, extra_body=self._fields)
+            sent = self._client.chat.completions.create(model=self._name, messages=messages, extra_body=fields)
             if (ending := sent.choices[0].finish_reason) not in _BROKEN_OFF:
-                return self._read(sent)
+                return self._read(sent)._replace(lacks_temperature=dropped)
             fault = f"broke off its reply ({ending}); run it again"
         except openai.APITimeoutError:
             fault = f"gave no reply in {self._options.timeout:g} seconds; raise --timeout or lower --concurrency"
         except openai.APIConnectionError as error:
             fault = f"cannot be reached ({self._quoted(error.__cause__)}); check the URL and that the server runs"
         except openai.APIStatusError as error:
+            # Only our default is given up, and never a temperature that the user chose.
+            is_default = fields.get("temperature") == 0 and "temperature" not in dict(self._options.request)
+            if is_default and error.status_code in (400, 422) and "temperature" in str(error.body).lower():
+                self._lacks_temperature = True
+                return self._reply(prompt, row)
             fault = self._refusal(error.status_code, error.body)
         except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):  # the client checks no body
             fault = f"sent something other than a chat completion; {_REMEDIES[404]}"
@@ -110,7 +110,8 @@ class EndpointModel:
         text = text.replace(self._key, "[key]") if len(self._key) >= _LEAST_SECRET else text
         usage = (getattr(completion.usage, name, None) for name in ("prompt_tokens", "completion_tokens"))
         prompt_tokens, completion_tokens = (count if isinstance(count, int) else None for count in usage)
-        return Reply(text, choice.finish_reason in _CUT, prompt_tokens, completion_tokens)
+        is_overlong = (completion_tokens or len(text.split())) > self._limit  # uncounted, a word is a token at least
+        return Reply(text, is_overlong or choice.finish_reason in _CUT, prompt_tokens, completion_tokens, is_overlong)
 
     def _refusal(self, status: int, body: Any) -> str:
         said = body.get("message") or body.get("detail") or body if isinstance(body, dict) else body

@@ -14,11 +14,11 @@ from transformers.utils import cached_file
 
 from deduction.errors import InputError
 from ima.inference.checkpoints import checkpoint_paths, locate, quiet_transformers
-from ima.prompting.chatting import Keep
-from ima.prompting.loading import is_language_model, load_generator, window_of
+from ima.prompting.chatting import Keep, Reply
+from ima.prompting.loading import is_language_model, load_generator, padded, window_of
 from ima.prompting.options import ChatOptions
-from ima.prompting.replies import Reply
-from ima.support.values import as_json
+from ima.prompting.parsing import opened_thought
+from ima.support.values import as_json, listed
 
 
 class LocalModel:
@@ -38,8 +38,7 @@ class LocalModel:
         self._seed, self._accelerator = seed, accelerator
         self._batch_size = batch_size or (8 if model.device.type == "cpu" else 32)
         self._window = window_of(model, tokenizer)
-        own = model.generation_config.eos_token_id
-        self._ends = sorted({*(own if isinstance(own, list) else [own]), tokenizer.eos_token_id} - {None})
+        self._ends = sorted({*listed(model.generation_config.eos_token_id), tokenizer.eos_token_id} - {None})
         self._special = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
         self.settings = {"max_new_tokens": options.max_new_tokens, "temperature": options.temperature}
         self.settings |= {"seed": seed} if options.temperature else {}
@@ -70,7 +69,7 @@ class LocalModel:
             for token in encode(part, add_special_tokens=False, split_special_tokens=part == prompt, verbose=False)
         ]
 
-    def replies(self, prompts: Mapping[str, str], keep: Keep) -> Iterator[tuple[str, Reply]]:
+    def ask(self, prompts: Mapping[str, str], keep: Keep) -> None:
         ids = {prompt: self._ids(prompt) for prompt in prompts}
 
         def room(prompt: str) -> int:
@@ -83,21 +82,14 @@ class LocalModel:
                 batch = alike[first : first + self._batch_size]
                 for prompt, reply in zip(batch, self._generate([ids[each] for each in batch], tokens), strict=True):
                     keep(prompt, reply)
-                    yield prompt, reply
 
     def _generate(self, prompts: list[list[int]], max_new_tokens: int) -> Iterator[Reply]:
         model, temperature = self._model, self._options.temperature
-        is_closed = model.config.is_encoder_decoder
-        rows = [torch.tensor(ids, device=model.device) for ids in prompts]
-        ids, mask = (
-            torch.nn.utils.rnn.pad_sequence(each, batch_first=True, padding_side="right" if is_closed else "left")
-            for each in (rows, list(map(torch.ones_like, rows)))
-        )
+        inputs = padded(prompts, "right" if model.config.is_encoder_decoder else "left")
         with torch.random.fork_rng(), self._accelerator.autocast(), quiet_transformers():
             torch.manual_seed(crc32(str([self._seed, prompts]).encode()))
             output = model.generate(
-                input_ids=ids,
-                attention_mask=mask,
+                **{name: tensor.to(model.device) for name, tensor in inputs.items()},
                 max_new_tokens=max_new_tokens,
                 eos_token_id=self._ends or None,
                 pad_token_id=self._ends[0] if self._ends else 0,
@@ -105,10 +97,12 @@ class LocalModel:
                 use_cache=True,
                 **{"temperature": temperature} if temperature else {},
             )
-        for prompt, new in zip(prompts, output[:, 1 if is_closed else ids.shape[1] :].tolist(), strict=True):
+        start = 1 if model.config.is_encoder_decoder else max(map(len, prompts))
+        for prompt, new in zip(prompts, output[:, start:].tolist(), strict=True):
             end = next((place for place, token in enumerate(new) if token in self._ends), len(new))
             # With the special tokens, since some models mark their thoughts by them.
-            yield Reply(self._tokenizer.decode(new[:end]), end == len(new), len(prompt), min(end + 1, len(new)))
+            text = opened_thought(self._tokenizer.decode(prompt)) + self._tokenizer.decode(new[:end])
+            yield Reply(text, end == len(new), len(prompt), min(end + 1, len(new)))
 
 
 def chat_pair(model: Any, tokenizer: Any, trust_remote_code: bool) -> tuple[Any, Any]:

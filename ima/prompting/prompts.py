@@ -15,10 +15,9 @@ from ima.data.table import QuestionTable
 
 ANSWERS = ("False", "True", "Unknown")
 CUE = "Answer:"
-INSTRUCTION = "Use only the facts and rules given. Whatever does not follow from them is false."
 _THREE_WAY = "A statement is true if it follows, false if its negation follows, and otherwise unknown."
 INSTRUCTIONS = {
-    "closed": INSTRUCTION,
+    "closed": "Use only the facts and rules given. Whatever does not follow from them is false.",
     "open": f"Use only the facts and rules given, and each rule only forwards. {_THREE_WAY}",
     "classical": f"Use only the facts and rules given, and classical logic. {_THREE_WAY}",
 }
@@ -50,6 +49,11 @@ def chat_prompt(shots: Sequence[Shot], context: str, question: str, logic: Logic
     *others, last = (f'"{CUE} {ANSWERS[label]}"' for label in (1, 0, 2)[:labels])
     lead = "Reason step by step, then end your reply with the line" if reasoning else "Reply with only the line"
     return write_prompt(shots, context, question, logic, labels, f"{lead} {', '.join(others)} or {last}.")
+
+
+def prompts_of(table: QuestionTable, shots: Sequence[Shot], logic: Logic, labels: int, reasoning: bool) -> list[str]:
+    texts = zip(table.context_index, table.question_index, strict=True)
+    return [chat_prompt(shots, table.contexts[c], table.questions[q], logic, labels, reasoning) for c, q in texts]
 
 
 def choose_shots(source: Data, count: int, scored: QuestionTable, seed: int) -> list[Shot]:

@@ -13,7 +13,7 @@ from deduction.generation.dice import Dice
 from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, problem_rows
 from ima.data.generating import GenerateOptions, generate_set
-from ima.prompting.parsing import parse_answer
+from ima.prompting.parsing import opened_thought, parse_answer
 from ima.prompting.prompts import chat_prompt
 from ima.support import values
 
@@ -50,14 +50,12 @@ def fresh_problems(
         depth=Value("int32"),
         source=text,
     )
-    arguments = {"own": list(range(shards)), "shards": shards, "by_depth": by_depth, "reasoning": reasoning}
+    arguments = {"shards": list(range(shards)), "step": shards, "by_depth": by_depth, "reasoning": reasoning}
     return IterableDataset.from_generator(_rows, features, gen_kwargs=arguments)
 
 
-def _rows(
-    own: list[int], shards: int, by_depth: Sequence[GenerateOptions], reasoning: bool
-) -> Iterator[dict[str, Any]]:
-    for index in (first + shard for first in count(0, shards) for shard in own):
+def _rows(shards: list[int], step: int, by_depth: Sequence[GenerateOptions], reasoning: bool) -> Iterator[dict]:
+    for index in (first + shard for first in count(0, step) for shard in shards):
         dice = Dice("fresh", by_depth[0].seed, index)
         options = dice.pick(by_depth)
         [row] = problem_rows([dice.pick(generate_set(options, index))], "generated")
@@ -75,13 +73,15 @@ def answer_reward(completions: Sequence[Any], label: Sequence[Any], **columns: A
     if odd := [each for each in label if str(each).lower() not in LABELS]:
         raise InputError(f"the label {odd[0]!r:.40} is none of ours; use 0, 1 and 2, or false, true and unknown")
     questions = columns.get("question") or [None] * len(label)
-    answers = (parse_answer(_said(each), 3, question) for each, question in zip(completions, questions, strict=True))
+    prompts = columns.get("prompts") or [""] * len(label)
+    replies = (opened_thought(_said(prompt)) + _said(said) for prompt, said in zip(prompts, completions, strict=True))
+    answers = (parse_answer(reply, 3, question) for reply, question in zip(replies, questions, strict=True))
     return [float(answer == LABELS[str(right).lower()]) for answer, right in zip(answers, label, strict=True)]
 
 
-def _said(completion: str | Sequence[Mapping[str, Any]]) -> str:
-    if isinstance(completion, str):
-        return completion
-    own = [message.get("content") for message in completion if message.get("role", "assistant") == "assistant"]
-    content = (own[-1] if own else None) or ""
+def _said(messages: str | Sequence[Mapping[str, Any]]) -> str:
+    if isinstance(messages, str):
+        return messages
+    turns = [message.get("content") for message in messages if message.get("role", "assistant") == "assistant"]
+    content = (turns[-1] if turns else None) or ""
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)

@@ -56,6 +56,14 @@ def test_batched_replies_are_those_of_the_template_and_generate(chat, chat_model
     assert (result["accuracy"], result["cut_replies"] + result["unparsed_replies"]) == (0, len(rows))
 
 
+def test_a_model_that_also_sees_images_chats_and_a_thought_that_its_template_opens_is_marked(chat, tmp_path):
+    _, tokenizer = write_language_model(tmp_path / "qwen", "qwen3_5")
+    tokenizer.chat_template = TEMPLATE.replace("assistant:", "assistant:<think>\n")
+    tokenizer.save_pretrained(tmp_path / "qwen")
+    _, replies = chat(tmp_path / "qwen", limit=2, max_new_tokens=2)
+    assert [text[:7] for text, _ in replies] == ["<think>"] * 2
+
+
 def test_replies_are_kept_until_the_checkpoint_changes(chat, chat_model, tmp_path):
     folder = shutil.copytree(chat_model, tmp_path / "model")
     (first, replies), (second, again) = (chat(folder, cache=tmp_path / "replies") for _ in range(2))

@@ -69,6 +69,36 @@ def test_cut_and_unparsed_replies_are_counted_and_wrong(endpoint, command, tmp_p
     assert [(row["prediction"], row["cut"]) for row in rows] == [(None, True)] * 2 + [(None, False)] * 3
 
 
+def test_a_server_that_ignores_the_token_limit_is_noticed(endpoint, evaluate, caplog):
+    def counts(**options):
+        caplog.clear()
+        result = evaluate(limit=2, **options)
+        return result["accuracy"], result["cut_replies"], result["overlong_replies"], "max_tokens=" in caplog.text
+
+    assert counts(max_new_tokens=7) == (1, 0, 0, False)  # the server counts 7 tokens in each reply
+    assert counts(max_new_tokens=6) == counts(max_new_tokens=6) == (0, 2, 2, True)
+    assert counts(max_new_tokens=6, request="max_tokens=9") == (1, 0, 0, False)
+    endpoint.respond = lambda prompt, _: (200, {"choices": proved(prompt)[1]["choices"]})
+    assert counts(max_new_tokens=5) == (0, 2, 2, True)
+
+
+@pytest.mark.parametrize("status", [400, 422])
+def test_the_default_temperature_is_dropped_for_a_server_that_rejects_it(endpoint, evaluate, caplog, status):
+    refusal = status, {"error": {"message": "Only the default value is supported.", "param": "temperature"}}
+    endpoint.respond = lambda prompt, number: refusal if "temperature" in endpoint.bodies[number] else proved(prompt)
+    for cached in (0, 12):
+        caplog.clear()
+        result = evaluate(concurrency=4)
+        assert (result["accuracy"], result["requests"]["cached"]) == (1, cached) and len(endpoint.bodies) <= 16
+        assert "temperature" not in result["chat"] and caplog.text.count("rejects `temperature`") == 1
+    for chosen in ({"temperature": 0.5}, {"request": "temperature=0", "cache": "none"}):
+        with pytest.raises(api.InputError, match=str(status)):
+            evaluate(**chosen)
+    endpoint.respond = lambda *_: refusal
+    with pytest.raises(api.InputError, match=str(status)):
+        evaluate(cache="none")
+
+
 def test_a_row_is_sent_as_it_is_written(endpoint, tmp_path):
     row = {"context": "# Staff\n- Bob is big.\n- Only if Bob is big is he kind.", "question": "Is Bob big?", "label": 1}
     (tmp_path / "row.jsonl").write_text(json.dumps(row))

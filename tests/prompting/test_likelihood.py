@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,8 +8,8 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from ima.data.table import QuestionTable
-from ima.prompting.fitting import PromptEncoder
-from ima.prompting.likelihood import load_language_model
+from ima.prompting.likelihood import AnswerLikelihood
+from ima.prompting.loading import is_language_model
 from ima.prompting.prompts import Shot, write_prompt
 from tests.samples import CONTEXTS, error_of, ima, write_rows
 
@@ -22,6 +23,15 @@ _ARCHITECTURES = {
         transformers.AutoModelForSeq2SeqLM,
         {"d_ff": 16, "d_kv": 8, "num_decoder_layers": 1, "decoder_start_token_id": 0},
     ),
+}
+
+# These also see images, and are saved as a class that the mapping of causal models does not name.
+_SIGHTED = {
+    "qwen3_5": (
+        {"layer_types": ["linear_attention", "full_attention"], "num_hidden_layers": 2, "linear_key_head_dim": 8},
+        {"depth": 1, "num_heads": 2, "out_hidden_size": 16, "num_position_embeddings": 4},
+    ),
+    "mistral3": ({"model_type": "mistral"}, {**_SIZES, "model_type": "pixtral", "head_dim": 8, "image_size": 28}),
 }
 
 
@@ -38,20 +48,30 @@ def write_language_model(folder, architecture="gpt2", window=1024, known="True F
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=backend, eos_token="</s>", model_max_length=window
     )
-    auto_class, options = _ARCHITECTURES[architecture]
-    config = transformers.AutoConfig.for_model(architecture, vocab_size=len(tokenizer), **_SIZES, **options)
+    if architecture in _SIGHTED:
+        text, vision = _SIGHTED[architecture]
+        text = {**_SIZES, **_ARCHITECTURES["llama"][1], "num_key_value_heads": 2, "vocab_size": len(tokenizer), **text}
+        vision = {"hidden_size": 16, "intermediate_size": 16, **vision}
+        auto_class = transformers.AutoModelForImageTextToText
+        config = transformers.AutoConfig.for_model(architecture, text_config=text, vision_config=vision)
+    else:
+        auto_class, options = _ARCHITECTURES[architecture]
+        config = transformers.AutoConfig.for_model(architecture, vocab_size=len(tokenizer), **_SIZES, **options)
     torch.manual_seed(0)
     model = auto_class.from_config(config).eval()
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
-    return model, tokenizer
+    return model, transformers.AutoTokenizer.from_pretrained(folder) if architecture in _SIGHTED else tokenizer
 
 
 def likelihood(model, tokenizer, prompt, answer):
     """From the model's own loss, on one unpadded text."""
     ids = tokenizer.encode(prompt)
-    labels = answer = tokenizer.encode(answer, add_special_tokens=False)
-    if not model.config.is_encoder_decoder:
+    labels = tokenizer.encode(answer, add_special_tokens=False)
+    if model.config.is_encoder_decoder:
+        answer = labels
+    else:
+        answer = tokenizer.encode(f"{prompt} {answer}")[len(ids) :]
         ids, labels = ids + answer, [-100] * len(ids) + answer
     return -len(answer) * model(input_ids=torch.tensor([ids]), labels=torch.tensor([labels])).loss.item()
 
@@ -60,8 +80,9 @@ def read_lines(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-@pytest.mark.parametrize("known", ["True False", "True", ""])
-@pytest.mark.parametrize("architecture", _ARCHITECTURES)
+@pytest.mark.parametrize(
+    ("architecture", "known"), [*product(_ARCHITECTURES, ["True False", "True", ""]), *product(_SIGHTED, ["True"])]
+)
 def test_the_probability_is_that_of_true_against_false(tmp_path, architecture, known):
     model, tokenizer = write_language_model(tmp_path / "lm", architecture, known=known)
     data, answers = write_rows(tmp_path / "test.jsonl", 6, "test"), tmp_path / "answers.jsonl"
@@ -95,7 +116,7 @@ def test_a_long_prompt_loses_shots_then_context_and_never_its_question(tmp_path)
     shots = [Shot(name, f"{name} is smart.", "Bob is smart.", True) for name in ("Ann", "Eve")]
     contexts = ["Bob is smart. " * count for count in (1, 12, 200)]
     table, _ = QuestionTable.from_pairs(contexts, ["Is </s> kind?"] * 3)
-    encoder = PromptEncoder(table, load_language_model(str(tmp_path))[1], shots)
+    encoder = AnswerLikelihood(str(tmp_path)).encoder(table, shots, "closed", 2)
     batch = encoder(np.arange(3))
 
     prompts = [ids[mask.bool()] for ids, mask in zip(batch["input_ids"], batch["attention_mask"], strict=True)]
@@ -111,6 +132,33 @@ def test_what_cannot_be_prompted_is_refused(tmp_path, rows, save, capsys):
     assert "no room" in error_of(capsys, "evaluate", "--model", tmp_path / "lm", "--dataset", rows)
     assert "is a classifier" in error_of(capsys, "evaluate", "--model", save(), "--dataset", rows, "--shots", 2)
 
+    _, tokenizer = write_language_model(tmp_path / "other")
+    tokenizer.add_tokens("<user>", special_tokens=True)
+    tokenizer.chat_template = "<user>"
+    tokenizer.save_pretrained(tmp_path / "other")
+    assert "does not fit" in error_of(capsys, "evaluate", "--model", tmp_path / "other", "--dataset", rows)
+
     config = json.loads((tmp_path / "lm" / "config.json").read_text())
     (tmp_path / "lm" / "config.json").write_text(json.dumps({**config, "n_layer": 2}))
     assert "no fitting weights" in error_of(capsys, "evaluate", "--model", tmp_path / "lm", "--dataset", rows)
+
+
+@pytest.mark.parametrize(
+    ("model_type", "saved_as", "generates"),
+    [
+        ("qwen3_5", "Qwen3_5ForConditionalGeneration", True),
+        ("qwen3_5", "Qwen3_5ForSequenceClassification", False),
+        ("llama4", "Llama4ForConditionalGeneration", True),
+        ("llama", "LLaMAForCausalLM", True),
+        ("llama", "LlamaModel", False),
+        ("llama", None, True),
+        ("gpt2", "SomeonesClassifier", False),
+        ("bart", "BartForConditionalGeneration", True),
+        ("bart", "BartForSequenceClassification", False),
+        ("roberta", "RobertaForMaskedLM", False),
+        ("roberta", None, False),
+    ],
+)
+def test_a_language_model_is_known_by_its_type_and_its_head(tmp_path, model_type, saved_as, generates):
+    transformers.AutoConfig.for_model(model_type, architectures=saved_as and [saved_as]).save_pretrained(tmp_path)
+    assert is_language_model(str(tmp_path)) is generates

@@ -44,6 +44,15 @@ def test_only_a_clear_and_right_answer_is_rewarded():
     assert ima.answer_reward([turns, parts], label=[True, True]) == [0, 1]
 
 
+def test_two_answers_and_a_thought_that_the_limit_cut_earn_nothing():
+    said = ["\\boxed{False} or \\boxed{True}", "Answer: False\nAnswer: True", "I guess. Answer: True. Rule 3 makes Bob"]
+    assert ima.answer_reward(said, label=[1] * 3) == [0] * 3
+    for prompt in ("Is Bob big?<|assistant|><think>\n", [{"role": "assistant", "content": "<think>"}]):
+        said = ["Answer: True", "He is.</think>Answer: True"]
+        assert ima.answer_reward(said, label=[1, 1], prompts=[prompt] * 2) == [0, 1]
+    assert ima.answer_reward(["Answer: True"], label=[1], prompts=["<think>\n\n</think>\n\n"]) == [1]
+
+
 def test_the_stream_is_seeded_balanced_and_apart_from_the_test_splits():
     rows = list(ima.fresh_problems(0).take(2000))  # the smallest theories, and so the likeliest to meet
     assert rows[:5] == list(ima.fresh_problems(0).take(5)) != list(ima.fresh_problems(0, seed=1).take(5))
