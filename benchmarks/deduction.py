@@ -38,8 +38,8 @@ def proving(name: str, problems: list[tuple[str, list[str]]]) -> None:
 def long_chain(length: int) -> None:
     rules = [f"If someone is a{step} then they are a{step + 1}." for step in reversed(range(length))]
     start = time.process_time()
-    verdict = Explainer(" ".join([*rules, "Bob is a0."])).explain(f"Bob is a{length}.").verdict
-    report(f"Parse, prove and explain a chain of {verdict.depth:,} rules", f"{time.process_time() - start:.2f} s")
+    answer = Explainer(" ".join([*rules, "Bob is a0."])).explain(f"Bob is a{length}.")
+    report(f"Parse, prove and explain a chain of {answer.depth:,} rules", f"{time.process_time() - start:.2f} s")
 
 
 def run_ima(*arguments: str) -> tuple[float, float, float]:

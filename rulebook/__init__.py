@@ -1,6 +1,6 @@
 """From rules in free English, and tables of facts, to answers with proofs and warnings."""
 
-from rulebook.answers import Answer, SentenceReading, Step
+from deduction.answers import Answer, SentenceReading, Step
 from rulebook.book import ClosedBook
 from rulebook.checking import Fault
 

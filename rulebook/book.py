@@ -1,11 +1,12 @@
 """A rule book: read once, asked many times."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
+from deduction.answers import Answer, SentenceReading
+from deduction.layout import Document
 from deduction.logic.datalog import without_collection
-from rulebook.answers import Answer, SentenceReading
 from rulebook.asking import answer
 from rulebook.checking import Fault, faults
 from rulebook.doubts.doubts import Doubts
@@ -27,24 +28,37 @@ class ClosedBook:
         self.doubts = Doubts(self.theory)
 
     @without_collection()
-    def answer(self, question: str) -> Answer:
+    def answer(self, question: str, evidence: bool = True) -> Answer:
+        """The closed world's evidence is cheap, so it is always given."""
         return answer(self.theory, self.doubts, question)
 
     def faults(self) -> list[Fault]:
         return faults(self.theory, self.doubts)
 
     def readings(self) -> list[SentenceReading]:
-        """One for each of the document's sentences."""
-        book, wording = self.theory.book, self.theory.wording
-        found = [
-            SentenceReading(one.text, "", 1.0, None, at, one.line) for at, one in enumerate(book.document.sentences)
-        ]
-        for one in book.statements:
-            own = found[one.sentence]
-            rival = Wording([one.rivals[0].notes], wording).forms(one.rivals[0].forms) if one.rivals else ""
-            warning = own.warning or problem_of(one) or (f"may also mean: {rival}" if rival else None)
-            form = "; ".join(filter(None, [own.form, wording.forms(one.forms)]))
-            found[one.sentence] = replace(
-                own, form=form, confidence=min(own.confidence, one.confidence), warning=warning
-            )
-        return found
+        book, wording, parts = self.theory.book, self.theory.wording, []
+        for statement in book.statements:
+            warning = problem_of(statement)
+            for other in statement.rivals[:1] if not warning else ():
+                warning = f"may also mean: {Wording([other.notes], wording).forms(other.forms)}"
+            form = wording.forms(statement.forms)
+            parts.append(SentenceReading(statement.text, form, statement.confidence, warning, statement.sentence))
+        return by_sentence(book.document, parts)
+
+
+def by_sentence(document: Document, parts: Iterable[SentenceReading]) -> list[SentenceReading]:
+    """One reading for each of the document's sentences, from those of its statements."""
+    grouped = defaultdict(list)
+    for part in parts:
+        grouped[part.sentence].append(part)
+    return [
+        SentenceReading(
+            sentence.text,
+            "; ".join(part.form for part in grouped[number] if part.form),
+            min((part.confidence for part in grouped[number]), default=1.0),
+            next((part.warning for part in grouped[number] if part.warning), None),
+            number,
+            sentence.line,
+        )
+        for number, sentence in enumerate(document.sentences)
+    ]

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from deduction.errors import InputError
 from deduction.layout import plain_question, read_document
-from deduction.logic.formulas import Exact, all_of, for_all, implies
+from deduction.logic.formulas import Exact, every, for_all, implies
 from deduction.logical_form import VARIABLE, Formula
 from deduction.parsing import parse_asked, parse_context
 from deduction.theory import Rule
-from rulebook.inquiry import Inquiry
+from rulebook.three_way import ThreeWayBook, stated
 
 
 def formula_of(rule: Rule) -> Formula:
-    body = implies(all_of(*rule.conditions), rule.conclusion) if rule.conditions else rule.conclusion
+    body = implies(every(*rule.conditions), rule.conclusion) if rule.conditions else rule.conclusion
     return for_all([VARIABLE] * rule.has_variable, body)
 
 
@@ -24,16 +24,14 @@ def exact_readings(context: str, questions: Sequence[str]) -> list[Exact | str]:
         premises = tuple(map(formula_of, theory))
         return [Exact(premises, parse_asked(question, theory)) for question in questions]
     try:
-        inquiry = Inquiry(read_document(context), "classical")
-        inquiry.refuse_if_unread()
+        book = ThreeWayBook(read_document(context), "classical", exact=True)
     except InputError as error:
         return [str(error)] * len(questions)
 
     def reading(question: str) -> Exact | str:
-        parsed = inquiry.parse_question(plain_question(question))
-        read = inquiry.text.interpret(parsed.tree)
+        parsed, read = book.read(plain_question(question))
         if read.asked is None:
             return f"cannot read the question: {parsed.doubt or 'it has an unresolved pronoun or quantifier'}"
-        return Exact(tuple(premise.formula for premise in read.premises if not premise.assumes), read.asked)
+        return Exact(tuple(premise.formula for premise in stated(read)), read.asked)
 
     return list(map(reading, questions))

@@ -1,16 +1,19 @@
 """A sentence means the same in every logic, so the closed world's reading checks that of the other two."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
+from deduction.answers import Answer, Step
 from deduction.errors import InputError
 from deduction.layout import Document
-from deduction.logic.atoms import atoms_in, every, signed
-from rulebook.answers import Answer
+from deduction.logic.formulas import atoms_in, every, signed
 from rulebook.book import ClosedBook
 from rulebook.english import ReadBook, Unreadable
 
 _GENERIC_CONDITION = re.compile(r"\b(?:if|when) (\w+s [\w ]+?)(?=,| then|\.)")
+# The doubts that come from what the other reader lacks, and not from the text.
+_READERS_LACK = re.compile('has logic inside a phrase|are taken to be unrelated|the logic has no "may"')
 _MODAL = re.compile(r"(?i)\b(?:can|cannot|may|must|should)\b")
 _NEEDS_A_CLOSED_WORLD = re.compile(
     r"(?i)n't|\b(?:no\w*|n?e(?:ver|ither)\w*|cannot|all|each|only|false|without|who|wh\w+)\b"
@@ -32,7 +35,18 @@ class SecondReading:
         except InputError:
             return None
 
-    def proof_of(self, question: str) -> Answer | None:
+    def checked(self, found: Answer) -> Answer:
+        is_lacking = found.warnings and all(map(_READERS_LACK.search, found.warnings))
+        if is_lacking and found.status in ("proved", "unknown") and (sure := self._proof_of(found.question)):
+            return Answer(found.question, True, "proved", sure.proof, (), sure.depth, sure.reading)
+        if found.status == "unknown" and not found.warnings:
+            return replace(found, warnings=self._generic_conditions())
+        if found.answer is not None and self._confuses_modals(found.question):
+            remark = Step('The text says this only with another of "can", "must" and the plain verb.')
+            return replace(found, answer=None, status="unknown", proof=(remark,), depth=None)
+        return found
+
+    def _proof_of(self, question: str) -> Answer | None:
         """A proof that has no doubt, and rests on nothing's being absent, holds in every logic."""
         if _NEEDS_A_CLOSED_WORLD.search(question) or not self._book:
             return None
@@ -44,12 +58,12 @@ class SecondReading:
         conditions = (literal for form in forms for literal in signed(every(*form.conditions)))
         return answer if all(literal.positive for literal in conditions) else None
 
-    def generic_conditions(self) -> tuple[str, ...]:
+    def _generic_conditions(self) -> tuple[str, ...]:
         """For an unknown statement: "If lamps are lit" may be met by "Lamps are lit", though no lamp is named."""
         said = (one[1] for one in _GENERIC_CONDITION.finditer(self._text) if f". {one[1]}." in f". {self._text}")
         return tuple(f'"{one}" was read as a rule, and not as meeting a condition; name one' for one in said)
 
-    def confuses_modals(self, question: str) -> bool:
+    def _confuses_modals(self, question: str) -> bool:
         """Whether the text has the question's verb only with another modal: who must pay may not be able to."""
         if not _MODAL.search(f"{question} {self._text}") or not self._book:
             return False

@@ -1,9 +1,14 @@
 """Why something holds, and every condition that keeps it from holding, in the user's own sentences."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from deduction.logic.atoms import (
+from deduction.answers import Step
+from deduction.logic.clauses import DENIAL, GROUP, IMPLIED, STATED, TABLE, Row, bindings, row_of
+from deduction.logic.datalog import Instance, Solver, depth_of, premises
+from deduction.logic.formulas import (
+    EXCEPTION,
     MENTIONED,
     NAMED,
     NUMBER,
@@ -12,218 +17,254 @@ from deduction.logic.atoms import (
     conjuncts,
     every,
     filled,
+    is_compound,
     kind_of,
-    simple_parts,
+    literals,
     variables_in,
 )
-from deduction.logic.clauses import DENIAL, EXCEPTION, GROUP, IMPLIED, STATED, TABLE, Row, row_of
-from deduction.logic.datalog import Instance, Solver
-from deduction.logical_form import Comparison, Compound, Implication, Literal, Variable
-from rulebook.answers import Step
-from rulebook.english.wording import Wording
+from deduction.logical_form import Comparison, Implication, Literal, Variable
+from rulebook.query import Query
 
 MAX_FAILURES = 25  # rules shown beyond those that conclude the question itself
-Rules = Mapping[str, Sequence[tuple[int, Implication, Literal]]]  # by the verb that each concludes
-Cite = Callable[[int, Row | None], tuple[int | None, str, int]]  # a source's sentence, text and line
+_MOST_EXPLAINED = 20  # matches of "Who cannot ...?" whose failures stand in the answer's one proof
+
+
+class Failure(NamedTuple):
+    steps: tuple[Step, ...]
+    missing: tuple[str, ...]  # from the rules that conclude the condition itself
+    depth: int
+    is_denied: bool
 
 
 def literal_of(row: Row) -> Literal:
-    literal = claim(row[0][row[0][0] in (EXCEPTION, DENIAL, STATED) :], *row[1:])
-    return literal.negated() if row[0][0] in (EXCEPTION, DENIAL) else literal
+    verb = row[0].lstrip(STATED)
+    return claim(verb[1:], *row[1:]).negated() if verb[0] in (EXCEPTION, DENIAL) else claim(verb, *row[1:])
 
 
 def denials_of(row: Row) -> tuple[Row, Row]:
     return (DENIAL + row[0], *row[1:]), (EXCEPTION + row[0], *row[1:])
 
 
+def negated(condition: Condition) -> Condition | None:
+    """What it is the negation of, if it is one."""
+    if isinstance(condition, Literal) and not condition.positive:
+        return condition.negated()
+    return condition.parts[0] if is_compound(condition, "not") else None
+
+
+def _positive(conditions: Iterable[Condition]) -> list[Literal]:
+    return [condition for condition in conditions if isinstance(condition, Literal) and condition.positive]
+
+
+def _goal(literal: Literal) -> Row:
+    return tuple(None if isinstance(term, Variable) else term for term in row_of(literal))
+
+
 def _linked(conditions: Iterable[Condition]) -> list[list[Condition]]:
     """In groups that share no variable."""
-    groups: list[tuple[set[Variable], list[Condition]]] = []
+    groups: list[list[Condition]] = []
     for condition in conditions:
-        variables, own = set(variables_in(condition)), [condition]
-        for other in [group for group in groups if group[0] & variables]:
-            groups.remove(other)
-            variables, own = variables | other[0], other[1] + own
-        groups.append((variables, own))
-    return [own for _, own in groups]
+        joined = [group for group in groups if _share_a_variable([condition], group)]
+        groups = [group for group in groups if group not in joined]
+        groups.append([*(part for group in reversed(joined) for part in group), condition])
+    return groups
+
+
+def _share_a_variable(first: Sequence[Condition], second: Sequence[Condition]) -> bool:
+    return not set(variables_in(*first)).isdisjoint(variables_in(*second))
 
 
 def _has_a_name(condition: Condition) -> bool:
     return isinstance(condition, Literal) and len(variables_in(condition)) < len(row_of(condition)) - 1
 
 
-def premises(solver: Solver, goal: Row) -> Iterator[Instance]:
-    """The instances that prove it, each after those that it needs."""
-    seen, stack, reasons = set(), [(goal, False)], solver.reasons
-    while stack:
-        row, is_ready = stack.pop()
-        if is_ready:
-            yield reasons[row]
-        elif row not in seen and row in reasons:
-            seen.add(row)
-            stack += [(row, True), *((premise, False) for premise in reversed(reasons[row][3]))]
-
-
 class Proofs:
-    def __init__(self, solver: Solver, rules: Sequence[Rules], wording: Wording, cite: Cite) -> None:
-        self._solver, self._rules, self._wording, self._cite = solver, rules, wording, cite
+    def __init__(self, query: Query, solver: Solver) -> None:
+        self.query, self.solver, self._theory, self._wording = query, solver, query.theory, query.wording
 
-    def depth(self, goal: Row) -> int:
-        depths: dict[Row, int] = {}
-        for source, used, head, needed, _ in premises(self._solver, goal):
-            is_rule = source >= 0 and used is not None and not used[0].is_fact
-            depths[head] = is_rule + max((depths.get(row, 0) for row in needed), default=0)
-        return depths.get(goal, 0)
+    def derivation(self, *goals: Row) -> tuple[Step, ...]:
+        return tuple(dict.fromkeys(step for used in premises(self.solver, *goals) for step in self._step(used)))
 
-    def derivation(self, goal: Row) -> list[Step]:
-        return [step for instance in premises(self._solver, goal) if (step := self._step(instance))]
+    def _cited(self, source: int, finding: str, **details: Any) -> Step:
+        book = self._theory.book
+        if source >= 0:
+            return Step.citing(book.document, book.statements[source].sentence, finding, **details)
+        guess = self.query.guesses.get(source) or self._theory.guesses.get(source)
+        return Step(finding, text=f"(Assumed: {guess.warning}.)", **details) if guess else Step(finding, **details)
 
-    def _step(self, instance: Instance, failed: str | None = None) -> Step | None:
-        source, used, head, needed, _ = instance
-        if used is None or source == IMPLIED or head[0][0] == GROUP or (source == TABLE and not needed):
-            return None
-        sentence, text, line = self._cite(source, needed[0] if source == TABLE else None)
-        first = next((used[1][one] for one in variables_in(*used[0].form.conclusions) if one in used[1]), None)
-        entity = None if first is None or source == TABLE else self._wording.name(first)
-        return Step(sentence, text, entity, self._wording.clause(literal_of(head)), failed, line, (), used[0].is_fact)
+    def _step(self, used: Instance, failed: str | None = None) -> Iterator[Step]:
+        """Nothing for what the text does not say in a sentence or a row."""
+        if used.used is None or used.source == IMPLIED or used.head[0][0] == GROUP:
+            return
+        (clause, values), concludes = used.used, self._wording.clause(literal_of(used.head))
+        finding = "Stated." if clause.is_fact else f"So {concludes}."
+        finding = f"Would show that {concludes}, but {failed}." if failed else finding
+        details: dict[str, Any] = {"concludes": concludes, "failed": failed, "is_stated": clause.is_fact}
+        if used.source != TABLE:
+            entities = (values[term] for term in variables_in(*clause.form.conclusions) if term in values)
+            yield self._cited(used.source, finding, entity=next(map(self._wording.name, entities), None), **details)
+        elif used.needed and self._theory.table:
+            yield Step(finding, None, *self._theory.table.cite(used.needed[0]), **details)
 
     def _holds(self, conditions: Sequence[Condition], wanted: Sequence[Variable] = ()) -> list[Row]:
         first = conditions[0]
         if len(conditions) == 1 and isinstance(first, Literal) and not wanted and not variables_in(first):
-            return [row_of(first)] * (self._solver.value(row_of(first)) is not (not first.positive))
-        return self._solver.query(every(*conditions), wanted)
+            return [] if self.solver.value(row_of(first)) is (not first.positive) else [row_of(first)]
+        return self.solver.query(every(*conditions), wanted)
 
-    def _unmet(self, group: list[Condition]) -> Iterator[tuple[Condition, str]]:
-        """What is missing from linked conditions, with the values that the others have."""
-        if self._holds(group):
-            return
-        whole = every(*group)
-        relations = [one for one in group if isinstance(one, Literal) and one.positive and not kind_of(one.atom.verb)]
-        if (
-            len(relations) == 1
-            and NUMBER in relations[0].atom.verb
-            and (rows := self._holds(relations, variables_in(relations[0])[-1:]))
-        ):
-            yield whole, f" (it is {self._wording.name(rows[0][-1])})" if rows[0][1:] else ""
-            return
+    def _unmet(self, conditions: Iterable[Condition]) -> list[tuple[Condition, str]]:
+        """What is missing, with the values that the other conditions have, and a note of any number that is short."""
+        return [unmet for group in _linked(conditions) if not self._holds(group) for unmet in self._unmet_in(group)]
+
+    def _unmet_in(self, group: list[Condition]) -> list[tuple[Condition, str]]:
+        relations = [literal for literal in _positive(group) if not kind_of(literal.atom.verb)]
+        if len(relations) < 2:
+            numbers = [literal for literal in relations if NUMBER in literal.atom.verb]
+            rows = self._holds(numbers, variables_in(*numbers)[-1:]) if numbers else []
+            return [(every(*group), f" (it is {self._wording.name(rows[0][-1])})" if rows and rows[0][1:] else "")]
         kept: list[Condition] = []
         missing: list[Condition] = []
 
-        def is_adrift(one: Condition) -> bool:
+        def is_adrift(part: Condition) -> bool:
             """Whether nothing ties it down, so that trying it would search every fact."""
-            return not _has_a_name(one) and set(variables_in(one)).isdisjoint(variables_in(*kept))
+            return not _has_a_name(part) and not _share_a_variable([part], kept)
 
-        left = [*sorted(relations, key=lambda one: len(variables_in(one))), *(o for o in group if o not in relations)]
-        while left and relations[1:]:
-            left.remove(one := min(left, key=lambda one: (one not in relations, is_adrift(one))))
-            is_cut_off = is_adrift(one) and not set(variables_in(one)).isdisjoint(variables_in(*missing))
-            (kept if not is_cut_off and self._holds([*kept, one]) else missing).append(one)
-        variables = list(
-            dict.fromkeys(variables_in(*(one for one in kept if isinstance(one, Literal) and one.positive)))
-        )
-        if not any(one in relations for one in kept):
-            yield whole, ""
-            return
+        left = sorted(group, key=lambda part: len(variables_in(part)) if part in relations else 0)
+        while left:
+            left.remove(part := min(left, key=lambda part: (part not in relations, is_adrift(part))))
+            is_cut_off = is_adrift(part) and _share_a_variable([part], missing)
+            (kept if not is_cut_off and self._holds([*kept, part]) else missing).append(part)
+        if not any(part in relations for part in kept):
+            return [(every(*group), "")]
+        variables = list(dict.fromkeys(variables_in(*_positive(kept))))
         values = dict(zip(variables, self._holds(kept, variables)[0][1:], strict=False))
-        compared = {one.left for one in missing if isinstance(one, Comparison)}
-        numbers = [one for one in relations if one in kept and NUMBER in one.atom.verb]
-        if numbers := [one for one in numbers if one.atom.object[-1] in compared]:  # say whose number falls short
+        compared = {part.left for part in missing if isinstance(part, Comparison)}
+        numbers = [r for r in relations if r in kept and NUMBER in r.atom.verb and r.atom.object[-1] in compared]
+        if numbers:  # say whose number falls short
             things = {term: value for term, value in values.items() if term not in compared}
-            for own in _linked(filled(one, things) for one in (*numbers, *missing)):
-                yield from self._unmet(own) if len(own) < len(group) else [(every(*own), "")]
-            return
-        yield from ((every(*own), "") for own in _linked(filled(one, values) for one in missing))
+            parts = [filled(part, things) for part in (*numbers, *missing)]
+            return self._unmet(parts) if len(parts) < len(group) or _linked(parts)[1:] else [(every(*parts), "")]
+        return [(every(*parts), "") for parts in _linked(filled(part, values) for part in missing)]
 
     def _attempts(self, condition: Condition) -> Iterator[tuple[int, Implication, Literal, dict[Any, Any]]]:
-        """Each rule that would meet the condition, with the values of its variables."""
-        literals = [one for one in simple_parts(condition) if isinstance(one, Literal) and one.positive]
-        relations = [one for one in literals if not kind_of(one.atom.verb) or not variables_in(one)]
-        for literal in list(filter(_has_a_name, relations)) or relations or literals:
-            for source, form, head in (rule for rules in self._rules for rule in rules.get(literal.atom.verb, ())):
-                values: dict[Any, Any] = {}
-                theirs: dict[Any, Any] = {}
-                for own, asked in zip(row_of(head), row_of(literal), strict=True):
-                    if isinstance(asked, Variable):
-                        theirs.update({} if isinstance(own, Variable) else {asked: own})
-                    elif asked != (values.setdefault(own, asked) if isinstance(own, Variable) else own):
-                        break
-                else:
-                    tests = (
-                        filled(one, theirs) for one in conjuncts(condition) if one != literal and variables_in(one)
-                    )
-                    if all(self._holds([one]) for one in tests if not variables_in(one)):
+        """Each rule that would meet the condition, with its source, its conclusion and the values of its variables."""
+        needed = _positive(literals(condition))
+        relations = [literal for literal in needed if not kind_of(literal.atom.verb) or not variables_in(literal)]
+        for literal in list(filter(_has_a_name, relations)) or relations or needed:
+            others = [part for part in conjuncts(condition) if part != literal and variables_in(part)]
+            for program in (self._theory.program, self.query.program):
+                for source, form, head in program.rules.get(literal.atom.verb, ()):
+                    if (values := bindings(row_of(head), _goal(literal))) is None:
+                        continue
+                    pairs = zip(row_of(literal), _goal(head), strict=True)
+                    fixed = {term: value for term, value in pairs if isinstance(term, Variable) and value is not None}
+                    tests = (filled(part, fixed) for part in others)
+                    if all(self._holds([test]) for test in tests if not variables_in(test)):
                         yield source, form, filled(head, values), values
 
-    def failure(self, condition: Condition) -> tuple[list[Step], list[str]]:
-        """The steps, and what is missing from the rules that conclude the condition itself."""
+    def failure(self, condition: Condition) -> Failure:
         steps: list[Step] = []
         nearest: list[str] = []
         seen: set[Condition] = set()
         tried: set[tuple[int, Condition]] = set()
-        stack = [(one, 0) for group in reversed(_linked(conjuncts(condition))) for one, _ in self._unmet(group)]
+        stack, deepest = [(unmet, 0) for unmet, _ in reversed(self._unmet(conjuncts(condition)))], 0
         while stack:
             goal, depth = stack.pop()
             if goal in seen or (depth and len(steps) > MAX_FAILURES):
                 continue
             seen.add(goal)
-            if blocker := _negated(goal):
-                steps += [step for row in self._holds([blocker])[:1] for step in self.derivation(row)]
+            if blocker := negated(goal):
+                steps += self.derivation(*self._holds([blocker])[:1])
                 continue
-            steps += self._values(goal)
+            for number in (literal for literal in _positive(conjuncts(goal)) if NUMBER in literal.atom.verb):
+                steps += self.derivation(*self._holds([number])[:1])  # where one that falls short comes from
             deeper = []
             for source, form, head, values in self._attempts(goal):
                 if source < IMPLIED:  # a table's column or a guess, of which there is nothing to show
                     continue
-                named = [
-                    one for one in form.conditions if isinstance(one, Literal) and one.atom.verb in (NAMED, MENTIONED)
-                ]
-                conditions = [filled(one, values) for one in form.conditions if one not in named]
-                unmet = [one for group in _linked(conditions) for one in self._unmet(group)]
-                things = {values.get(one.atom.subject) for one in named}
-                kinds = (one.atom for one, _ in unmet if isinstance(one, Literal) and kind_of(one.atom.verb))
+                named = [literal for literal in _positive(form.conditions) if literal.atom.verb in (NAMED, MENTIONED)]
+                unmet = self._unmet(filled(part, values) for part in form.conditions if part not in named)
+                things = {values.get(literal.atom.subject) for literal in named}
+                kinds = (part.atom for part, _ in unmet if isinstance(part, Literal) and kind_of(part.atom.verb))
                 is_repeated = None in things and (source, goal) in tried
                 tried.add((source, goal))
-                if source < 0 or is_repeated or any(atom.subject in things for atom in kinds):
-                    deeper += [(one, depth) for one, _ in unmet if source == IMPLIED and not variables_in(one)]
-                elif unmet:
-                    missing = tuple(self._wording.clause(one) + note for one, note in unmet)
-                    nearest += missing * (not depth)
-                    sentence, text, line = self._cite(source, None)
-                    entity = next(map(self._wording.name, values.values()), None)
-                    steps.append(
-                        Step(sentence, text, entity, self._wording.clause(head), "; ".join(missing), line, missing)
-                    )
-                    deeper += [(one, depth + 1) for one, _ in unmet]
-                else:
-                    steps += self._overridden(head)
+                if source == IMPLIED:
+                    deeper += [(part, depth) for part, _ in unmet if not variables_in(part)]
+                elif not is_repeated and not any(atom.subject in things for atom in kinds):
+                    steps += [self._falling_short(source, head, values, unmet)] if unmet else self._overridden(head)
+                    nearest += steps[-1].missing if unmet and not depth else ()
+                    deeper += [(part, depth + 1) for part, _ in unmet]
+                    deepest = max(deepest, depth + 1)
             stack += reversed(deeper)
-        return list(dict.fromkeys(steps)), list(dict.fromkeys(nearest))
+        is_overridden = not nearest and any(step.failed and not step.missing for step in steps)
+        denials = self._denials(condition)
+        steps += self.derivation(*denials)
+        depth = max(deepest, depth_of(self.solver, *denials))
+        return Failure(tuple(dict.fromkeys(steps)), tuple(dict.fromkeys(nearest)), depth, is_overridden or any(denials))
 
-    def _values(self, goal: Condition) -> list[Step]:
-        """Where the numbers that fall short come from."""
-        numbers = [
-            one for one in conjuncts(goal) if isinstance(one, Literal) and one.positive and NUMBER in one.atom.verb
-        ]
-        return [step for one in numbers for row in self._holds([one])[:1] for step in self.derivation(row)]
+    def _falling_short(
+        self, source: int, head: Literal, values: dict[Any, Any], unmet: list[tuple[Condition, str]]
+    ) -> Step:
+        missing = tuple(self._wording.clause(part) + note for part, note in unmet)
+        concludes, failed = self._wording.clause(head), "; ".join(missing)
+        finding = f"Does not show that {concludes}. Missing: {failed}."
+        entity = next(map(self._wording.name, values.values()), None)
+        return self._cited(source, finding, entity=entity, concludes=concludes, failed=failed, missing=missing)
 
     def _overridden(self, head: Literal) -> list[Step]:
         """A rule whose conditions hold, and then the exception that beats it."""
-        pattern = tuple(None if isinstance(term, Variable) else term for term in row_of(head))
-        self._solver.lookup(pattern)
-        values, steps = self._solver.values, []
-        for row in self._solver.goals[pattern][0]:
-            exception = denials_of(row)[1]
-            for one in self._solver.instances.get(row, ()) if values.get(exception) else ():
-                if all(map(values.get, one[3])) and not any(
-                    values.get(other) for other in one[4] if other != exception
-                ):
-                    own = self._step(one, "an exception overrides it")
-                    steps += [*(step for need in one[3] for step in self.derivation(need)), *filter(None, [own])]
+        self.solver.lookup(goal := _goal(head))
+        holds, steps = self.solver.values.get, list[Step]()
+        for row in self.solver.goals[goal][0]:
+            _, exception = denials_of(row)
+            for used in self.solver.instances.get(row, ()) if holds(exception) else ():
+                if all(map(holds, used.needed)) and not any(holds(bar) for bar in used.excluded if bar != exception):
+                    steps += [*self.derivation(*used.needed), *self._step(used, "an exception overrides it")]
                     steps += self.derivation(exception)
         return steps
 
+    def _denials(self, condition: Condition) -> list[Row]:
+        """What denies the condition, with "a badge" taken as such."""
+        needed = [literal for literal in _positive(conjuncts(condition)) if NUMBER not in literal.atom.verb]
+        kinds = {atom.subject: atom.verb[5:] for atom, _ in needed if not atom.object}
+        values = {variable: kinds.get(variable, "'s it") for variable in variables_in(*needed)}
+        denials = (denial for literal in needed for denial in denials_of(row_of(filled(literal, values))))
+        return list(filter(self.solver.value, denials))
 
-def _negated(condition: Condition) -> Condition | None:
-    if isinstance(condition, Literal) and not condition.positive:
-        return condition.negated()
-    return condition.parts[0] if isinstance(condition, Compound) and condition.connective == "not" else None
+
+class MatchProofs(Mapping[str, tuple[Step, ...]]):
+    """Each match's proof, written when it is read: along a chain, all of them together are quadratic in its length."""
+
+    def __init__(self, proofs: Proofs, rows: Sequence[Row]) -> None:
+        self._proofs = proofs
+        self.rows = dict(sorted(((proofs.query.wording.name(row[1]), row) for row in rows), key=itemgetter(0)))
+
+    def _failures(self, row: Row) -> Iterator[Failure]:
+        """Of what the question negates, for this match. A solver of its own leaves the answer's as it is."""
+        query, (_, values) = self._proofs.query, self._proofs.solver.reasons[row].used
+        for part in filter(None, map(negated, conjuncts(query.asked.condition))):
+            failure = Proofs(query, query.solver()).failure(absent := filled(part, values))
+            remark = Step(f"No sentence states or concludes that {query.wording.clause(absent)}.")
+            yield failure._replace(steps=failure.steps or (remark,))
+
+    def proof_of(self, *rows: Row) -> tuple[tuple[Step, ...], int]:
+        """The steps for all these rows, and their depth."""
+        failures = [failure for row in rows[:_MOST_EXPLAINED] for failure in self._failures(row)]
+        steps = [*self._proofs.derivation(*rows), *(step for failure in failures for step in failure.steps)]
+        depths = [depth_of(self._proofs.solver, *rows), *(failure.depth for failure in failures)]
+        return tuple(dict.fromkeys(steps)), max(depths)
+
+    def __getitem__(self, name: str) -> tuple[Step, ...]:
+        return self.proof_of(self.rows[name])[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)

@@ -1,27 +1,25 @@
 """A read book and its facts, ready to be asked: its clauses, the guesses in them, and how to cite each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from deduction.answers import place_of, quotation_of
 from deduction.errors import InputError
-from deduction.layout.page import quoted
-from deduction.logic.atoms import MENTIONED, NAMED, atoms_in, claim, every, signed, terms_of
-from deduction.logic.clauses import IMPLIED, TABLE, Clause, Index, Row, clauses_of, is_definite
+from deduction.logic.clauses import IMPLIED, TABLE, Clause, Index, clauses_of, is_definite
 from deduction.logic.datalog import Solver
-from deduction.logical_form import Implication, Literal, Variable
+from deduction.logic.formulas import MENTIONED, NAMED, atoms_in, claim, every, names, signed
+from deduction.logical_form import Implication, Literal
 from rulebook.counts import counts
 from rulebook.doubts import loose_ends
 from rulebook.doubts.near_matches import Guess, NearMatches
 from rulebook.english import ReadBook
-from rulebook.english.meaning.conditions import Notes
 from rulebook.english.wording import Wording
 from rulebook.tables import Table
 from rulebook.vocabulary import Vocabulary, forms_and_notes
 
 FIRST_GUESS = -10  # the source of the first guess that is taken; the others count down
-Part = tuple[int, Sequence[Implication], Notes]
 
 
 class Program:
@@ -63,18 +61,8 @@ class Theory:
         self.vocabulary = Vocabulary(parts)
         self.generic = {key for _, _, notes in parts for key in notes.generic}
         self.program = Program(exceptions)
-        terms = (
-            term
-            for _, forms, _ in parts
-            for form in forms
-            for atom in atoms_in(*form.conditions, *form.conclusions)
-            for term in terms_of(atom)
-        )
-        self.mentioned = {
-            term: None
-            for term in terms
-            if isinstance(term, str) and not isinstance(term, Variable) and "'s " not in term
-        }
+        terms = names(part for _, forms, _ in parts for form in forms for part in form.conditions + form.conclusions)
+        self.mentioned = {term: None for term in terms if isinstance(term, str) and "'s " not in term}
         for source, forms, notes in parts:
             try:
                 self.program.add(forms, source)
@@ -130,23 +118,12 @@ class Theory:
     def place(self, source: int) -> str:
         if source < 0:
             return self.table.name if source == TABLE and self.table else "a guess"
-        number = self.book.statements[source].sentence
-        return f"sentence {number + 1} on line {self.book.document.sentences[number].line}"
+        return place_of(self.book.document, self.book.statements[source].sentence)
 
     def quote(self, source: int) -> str:
         if source < 0:
             return self.place(source)
-        return (
-            f"{self.place(source)}, {quoted(self.book.document.sentences[self.book.statements[source].sentence].text)},"
-        )
-
-    def cite(self, source: int, row: Row | None) -> tuple[int | None, str, int]:
-        if source >= 0:
-            number = self.book.statements[source].sentence
-            return number, *self.book.document.sentences[number][:2]
-        if row and self.table:
-            return None, *self.table.cite(row)
-        return None, "", 0
+        return quotation_of(self.book.document, self.book.statements[source].sentence)
 
     def is_known(self, term: Any) -> bool:
         return term in self.mentioned or bool(self.table and term in self.table.spellings)

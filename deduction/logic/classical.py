@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from deduction.logic.formulas import is_fact, literals, names, negation, predicate, predicates
-from deduction.logic.outcomes import Outcome, Status, Step
+from deduction.logic.reasoners import Inference, Outcome, Status
 from deduction.logic.satisfiability import OutOfTime, Solver, unnamed
 from deduction.logical_form import Formula, Literal, Quantified
 
@@ -57,7 +57,7 @@ class Classical:
         return "unknown" if holds and fails else "proved" if holds else "denied" if fails else "contradictory"
 
     def outcome(self, statement: Formula, evidence: bool = True) -> Outcome:
-        """The depth is the number of premises in the argument that are not plain facts."""
+        """An argument is one chain, so its depth is the number of its premises that are not plain facts."""
         status = self.status(statement)
         if status == "contradictory":
             return Outcome(status, self.clash())
@@ -68,12 +68,11 @@ class Classical:
             if status in ("proved", "denied"):
                 forcing = self._minimal([negation(statement) if status == "proved" else statement])
                 depth = sum(not is_fact(self.premises[number]) for number in forcing)
-                return Outcome(
-                    status, self._argument(forcing, [statement]) if evidence else tuple(map(Step, forcing)), depth
-                )
+                steps = self._argument(forcing, [statement]) if evidence else tuple(map(Inference, forcing))
+                return Outcome(status, steps, depth)
         return Outcome(status)
 
-    def clash(self) -> tuple[Step, ...]:
+    def clash(self) -> tuple[Inference, ...]:
         self._start()
         with suppress(OutOfTime):
             if not self._solver.consistent(self.premises):
@@ -95,10 +94,9 @@ class Classical:
     def _case(self, statement: Formula) -> tuple[Literal, ...]:
         formulas = [statement, *self.premises]
         self._solver.consistent(formulas)
-        patterns = [atom for formula in formulas for atom, _ in literals(formula)]
-        return tuple(self._solver.case(patterns, names(formulas)[:_MOST_NAMES_IN_A_CASE], strangers=True))
+        return tuple(self._solver.case(literals(*formulas), names(formulas)[:_MOST_NAMES_IN_A_CASE], strangers=True))
 
-    def _argument(self, numbers: list[int], asked: list[Formula]) -> tuple[Step, ...]:
+    def _argument(self, numbers: list[int], asked: list[Formula]) -> tuple[Inference, ...]:
         """Each step is a premise that adds something to what is known, after the facts that it needs.
 
         Where none does, as in a proof by cases, it is one that speaks of what the last step spoke of.
@@ -116,7 +114,7 @@ class Classical:
             formulas = [*taken, premises[number]]
             with suppress(OutOfTime):
                 if self._solver.consistent(formulas):
-                    case = self._solver.case([atom for atom, _ in literals(premises[number])], among)
+                    case = self._solver.case(literals(premises[number]), among)
                     fresh = (literal for literal in case if literal not in known)
                     return tuple(one for one in fresh if not self._solver.consistent([*formulas, one.negated()]))
             return ()
@@ -128,12 +126,12 @@ class Classical:
             near = (number for number in rules if not latest.keys().isdisjoint(about[number]))
             tried = ((number, yields(number)) for number in near)
             nearest = max(rules, key=lambda number: max(latest.get(topic, -1) for topic in about[number]))
-            step = Step(*next((pair for pair in tried if pair[1]), (nearest, ())))
+            step = Inference(*next((pair for pair in tried if pair[1]), (nearest, ())))
             needed = [number for number in facts if about[number] & about[step.premise]]
-            steps += [*(Step(number, tuple(literals(premises[number]))) for number in needed), step]
+            steps += [*(Inference(number, tuple(literals(premises[number]))) for number in needed), step]
             facts = [number for number in facts if number not in needed]
             rules.remove(step.premise)
             taken.append(premises[step.premise])
             topics.append(about[step.premise])
             known.update(step.yields)
-        return (*steps, *(Step(number, tuple(literals(premises[number]))) for number in facts))
+        return (*steps, *(Inference(number, tuple(literals(premises[number]))) for number in facts))

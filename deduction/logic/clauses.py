@@ -1,21 +1,35 @@
 """Implications as clauses, indexed for the solver: no "or", and a helper atom for each negated group."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, product
+from math import prod
 from typing import Any
 
 from deduction.errors import InputError
-from deduction.logic.atoms import EXCEPTION, MENTIONED, Condition, either, every, negation, terms_of, variables_in
+from deduction.logic.formulas import (
+    EXCEPTION,
+    MENTIONED,
+    Condition,
+    claim,
+    conjuncts,
+    either,
+    every,
+    negation,
+    terms_of,
+    variables_in,
+)
 from deduction.logical_form import Comparison, Compound, Implication, Literal, Quantity, Variable
 
 MAX_WAYS = 2_000  # to meet one rule's conditions, once every "or" is multiplied out
 Row = tuple[Any, ...]  # a verb and its terms; in a goal, None stands for any
 # Before a verb: a fact denies it, a fact states it, and a group of conditions holds.
 DENIAL, STATED, GROUP = "~", "!", "&"
+DIRECT = STATED * 2  # it holds, and not by the rule that makes it transitive
 IMPLIED, TABLE = -1, -2  # the sources that are no sentence
 HOLDS, FAILS, COMPARES = range(3)
+Test = tuple[int, Any]  # one of those three, with its row or its comparison
 _groups = count()
 
 
@@ -23,10 +37,19 @@ def row_of(literal: Literal) -> Row:
     return (literal.atom.verb, *terms_of(literal.atom))
 
 
+def bindings(pattern: Row, row: Row) -> dict[Any, Any] | None:
+    """The values that make the pattern's variables match the row, if any do."""
+    values: dict[Any, Any] = {}
+    for term, value in zip(pattern, row, strict=True):
+        if value is not None and value != (values.setdefault(term, value) if type(term) is Variable else term):
+            return None
+    return values
+
+
 @dataclass(eq=False, slots=True)
 class Clause:
     head: Row
-    body: tuple[tuple[int, Any], ...]
+    body: tuple[Test, ...]
     source: int
     form: Implication | None = None
     is_fact: bool = False  # no exception overrides it
@@ -43,7 +66,7 @@ class _Compiler:
         self.source, self.form = source, form
         self.helpers: list[Clause] = []
 
-    def ways(self, condition: Condition, outer: frozenset[Variable]) -> list[list[tuple[int, Any]]]:
+    def ways(self, condition: Condition, outer: frozenset[Variable]) -> list[list[Test]]:
         """`outer` has the variables that also stand outside the condition."""
         if isinstance(condition, Comparison):
             return [[(COMPARES, condition)]]
@@ -64,13 +87,11 @@ class _Compiler:
             return [way for part in parts for way in self.ways(part, outer)]
         bound = [set(_positive_variables(part)) for part in parts]
         each = [self.ways(part, outer.union(*bound[:at], *bound[at + 1 :])) for at, part in enumerate(parts)]
-        size = 1
-        for own in each:
-            if (size := size * len(own)) > MAX_WAYS:
-                raise InputError(f"a rule's conditions can be met in over {MAX_WAYS:,} ways; split the rule")
+        if prod(map(len, each)) > MAX_WAYS:
+            raise InputError(f"a rule's conditions can be met in over {MAX_WAYS:,} ways; split the rule")
         return [list(dict.fromkeys(step for way in choice for step in way)) for choice in product(*each)]
 
-    def clauses(self, head: Row, condition: Condition, ranges: bool = True) -> list[Clause]:
+    def clauses(self, head: Row, condition: Condition, ranges: bool = True, is_fact: bool = False) -> list[Clause]:
         """With `ranges`, a variable that no condition binds ranges over what the text mentions."""
         in_head = [term for term in head[1:] if isinstance(term, Variable)]
         outer = frozenset(in_head) | _shared_by_negations(condition)
@@ -82,7 +103,7 @@ class _Compiler:
             needed = [term for kind, step in way if kind != HOLDS for term in step if isinstance(term, Variable)]
             free = [one for one in needed if one not in in_head] + in_head * ranges
             way += [(HOLDS, (MENTIONED, one)) for one in dict.fromkeys(free) if one not in bound | numbers]
-            found.append(Clause(head, tuple(way), self.source, self.form))
+            found.append(Clause(head, tuple(way), self.source, self.form, is_fact))
         return found
 
 
@@ -96,47 +117,67 @@ def _positive_variables(condition: Condition) -> Iterator[Variable]:
 
 def _shared_by_negations(condition: Condition) -> frozenset[Variable]:
     """In "if someone is not big and not red", it is one thing that is neither."""
-    parts = condition.parts if isinstance(condition, Compound) and condition.connective == "and" else (condition,)
-    plain = [part for part in parts if isinstance(part, Literal) and not part.positive]
-    subjects = Counter(part.atom.subject for part in plain if not part.atom.verb.endswith(" of _"))
+    negated = [part.atom for part in conjuncts(condition) if isinstance(part, Literal) and not part.positive]
+    subjects = (atom.subject for atom in negated if not atom.verb.endswith(" of _"))
     return frozenset(term for term in subjects if isinstance(term, Variable))
 
 
-def query_clauses(head: Row, condition: Condition) -> list[Clause]:
-    compiler = _Compiler(IMPLIED, None)
-    return compiler.clauses(head, condition) + compiler.helpers
+def query_clauses(head: Row, condition: Condition, source: int = IMPLIED) -> list[Clause]:
+    compiler = _Compiler(source, None)
+    return compiler.clauses(head, condition, is_fact=condition == every()) + compiler.helpers
 
 
 def clauses_of(form: Implication, source: int, exceptions: bool = True) -> list[Clause]:
     """With `exceptions`, a rule that denies beats a rule that concludes."""
     compiler, found = _Compiler(source, form), []
+    conditions: Sequence[Condition] = form.conditions
+    conclusions: Sequence[Condition] = form.conclusions
     if form.necessary:  # whatever fails the requirement is denied, and whatever is stated meets it
-        *scope, wanted = form.conditions
-        verb, *terms = row_of(wanted)  # type: ignore[arg-type]
-        found += compiler.clauses(
-            (EXCEPTION + verb, *terms), every(*scope, Compound("not", (every(*form.conclusions),))), False
-        )
-        stated = Literal(wanted.atom._replace(verb=STATED + verb))  # type: ignore[union-attr]
-        for one in form.conclusions:
-            if isinstance(one, Literal) and one.positive and set(variables_in(one)) <= set(terms):
-                found += compiler.clauses(row_of(one), every(*scope, stated))
+        *scope, wanted = conditions
+        verb, *terms = row_of(wanted)
+        unmet = Compound("not", (every(*conclusions),))
+        found += compiler.clauses((EXCEPTION + verb, *terms), every(*scope, unmet), ranges=False)
+        for required in conclusions:
+            if isinstance(required, Literal) and required.positive and set(variables_in(required)) <= set(terms):
+                found += compiler.clauses(row_of(required), every(*scope, claim(STATED + verb, *terms)))
         return found + compiler.helpers
-    is_fact = not form.conditions or source == TABLE
-    for one in form.conclusions:
-        assert isinstance(one, Literal)
-        verb, *terms = row_of(one)
-        is_general = isinstance(one.atom.subject, Variable) and not verb.endswith(" of _")
-        is_own_fact = source == TABLE or (is_fact and not is_general and not isinstance(terms[-1], Variable))
-        overrides = verb[0] == EXCEPTION or (exceptions and not is_own_fact)
-        sign = "" if one.positive else EXCEPTION if overrides else DENIAL
-        if is_own_fact and not form.conditions and not isinstance(terms[0], Variable) and not variables_in(one):
-            own = [Clause((sign + verb, *terms), (), source, form)]
+    for conclusion in conclusions:
+        verb, *terms = row_of(conclusion)
+        is_general = type(terms[-1]) is Variable or (type(terms[0]) is Variable and not verb.endswith(" of _"))
+        is_fact = source == TABLE or not (conditions or is_general)
+        if not conclusion.positive:
+            verb = (EXCEPTION if verb[0] == EXCEPTION or (exceptions and not is_fact) else DENIAL) + verb
+        if conditions or Variable in map(type, terms):
+            found += compiler.clauses((verb, *terms), every(*conditions), conclusion.positive, is_fact)
         else:
-            own = compiler.clauses((sign + verb, *terms), every(*form.conditions), one.positive)
-        for clause in own:
-            clause.is_fact = is_own_fact
-        found += own
+            found.append(Clause((verb, *terms), (), source, form, is_fact))
     return found + compiler.helpers
+
+
+def linear_body(clause: Clause, from_start: bool) -> tuple[Test, ...] | None:
+    """For a transitive rule, a body that adds one direct link at a time, where the rule would join all pairs of paths.
+
+    It gives the same conclusions if whatever is tested of the end that grows is tested of the middle too.
+    """
+    verb, *ends = clause.head
+    links = [row for kind, row in clause.body if kind == HOLDS and row[0] == verb]
+    if len(ends) != 2 or len(links) != 2:
+        return None
+    start, end = ends
+    first, second = links if links[0][1] == start else links[::-1]
+    variables = {term for term in (start, first[2], end) if type(term) is Variable}
+    if len(variables) < 3 or (first[1], *second[1:]) != (start, middle := first[2], end):
+        return None
+    tests: dict[Any, set[Test]] = {variable: set() for variable in variables}
+    for kind, row in set(clause.body) - {(HOLDS, first), (HOLDS, second)}:
+        if kind != COMPARES and len(row) == 2 and row[1] in variables:
+            tests[row[1]].add((kind, row[0]))
+        elif kind != COMPARES or row.order != "!=" or not {row.left, row.right} <= variables:
+            return None
+    for growing, link in [(end, second), (start, first)][:: 1 if from_start else -1]:
+        if tests[growing] <= tests[middle]:
+            return tuple((kind, (DIRECT + verb, *row[1:]) if row == link else row) for kind, row in clause.body)
+    return None
 
 
 class Index:

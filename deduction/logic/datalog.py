@@ -6,34 +6,44 @@ from collections import deque
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, product
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from deduction.errors import InputError
 from deduction.grounding import derive, well_founded
-from deduction.logic.atoms import MENTIONED, NAMED, NUMBER, Condition, kind_of
-from deduction.logic.clauses import (
-    COMPARES,
-    EXCEPTION,
-    FAILS,
-    GROUP,
-    HOLDS,
-    IMPLIED,
-    STATED,
-    TABLE,
-    Clause,
-    Index,
-    Row,
-    query_clauses,
-)
+from deduction.logic import clauses
+from deduction.logic.clauses import COMPARES, DIRECT, FAILS, GROUP, HOLDS, IMPLIED, STATED, TABLE, Clause, Index, Row
+from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, NUMBER, Condition, kind_of
 from deduction.logic.quantities import UNKNOWN, compare
 from deduction.logical_form import Variable
 
 MAX_STEPS = 2_000_000  # matches of a condition, for one question
 _WIDE = 64  # a join with more matches is counted at once and made later, so that a hopeless one is never made
-# The source, the clause with its variables' values, the conclusion, and the atoms that must hold and fail.
-Instance = tuple[int, Any, Row, tuple[Row, ...], tuple[Row, ...]]
 _UNDECIDED: Row = (f"{GROUP}undecided",)  # an atom that is neither true nor false
 _queries = count()
+
+
+class Instance(NamedTuple):
+    """A clause with values for its variables, laid out as `deduction.grounding` takes it."""
+
+    source: int
+    used: Any  # the clause and the values; None for a row of the table
+    head: Row
+    needed: tuple[Row, ...] = ()
+    excluded: tuple[Row, ...] = ()
+
+    @property
+    def clause(self) -> Clause:
+        return self.used[0]
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it is a use of a sentence, and not of a fact."""
+        return self.source >= 0 and self.used is not None and not self.clause.is_fact
+
+    @property
+    def is_requirement(self) -> bool:
+        return self.clause.form is not None and self.clause.form.necessary
 
 
 @contextmanager
@@ -47,11 +57,11 @@ def without_collection() -> Iterator[None]:
         restore()
 
 
-def _plan(clause: Clause, bound: set[Any]) -> tuple[tuple[int, Any], ...] | None:
+def _plan(head: Row, body: Sequence[clauses.Test], bound: set[Any]) -> tuple[clauses.Test, ...] | None:
     """Tests come as soon as they can, and of the rest what is most bound. None if a number is never bound."""
-    left, plan = list(clause.body), []
+    left, plan = list(body), []
 
-    def rank(step: tuple[int, Any]) -> tuple[int, ...]:
+    def rank(step: clauses.Test) -> tuple[int, ...]:
         kind, row = step
         terms = row[::2] if kind == COMPARES else row[1:]
         free = sum(type(term) is Variable and term not in bound for term in terms)
@@ -70,7 +80,7 @@ def _plan(clause: Clause, bound: set[Any]) -> tuple[tuple[int, Any], ...] | None
         left.remove(step)
         plan.append(step)
         bound.update(term for term in step[1][1:] if type(term) is Variable and step[0] == HOLDS)
-    return tuple(plan) if all(type(term) is not Variable or term in bound for term in clause.head) else None
+    return tuple(plan) if all(type(term) is not Variable or term in bound for term in head) else None
 
 
 class Solver:
@@ -91,25 +101,26 @@ class Solver:
         self.instances: dict[Row, list[Instance]] = {}
         self.incomparable: dict[tuple[Any, Any], int] = {}  # each pair with the source of its rule
         self.compared: dict[Row, int] = {}  # the goals that ask for a number
+        self._transitive: dict[str, Clause] = {}  # by verb
         self._agenda: list[Any] = []
         self._joins: deque[Iterator[tuple[Any, Row]]] = deque()
         self._fresh: list[Instance] = []
         self._steps = 0
 
-    def add(self, clauses: Iterable[Clause]) -> "Solver":
+    def add(self, more: Iterable[Clause]) -> "Solver":
         """Before any goal that they bear on."""
-        self._own.add_clauses(clauses)
+        self._own.add_clauses(more)
         return self
 
     def query(self, condition: Condition, wanted: Sequence[Variable] = ()) -> list[Row]:
         """A row for each way to meet the condition, with the values of `wanted`. Some may be undetermined."""
         head = (f"{GROUP}?{next(_queries)}", *wanted)
-        return self.add(query_clauses(head, condition)).lookup((head[0], *[None] * len(wanted)))
+        return self.add(clauses.query_clauses(head, condition)).lookup((head[0], *[None] * len(wanted)))
 
-    def lookup(self, goal: Row) -> list[Row]:
-        answers = self._demand(goal)[0]
+    def lookup(self, *goals: Row) -> list[Row]:
+        found = [answers for answers, _ in map(self._demand, goals)]
         self._run()
-        return [row for row in answers if self.values[row] is not False]
+        return [row for answers in found for row in answers if self.values[row] is not False]
 
     def value(self, row: Row) -> bool | None:
         return self.values[row] if self.lookup(row) else False
@@ -118,29 +129,40 @@ class Solver:
         if (known := self.goals.get(goal)) is not None:
             return known
         known = self.goals[goal] = {}, []
-        is_stated = goal[0][0] == STATED
-        plain = (goal[0][1:], *goal[1:]) if is_stated else goal
+        plain = (goal[0].lstrip(STATED), *goal[1:])
+        prefix = goal[0].removesuffix(plain[0])
         for row in self._table.candidates(goal) if self._table else ():
-            if all(term is None or term == own for term, own in zip(goal, row, strict=True)):
+            if clauses.bindings(row, goal) is not None:
                 known[0][row] = None
                 if row not in self.values:
-                    self.values[row], self.reasons[row] = True, (TABLE, None, row, (), ())
+                    self.values[row], self.reasons[row] = True, Instance(TABLE, None, row)
                 self._steps += 1
         for program in self._programs:
             for clause in program.candidates(plain):
-                if clause.source in self._removed or (is_stated and not clause.is_fact):
+                if clause.source in self._removed or (prefix == STATED and not clause.is_fact):
                     continue
-                values: dict[Any, Any] = {}
-                for term, own in zip(clause.head, plain, strict=True):
-                    if own is not None and own != (values.setdefault(term, own) if type(term) is Variable else term):
-                        break
-                else:
-                    if (key := tuple(values)) not in clause.plans:
-                        clause.plans[key] = _plan(clause, set(values))
-                    if (plan := clause.plans[key]) is not None:
-                        self._agenda.append((clause, plan, 0, values, (), (), goal))
-                        self._steps += 1
+                if prefix == DIRECT and clause is self._transitive[plain[0]]:
+                    continue
+                values = clauses.bindings(clause.head, plain)
+                if values is not None and (plan := self._plan(clause, values)) is not None:
+                    self._agenda.append((clause, plan, 0, values, (), (), goal))
+                    self._steps += 1
         return known
+
+    def _plan(self, clause: Clause, values: dict[Any, Any]) -> Sequence[clauses.Test] | None:
+        if (bound := tuple(values)) not in clause.plans:
+            linear = clauses.linear_body(clause, from_start=not values.keys().isdisjoint(clause.head[1:2]))
+            plain = _plan(clause.head, clause.body, set(values))
+            clause.plans[bound] = plain, linear and _plan(clause.head, linear, set(values))
+        plain, linear = clause.plans[bound]
+        verb = clause.head[0]
+        # An exception could cut one way of joining two paths and leave another.
+        if not linear or self._has_exceptions(verb) or (self._table and verb in self._table.by_verb):
+            return plain
+        return linear if self._transitive.setdefault(verb, clause) is clause else plain
+
+    def _has_exceptions(self, verb: str) -> bool:
+        return any(EXCEPTION + verb in program.by_verb for program in self._programs)
 
     def _run(self) -> None:
         agenda = self._agenda
@@ -206,8 +228,8 @@ class Solver:
     def _resume(self, waiter: Any, row: Row) -> None:
         clause, plan, at, values, needed, excluded, goal = waiter
         values = values.copy()
-        for term, own in zip(plan[at - 1][1], row, strict=True):
-            if type(term) is Variable and values.setdefault(term, own) != own:
+        for term, value in zip(plan[at - 1][1], row, strict=True):
+            if type(term) is Variable and values.setdefault(term, value) != value:
                 return
         self._agenda.append((clause, plan, at, values, (*needed, row), excluded, goal))
 
@@ -215,15 +237,11 @@ class Solver:
         self, clause: Clause, values: Any, needed: tuple[Row, ...], excluded: tuple[Row, ...], goal: Row
     ) -> None:
         head = (goal[0], *[values.get(term, term) for term in clause.head[1:]])
-        if not clause.is_fact:
-            verb = EXCEPTION + head[0]
-            for program in self._programs:
-                if verb in program.by_verb:
-                    self._demand(exception := (verb, *head[1:]))
-                    excluded += (exception,)
-                    break
+        if not clause.is_fact and self._has_exceptions(head[0]):
+            self._demand(exception := (EXCEPTION + head[0], *head[1:]))
+            excluded += (exception,)
         if head not in self.values:
-            self._fresh.append((clause.source, (clause, values), head, needed, excluded))
+            self._fresh.append(Instance(clause.source, (clause, values), head, needed, excluded))
         answers, waiting = self.goals[goal]
         if head not in answers:
             answers[head] = None
@@ -231,24 +249,43 @@ class Solver:
 
     def _settle(self) -> None:
         """Decides the new atoms. Those decided before keep their values."""
-        fresh, self._fresh, values = sorted(self._fresh, key=lambda one: one[0]), [], self.values
-        facts: list[Any] = [one for one in fresh if not one[3] and not one[4]]
-        rules: list[Any] = [one for one in fresh if one[3] or one[4]]
-        for row in {row: None for one in rules for row in one[3] + one[4] if row in values}:
+        fresh, self._fresh, values = sorted(self._fresh, key=attrgetter("source")), [], self.values
+        facts: list[Any] = [instance for instance in fresh if not instance.needed and not instance.excluded]
+        rules: list[Any] = [instance for instance in fresh if instance.needed or instance.excluded]
+        for row in {row: None for rule in rules for row in rule.needed + rule.excluded if row in values}:
             if values[row]:
-                facts.append((0, None, row, (), ()))
+                facts.append(Instance(IMPLIED, None, row))
             elif values[row] is None:
-                rules.append((0, None, row, (), (row,)))
-        heads = {one[2] for one in rules + facts}
+                rules.append(Instance(IMPLIED, None, row, excluded=(row,)))
+        heads = {instance.head for instance in rules + facts}
         model: Any = {}
-        if any(row in heads for one in rules for row in one[4]):
+        if any(row in heads for rule in rules for row in rule.excluded):
             model = well_founded(rules, facts)
-            rules = [one for one in rules if all(model.get(row, False) is False for row in one[4])]
+            rules = [rule for rule in rules if all(model.get(row, False) is False for row in rule.excluded)]
         reasons: Any = derive(rules, facts)[1]
-        for one in fresh:
-            row = one[2]
-            self.instances.setdefault(row, []).append(one)
+        for instance in fresh:
+            self.instances.setdefault(row := instance.head, []).append(instance)
             if row in reasons:
                 values[row], self.reasons[row] = True, reasons[row]
             else:
                 values[row] = None if model.get(row, False) is None else False
+
+
+def premises(solver: Solver, *goals: Row) -> Iterator[Instance]:
+    """The instances that prove the goals, each after those that it needs."""
+    seen, stack, reasons = set(), [(goal, False) for goal in reversed(goals)], solver.reasons
+    while stack:
+        row, is_ready = stack.pop()
+        if is_ready:
+            yield reasons[row]
+        elif row not in seen and row in reasons:
+            seen.add(row)
+            stack += [(row, True), *((premise, False) for premise in reversed(reasons[row].needed))]
+
+
+def depth_of(solver: Solver, *goals: Row) -> int:
+    """The number of rules in the longest chain of their proofs."""
+    depths: dict[Row, int] = {}
+    for instance in premises(solver, *goals):
+        depths[instance.head] = instance.is_rule + max((depths.get(row, 0) for row in instance.needed), default=0)
+    return max(depths.values(), default=0)

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import product
+from itertools import combinations, product
 
 import z3
 
-from deduction.logic.formulas import Predicate, filled, predicate, terms_of
+from deduction.logic.formulas import Predicate, filled, predicate, terms_of, variables_in
 from deduction.logical_form import Atom, Formula, Literal, Quantified, Variable
 
 STRANGER = "something else"
@@ -37,7 +38,9 @@ class Solver:
 
     @cached_property
     def _solver(self) -> z3.Solver:
-        return z3.SimpleSolver(z3.Context())  # a context of its own, since z3's shared one is not thread-safe
+        solver = z3.SimpleSolver(z3.Context())  # a context of its own, since z3's shared one is not thread-safe
+        solver.set("ctrl_c", False)  # or z3 would swallow the signal, and answer as if it were out of time
+        return solver
 
     @cached_property
     def _thing(self) -> z3.SortRef:
@@ -53,7 +56,13 @@ class Solver:
             raise OutOfTime
         self._solver.set("timeout", min(int(1000 * left) + 1, 2**31))
         context, array = self._solver.ctx.ref(), (z3.Ast * len(switches))(*(one.ast for one in switches))
-        result = z3.Z3_solver_check_assumptions(context, self._solver.solver, len(switches), array)
+        with ThreadPoolExecutor(1) as worker:  # so that this thread stays free to hear Ctrl-C
+            try:
+                check = worker.submit(z3.Z3_solver_check_assumptions, context, self._solver.solver, len(array), array)
+                result = check.result()
+            except BaseException:
+                self._solver.ctx.interrupt()
+                raise
         if result == z3.Z3_L_UNDEF:
             raise OutOfTime
         self._checked = formulas
@@ -64,7 +73,7 @@ class Solver:
         found = {switch.get_id() for switch in self._solver.unsat_core()}
         return {formula for formula in self._checked if self._switches[formula].get_id() in found}
 
-    def case(self, patterns: Iterable[Atom], among: Sequence[str], strangers: bool = False) -> list[Literal]:
+    def case(self, patterns: Iterable[Literal], among: Sequence[str], strangers: bool = False) -> list[Literal]:
         """After a check that passed: each atom's value, with its variables filled by `among` and any unnamed things."""
         model, context = self._solver.model(), self._solver.ctx
         things = {name: z3.Const(self._symbols[name], self._thing) for name in self._names}
@@ -79,11 +88,11 @@ class Solver:
             among = [*among, *labels]
         values: dict[Atom, bool] = {}
         for pattern in dict.fromkeys(patterns):
-            variables = list(dict.fromkeys(term for term in terms_of(pattern) if isinstance(term, Variable)))
-            symbol, count = self._symbols[predicate(pattern)], len(terms_of(pattern))
-            function = z3.Function(symbol, *[self._thing] * count, z3.BoolSort(context))
+            variables = list(dict.fromkeys(variables_in(pattern)))
+            sorts = [self._thing] * len(terms_of(pattern.atom))
+            function = z3.Function(self._symbols[predicate(pattern.atom)], *sorts, z3.BoolSort(context))
             for choice in product(among, repeat=len(variables)):
-                atom = filled(Literal(pattern), dict(zip(variables, choice, strict=True))).atom
+                atom = filled(pattern, dict(zip(variables, choice, strict=True))).atom
                 if atom not in values:
                     values[atom] = z3.is_true(model.eval(function(*map(things.__getitem__, terms_of(atom))), True))
         return [Literal(*item) for item in values.items()]
@@ -115,7 +124,7 @@ class Solver:
         parts = [self._text(part, bound) for part in formula.parts]
         if formula.connective != "xor":
             return f"({_OPERATORS[formula.connective]} {' '.join(parts)})"
-        pairs = [f"(not (and {first} {second}))" for at, first in enumerate(parts) for second in parts[:at]]
+        pairs = [f"(not (and {first} {second}))" for second, first in combinations(parts, 2)]
         return f"(and (or {' '.join(parts)}) {' '.join(pairs)})"
 
     def _constant(self, name: str) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from deduction.logic.clauses import bindings
 from deduction.logic.formulas import Exact, is_fact, literals, predicate, terms_of
-from deduction.logical_form import Compound, Formula, Literal, Quantified, Variable
+from deduction.logical_form import Compound, Formula, Literal, Quantified
 from deduction.problem import UNKNOWN
 from deduction.shortcuts import polarity_answers
 
@@ -19,7 +20,7 @@ def three_way_shortcuts(readings: Sequence[Exact | str], questions: Sequence[str
         stated = mentioned = None
         if isinstance(reading, Exact):
             *_, asked = literals(reading.statement)
-            stated = _answer(asked, [one for fact in filter(is_fact, reading.premises) for one in literals(fact)])
+            stated = _answer(asked, literals(*filter(is_fact, reading.premises)))
             concluded = [one for premise in reading.premises for one in _conclusions(premise)]
             mentioned = _answer(asked, concluded) if stated == UNKNOWN else stated
         answers["stated"].append(stated)
@@ -28,15 +29,8 @@ def three_way_shortcuts(readings: Sequence[Exact | str], questions: Sequence[str
 
 
 def _answer(asked: Literal, found: list[Literal]) -> int:
-    signs = {
-        positive
-        for atom, positive in found
-        if predicate(atom) == predicate(asked.atom)
-        and all(
-            own == term or isinstance(own, Variable)
-            for own, term in zip(terms_of(atom), terms_of(asked.atom), strict=True)
-        )
-    }
+    alike = (literal for literal in found if predicate(literal.atom) == predicate(asked.atom))
+    signs = {positive for atom, positive in alike if bindings(terms_of(atom), terms_of(asked.atom)) is not None}
     return (asked.positive == max(signs)) if signs else UNKNOWN
 
 

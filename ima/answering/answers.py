@@ -1,19 +1,20 @@
 """What `ask` and `prove` return."""
 
-from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any
 
-from ima.support.terminal import printable
-
-Answer = TypeVar("Answer")
+from deduction.answers import Answer, printable
 
 
-def strictly(answer: Any) -> Any:
+def network_finding(concludes: str, failed: str | None) -> str:
+    return f"fails on {failed}" if failed else f"=> {concludes}"
+
+
+def strictly(answer: Answer) -> Answer:
     """No answer in place of a warned one. Its warnings are the reason."""
-    if not answer.warnings or (answer.answer is None and getattr(answer, "status", "unknown") != "unknown"):
+    if not answer.warnings or (answer.answer is None and answer.status != "unknown"):
         return answer
-    withheld: dict[str, Any] = {"status": "withheld", "matches": None, "proofs": {}}
-    return replace(answer, answer=None, **{key: value for key, value in withheld.items() if hasattr(answer, key)})
+    return replace(answer, answer=None, status="withheld", matches=None, proofs={})
 
 
 class Answers(list[Answer]):
@@ -21,14 +22,14 @@ class Answers(list[Answer]):
 
     def to_dict(self) -> list[dict[str, Any]]:
         """What the command's `--json` prints."""
-        return [answer.to_dict() if hasattr(answer, "to_dict") else asdict(answer) for answer in self]  # type: ignore[call-overload]
+        return [answer.to_dict() for answer in self]
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(warning for answer in self for warning in getattr(answer, "warnings", ())))
+        return list(dict.fromkeys(warning for answer in self for warning in answer.warnings))
 
     def __str__(self) -> str:
-        return printable("\n\n".join(map(str, self)))
+        return "\n\n".join(map(str, self))
 
     def __repr__(self) -> str:
         return printable("\n".join([str(self), *(f"warning: {warning}" for warning in self.warnings)]))

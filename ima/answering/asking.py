@@ -1,17 +1,19 @@
 """Asking a model about a theory, with the evidence for each answer."""
 
+import inspect
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from deduction.answers import Answer, SentenceReading, Step
 from deduction.errors import InputError
 from deduction.layout import Document, Doubt, plain_question
 from deduction.layout.document import listed
 from deduction.layout.meaning import Doubts
 from deduction.layout.page import quoted
 from deduction.logic import Logic, check_logic
-from ima.answering.answers import Answers, strictly
+from ima.answering.answers import Answers, network_finding, strictly
 from ima.answering.rule_book import RULEBOOK, RuleBook, checked_document, is_reader
 from ima.support.errors import as_input_errors
 
@@ -30,7 +32,7 @@ def ask(
     strict: bool = True,
     exceptions: bool = True,
     logic: Logic = "closed",
-) -> Answers[Any]:
+) -> Answers:
     """An answer for each question, with its proof and its warnings, as `RuleBook(context).ask(questions)` gives.
 
     Another `model`, as a name, a path, a Hub id or loaded, answers by itself: an IMA-FC with its own reading's proof,
@@ -60,31 +62,41 @@ def ask(
     plain = list(map(plain_question, questions, question_doubts))
     doubts = Doubts(document)
 
-    def with_doubts(answer: Any, question: str, asked: str, own: list[Doubt]) -> Any:
+    def with_doubts(answer: Answer, question: str, asked: str, found: list[Doubt]) -> Answer:
         if OPEN_QUESTION.match(asked):
             why = f"the question {quoted(question)} is not a yes-or-no question, and a network answers no other kind"
             return replace(answer, question=question, answer=None, status="unread", proof=(), warnings=(why,))
-        if any(doubt.grave for doubt in own):
+        if any(doubt.grave for doubt in found):
             answer = replace(answer, answer=None, status="unread", proof=())
-        more = (f"the question {quoted(question)} {doubt.reason}" for doubt in own)
+        more = (f"the question {quoted(question)} {doubt.reason}" for doubt in found)
         warnings = dict.fromkeys([*doubts.about(asked), *answer.warnings, *more])
-        is_same = answer.question == question and len(warnings) == len(answer.warnings)
-        return answer if is_same else replace(answer, question=question, warnings=tuple(warnings))
+        return replace(answer, question=question, warnings=tuple(warnings))
 
     answers = map(with_doubts, _answers(model, tokenizer, document, plain), questions, plain, question_doubts)
     return Answers(map(strictly, answers) if strict else answers)
 
 
-def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Any]:
-    if model.config.model_type == "ima_wm":
-        from ima.answering.memory_answers import memory_answers
+def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
+    from ima.answering.attention import attention_answers
+    from ima.answering.memory_answers import memory_answers
 
-        return memory_answers(model, tokenizer, document, questions)
-    if model.config.model_type != "ima-fc":
-        from ima.answering.attention import attention_answers
+    by_model_type = {"ima_wm": memory_answers, "ima-fc": _forward_chaining_answers}
+    return by_model_type.get(model.config.model_type, attention_answers)(model, tokenizer, document, questions)
 
-        return attention_answers(model, tokenizer, document, questions)
-    if not hasattr(model, "with_stand_ins"):  # an earlier checkpoint, loaded with its own code
-        return model.explain(tokenizer, document.text, questions)
+
+def _forward_chaining_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
+    """A checkpoint carries its own types, and an earlier one's code can cite only the statements that it was given."""
+    takes_sources = "sources" in inspect.signature(model.explain).parameters
     sources = [(number, *document.sentences[number][:2]) for number, _ in document.statements]
-    return model.explain(tokenizer, document.text, questions, sources)
+    return [
+        Answer(
+            found.question,
+            found.answer,
+            found.status,
+            tuple(Step(network_finding(step.concludes, step.failed), **vars(step)) for step in found.proof),
+            found.warnings,
+            reading=SentenceReading(**vars(found.reading)),
+            answerer="ima-fc",
+        )
+        for found in model.explain(tokenizer, document.text, questions, *([sources] if takes_sources else []))
+    ]

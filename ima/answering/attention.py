@@ -2,59 +2,29 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from deduction.answers import Answer, printable
 from deduction.errors import InputError
 from deduction.layout import Document
-from deduction.problem import LABEL_NAMES, UNKNOWN
+from deduction.problem import UNKNOWN
 from ima.data.table import QuestionTable
 from ima.inference.encoding import make_encoder, report_losses
 from ima.inference.labels import chosen, of_true
 from ima.inference.prediction import predict_rows
 from ima.support.files import replacing
-from ima.support.terminal import printable
 
 MAX_HEAT_MAP_ROWS = 400
 
 
-@dataclass(frozen=True)
-class AttentionAnswer:
-    question: str
-    answer: bool | None  # without a `status`, None is "unknown", from a model with three labels
-    probability: float  # of "true"
-    sentences: tuple[str, ...]
-    attention: tuple[tuple[float, ...], ...]  # [iterations][sentences]; empty for a model that has none
-    proof: tuple[()] | None = None
-    warnings: tuple[str, ...] = ()
-    lines: tuple[int, ...] = ()  # of each sentence
-    status: str = ""  # "unread" or "withheld", where the model's own answer is not given
-
-    @property
-    def label(self) -> str:
-        return self.status or LABEL_NAMES[UNKNOWN if self.answer is None else self.answer]
-
-    def __str__(self) -> str:
-        if self.status == "unread":
-            return printable(f"{self.question}  unread")
-        lines = [f"{self.question}  {self.label} (P(true) = {self.probability:.2f})"]
-        if self.attention:
-            lines.append(
-                "  " + "".join(f"{n:>6}" for n in range(1, len(self.attention) + 1)) + "  attention by iteration"
-            )
-            for sentence, weights in zip(self.sentences, zip(*self.attention, strict=True), strict=True):
-                lines.append("  " + "".join(f"{weight:6.2f}" for weight in weights) + f"  {sentence}")
-        return printable("\n".join(lines))
-
-
-def attention_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[AttentionAnswer]:
+def attention_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
     """A sentence that became several statements is shown as those, since each has a weight of its own."""
-    context = document.text
-    table, _ = QuestionTable.from_pairs([context] * len(questions), questions)
+    table, _ = QuestionTable.from_pairs([document.text] * len(questions), questions)
     encoder = make_encoder(model, tokenizer, replace(table, is_laid_out=True))
     probabilities = predict_rows(model, encoder)
     report_losses(encoder.counts(), "predict")
@@ -71,16 +41,23 @@ def attention_answers(model: Any, tokenizer: Any, document: Document, questions:
     )
     lines = tuple(document.sentences[number].line for number, _ in document.statements)
     return [
-        AttentionAnswer(
-            question, (False, True, None)[label], float(true), sentences, tuple(map(tuple, own)), lines=lines
+        Answer(
+            question,
+            None if label == UNKNOWN else bool(label),
+            "unknown" if label == UNKNOWN else "",
+            probability=float(true),
+            attention=tuple(map(tuple, weights)),
+            sentences=sentences,
+            lines=lines,
+            answerer="classifier",
         )
-        for question, label, true, own in zip(
+        for question, label, true, weights in zip(
             questions, chosen(probabilities), of_true(probabilities), attention, strict=True
         )
     ]
 
 
-def save_heat_map(answers: Sequence[AttentionAnswer], path: str | Path) -> None:
+def save_heat_map(answers: Sequence[Answer], path: str | Path) -> None:
     """One panel for each question, in the format that `path` ends in."""
     try:
         from matplotlib.backend_bases import FigureCanvasBase

@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, groupby
 from typing import Any
@@ -14,12 +13,13 @@ import numpy as np
 import torch
 from tokenizers import PreTokenizedString
 
+from deduction.answers import Answer, Step
 from deduction.layout import Document, Doubt
 from deduction.layout.meaning import MOST_SHOWN
 from deduction.layout.page import quoted
+from ima.answering.answers import network_finding
 from ima.answering.memory_evidence import FAINT, Cell, Link, Trace, Use, has_variable, links_by_sentence
-from ima.support.terminal import printable
-from modeling_ima.fc_evidence import UNSURE_BELOW, Step
+from modeling_ima.fc_evidence import UNSURE_BELOW
 from modeling_ima.spelling import stem_of
 from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
 from modeling_ima.typed_text import untyped
@@ -36,33 +36,8 @@ _NO_ANSWER = {
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class MemoryAnswer:
-    """`status` is as for the prover in the closed logic or, with three labels, in the open one; or else "unread"."""
-
-    question: str
-    answer: bool | None
-    status: str
-    probability: float  # of "true", as `ima.predict` gives it
-    proof: tuple[Step, ...] = ()
-    warnings: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        verdict = (
-            self.status if self.answer is None else f"{str(self.answer).lower()} (P(true) = {self.probability:.2f})"
-        )
-        lines = [f"{self.question}  {verdict}"]
-        for step in self.proof:
-            lines.append(
-                f"  {step.citation}  " + (f"fails on {step.failed}" if step.failed else f"=> {step.concludes}")
-            )
-        if self.status == "unprovable" and not self.proof:
-            lines.append("  No sentence states or concludes it.")
-        return printable("\n".join(lines))
-
-
 @torch.no_grad()
-def memory_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[MemoryAnswer]:
+def memory_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
     was_training = model.training
     try:
         explainer = _Explainer(model.eval(), tokenizer, document, questions)
@@ -95,7 +70,7 @@ class _Explainer:
         spans = _word_spans(tokenizer, document.text)
         starts = list(accumulate(len(statement) + 1 for _, statement in document.statements))
         numbers = [document.statements[bisect_right(starts, words[0][0])][0] for words in spans]
-        self.sources = [(number, document.sentences[number]) for number in numbers]
+        self.document, self.numbers = document, numbers
         self.words = [[document.text[slice(*span)] for span in words] for words in spans]
         spans += [[span for words in _word_spans(tokenizer, question) for span in words] for question in asked]
         wording = partial(_wording, sentences, [document.text] * len(numbers) + asked, spans)
@@ -115,7 +90,7 @@ class _Explainer:
             self.doubts[MOST_SHOWN:] = [f"{more:,} more sentences were left out"]
 
     def _doubt(self, row: int, reason: str) -> str:
-        _, source = self.sources[row]
+        source = self.document.sentences[self.numbers[row]]
         return str(Doubt(source.line, source.text, reason))
 
     def _left_out(self) -> Iterator[str]:
@@ -128,15 +103,16 @@ class _Explainer:
             elif all(link.named is None and link.writes.any() for link in links) and not _EVERY.search(" ".join(words)):
                 yield self._doubt(row, "was read as about everyone; name whom it is about")
 
-    def answer(self, row: int, question: str) -> MemoryAnswer:
+    def answer(self, row: int, question: str) -> Answer:
         label = int(self.logits[row].argmax())
         is_settled = label == int(self.other_logits[row].argmax())
         chances = (self.logits[row] * is_settled).softmax(0).tolist()
+        answer = partial(Answer, question, probability=chances[1], answerer="ima-wm")
         readings = [] if re.search(r"(?i)\bor\b", question) else self._readings(row, label)
         if not is_settled or not readings:
             status = "unread" if is_settled else "undetermined"
             warning = f"the question {quoted(question)} {_NO_ANSWER[status]}"
-            return MemoryAnswer(question, None, status, chances[1], (), (*self.doubts, warning))
+            return answer(None, status, warnings=(*self.doubts, warning))
 
         name = readings[0][0].name
         cells = [cell for _, cells in readings for cell in cells]
@@ -150,7 +126,7 @@ class _Explainer:
         warnings += self._overlaps([link for link, _ in readings] + [link for use in uses for link in use.fails_on])
         if chances[label] < UNSURE_BELOW:
             warnings.append(f"the network is unsure how to read the question {quoted(question)}")
-        return MemoryAnswer(question, (False, True, None)[label], status, chances[1], proof, tuple(warnings))
+        return answer((False, True, None)[label], status, proof, tuple(warnings))
 
     def _overlaps(self, needed: list[Link]) -> Iterator[str]:
         """A phrase that nothing writes may end in another, as "large bird" does in "bird"."""
@@ -206,9 +182,9 @@ class _Explainer:
         def claim(link: Link) -> str:
             return f"{self._predicate(link)}({link.name or entity or 'X'})"
 
-        number, source = self.sources[use.link.sentence]
-        failed = " or ".join(map(claim, use.fails_on)) or None
-        return Step(number, source.text, entity, claim(use.link), failed, source.line)
+        concludes, failed = claim(use.link), " or ".join(map(claim, use.fails_on)) or None
+        number, finding = self.numbers[use.link.sentence], network_finding(concludes, failed)
+        return Step.citing(self.document, number, finding, entity=entity, concludes=concludes, failed=failed)
 
 
 def _stems(phrase: str) -> list[str]:

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from deduction.answers import printable
 from deduction.errors import InputError
 from deduction.layout import Document, read_document
 from deduction.layout.document import listed
 from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
 from ima.data.records import read_records, records_of
-from ima.support.terminal import printable
 from rulebook import Answer, ClosedBook, Fault, SentenceReading
 from rulebook.english import ReadBook
 from rulebook.three_way import ThreeWayBook
@@ -20,17 +20,10 @@ from rulebook.three_way import ThreeWayBook
 RULEBOOK, PROVER = "rulebook", "prover"
 MAX_BOOK_CHARACTERS = 1_000_000
 _NO_MATCH = ("none", "nobody", "no one", "nothing")
-_EXPECTED = {
-    "true": True,
-    "yes": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "0": False,
-    "none": None,
-    "null": None,
-    "unknown": None,
-    "uncertain": None,
+_EXPECTED: dict[str, bool | None] = {
+    **dict.fromkeys(("true", "yes", "1"), True),
+    **dict.fromkeys(("false", "no", "0"), False),
+    **dict.fromkeys(("none", "null", "unknown", "uncertain")),
 }
 
 
@@ -94,13 +87,15 @@ class RuleBook:
         check_logic(logic)
         self.text, self.exceptions, self.logic = text, exceptions, logic
         self._own: ClosedBook | ThreeWayBook
-        if logic != "closed":
-            self._own = ThreeWayBook(checked_document(text), logic)
-            self._with(facts)  # refuses a table
-            return
-        self._read = ReadBook(checked_document(text))
         self._last: tuple[Any, ClosedBook] | None = None
-        self._own = self._with(facts) if facts is not None else ClosedBook(self._read, None, exceptions)
+        if logic == "closed":
+            self._read = ReadBook(checked_document(text))
+        if facts is not None:
+            self._own = self._with(facts)
+        elif logic == "closed":
+            self._own = ClosedBook(self._read, None, exceptions)
+        else:
+            self._own = ThreeWayBook(checked_document(text), logic)
 
     def _with(self, facts: Any) -> ClosedBook | ThreeWayBook:
         """The last table stays loaded for as long as it is given again unchanged."""
@@ -127,15 +122,14 @@ class RuleBook:
     def readings(self) -> list[SentenceReading]:
         return self._own.readings()
 
-    def ask(self, questions: str | Sequence[str], facts: Any = None, *, strict: bool = True) -> Answers[Answer]:
+    def ask(self, questions: str | Sequence[str], facts: Any = None, *, strict: bool = True) -> Answers:
         """An answer that a doubt could change is None, and its warnings say why. Without `strict`, it is a guess."""
         answers = map(self._with(facts).answer, listed(questions, "question"))
         return Answers(map(strictly, answers) if strict else answers)
 
     def verdict(self, question: str) -> Answer:
         """The best guess, for a score. An unknown statement gets no cases, which are slow to find."""
-        book = self._own
-        return book.answer(question, evidence=False) if isinstance(book, ThreeWayBook) else book.answer(question)
+        return self._own.answer(question, evidence=False)
 
     def check(self, facts: Any = None, tests: Any = None) -> Check:
         """`tests` is a file or a list of rows with a `question` and its `answer`: true, false, or a list of names."""
@@ -162,26 +156,20 @@ def _expectations(tests: Any) -> Iterator[tuple[str, Any]]:
     for number, row in enumerate(rows, 1):
         if isinstance(row, tuple | list) and len(row) == 2:
             row = {"question": row[0], "answer": row[1]}
-        columns = [
-            key
-            for key in ("matches", "answer", "expected", "label")
-            if isinstance(row, Mapping) and row.get(key, "") != ""
-        ]
+        fields = row if isinstance(row, Mapping) else {}
+        columns = [key for key in ("matches", "answer", "expected", "label") if fields.get(key, "") != ""]
         if not columns or not isinstance(row.get("question"), str):
             raise InputError(f"{name}, row {number}: {row!r:.80} needs a `question` and its `answer`")
-        wanted = row[columns[0]]
-        if isinstance(wanted, str) and row["question"].lower().startswith(("who", "which", "what")):
-            word = wanted.strip().lower()
-            wanted = (
-                [] if word in _NO_MATCH else wanted if word in _EXPECTED else list(map(str.strip, wanted.split(";")))
-            )
-        if isinstance(wanted, list) or (columns[0] == "matches" and isinstance(wanted, str)):
-            yield (
-                row["question"],
-                sorted(map(str, wanted) if isinstance(wanted, list) else map(str.strip, wanted.split(";"))),
-            )
-        elif (word := str(wanted).strip().lower()) in _EXPECTED:
-            yield row["question"], _EXPECTED[word]
+        question, wanted = row["question"], row[columns[0]]
+        word, asks_for_names = str(wanted).strip().lower(), question.lower().startswith(("who", "which", "what"))
+        if isinstance(wanted, list):
+            yield question, sorted(map(str, wanted))
+        elif isinstance(wanted, str) and asks_for_names and word in _NO_MATCH:
+            yield question, []
+        elif isinstance(wanted, str) and (columns[0] == "matches" or (asks_for_names and word not in _EXPECTED)):
+            yield question, sorted(map(str.strip, wanted.split(";")))
+        elif word in _EXPECTED:
+            yield question, _EXPECTED[word]
         else:
             raise InputError(
                 f"{name}, row {number}: the answer is {wanted!r:.60}; give true, false, unknown or `matches`"
@@ -192,6 +180,5 @@ def _failure(answer: Answer, wanted: Any) -> Fault | None:
     found = sorted(answer.matches) if isinstance(wanted, list) and answer.matches is not None else answer.answer
     if found == wanted and answer.status != "unread":
         return None
-    shown, meant = (answer.status if found is None else found), wanted
-    words = [str(one).lower() if isinstance(one, bool) else str(one) for one in (shown, meant)]
-    return Fault("test", f'"{answer.question}" is {words[0]}, and should be {words[1]}')
+    shown, meant = (str(value).lower() if isinstance(value, bool) else value for value in (found, wanted))
+    return Fault("test", f'"{answer.question}" is {answer.status if found is None else shown}, and should be {meant}')

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import islice
 from logging.handlers import BufferingHandler
 from typing import Any
 
@@ -13,13 +14,11 @@ from deduction.errors import InputError
 from deduction.layout import read_document
 from deduction.logic import Logic
 from ima.answering.asking import OPEN_QUESTION, ask
-from ima.answering.attention import AttentionAnswer
 from ima.answering.proving import prove
 from ima.answering.rule_book import RuleBook
 from ima.demo.markup import Warnings, notice, sentence_case, text
 from ima.demo.readings import MAX_CHARACTERS, read_book, readings_list
-from modeling_ima.fc_evidence import Step as NetworkStep
-from rulebook import Answer, SentenceReading
+from rulebook import Answer, SentenceReading, Step
 
 MAX_QUESTIONS = 20
 _MOST_STEPS = 100
@@ -101,21 +100,17 @@ def _book_panel(book: RuleBook, readings: Sequence[SentenceReading], warnings: W
     else:
         head = _verdict(answer.answer, answer.status, read_as)
     if answer.proofs:
-        return head + reasons + _proof_of_each(answer, book)
+        return head + reasons + _proof_of_each(answer)
     steps = list(dict.fromkeys((step.citation, step.finding) for step in answer.proof))
     if answer.status == "unprovable":
         steps += [("", "No sentence states or concludes it.")] * (not steps) + _near_misses(answer, readings)
     return head + reasons + _steps(steps)
 
 
-def _proof_of_each(answer: Answer, book: RuleBook) -> str:
+def _proof_of_each(answer: Answer) -> str:
     shown = ""
-    for name, proof in list(answer.proofs.items())[:_MOST_PROOFS]:
-        opening, _, rest = answer.question.partition(" ")
-        if not proof and opening.lower() == "who":  # "Who cannot ...?" derives nothing, so ask why this one cannot
-            [why] = book.ask(f"{name} {rest.rstrip('?.')}.", strict=True)
-            proof = why.proof if why.answer else ()
-        steps = [(step.citation, step.finding) for step in proof] or [("", "The text does not show the opposite.")]
+    for name, proof in islice(answer.proofs.items(), _MOST_PROOFS):
+        steps = [(step.citation, step.finding) for step in proof]
         shown += f'<div class="match"><h5>{text(name)}</h5>{_steps(steps)}</div>'
     if len(answer.proofs) > _MOST_PROOFS:
         shown += notice(f"these are the first {_MOST_PROOFS} of {len(answer.proofs):,} proofs; ima ask prints all")
@@ -148,26 +143,23 @@ def _model_panel(model: Any, tokenizer: Any, book: RuleBook, warnings: Warnings,
     # Without its count, which the question changes, it is one warning for the whole page.
     losses = (re.sub(r"^predict: [\d,]+ ", "some ", record.getMessage()) for record in records)
     shown = "".join(map(warnings.show, [*answer.warnings, *losses]))
-    status = answer.status or ("unknown" if answer.answer is None else "")
+    status = answer.status
     if status == "unread":
         return _verdict(None, status, "") + shown
-    has_probability = hasattr(answer, "probability") and status != "undetermined"
+    has_probability = answer.probability is not None and status != "undetermined"
     detail = f"P(true) = {answer.probability:.2f}" if has_probability else ""
     head = _verdict(answer.answer, status, detail, is_guess=bool(shown)) + shown
-    if isinstance(answer, AttentionAnswer):
+    if answer.attention:
         return head + _attention(answer, book)
-    steps = [(one.citation, _in_english(one) if isinstance(one, NetworkStep) else one.finding) for one in answer.proof]
-    return head + _steps(steps)
+    return head + _steps([(step.citation, _in_english(step)) for step in answer.proof])
 
 
-def _in_english(step: NetworkStep) -> str:
+def _in_english(step: Step) -> str:
     claims = _CLAIM.sub(r"“\1” holds of \2", step.failed or step.concludes)
     return f"Missing: {claims}." if step.failed else f"So {claims}."
 
 
-def _attention(answer: AttentionAnswer, book: RuleBook) -> str:
-    if not answer.attention:
-        return ""
+def _attention(answer: Answer, book: RuleBook) -> str:
     numbers = [number + 1 for number, _ in read_document(book.text).statements]
     header = "".join(f"<th>{number}</th>" for number in range(1, len(answer.attention) + 1))
     rows = "".join(

@@ -1,14 +1,10 @@
 """Showing users' text in a terminal as text."""
 
-import re
 from collections.abc import Iterable, Sequence
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from deduction.answers import printable
 
-
-def printable(text: str) -> str:
-    """`text` with escape sequences and other control characters spelled out."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+__all__ = ["print_table", "printable", "text_table"]
 
 
 def text_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,5 +1,8 @@
 """The open world against clingo, and classical logic against a truth table."""
 
+import signal
+import threading
+import time
 from itertools import product
 from random import Random
 
@@ -7,7 +10,7 @@ import clingo
 import pytest
 
 from deduction.logic.classical import Classical
-from deduction.logic.formulas import all_of, any_of, for_all, implies, negation
+from deduction.logic.formulas import either, every, for_all, implies, negation
 from deduction.logic.open_world import OpenWorld
 from deduction.logical_form import IS, Atom, Compound, Literal, Quantified, Variable
 
@@ -42,7 +45,7 @@ def test_the_open_world_agrees_with_clingo(seed):
                 for _ in range(rng.choice((1, 2)))
             ]
             heads = [random_literal(rng, [X, X, Y, "b"], 0.3) for _ in range(rng.choice((1, 2)))]
-            premises.append(for_all([X, Y], implies(all_of(*(any_of(*group) for group in groups)), all_of(*heads))))
+            premises.append(for_all([X, Y], implies(every(*(either(*group) for group in groups)), every(*heads))))
             for head, body in product(heads, product(*groups)):
                 program.append(f"{in_clingo(head)} :- {', '.join(map(in_clingo, body))}, thing(X), thing(Y).")
         control = clingo.Control(["--warn=none"])
@@ -146,7 +149,7 @@ def test_an_argument_runs_from_the_facts_to_the_statement():
     premises = [
         for_all([X], implies(has(X, "d"), has(X, "c"))),
         has("Bob", "e"),
-        any_of(has("Bob", "d"), has("Bob", "e", False), has("Bob", "f")),
+        either(has("Bob", "d"), has("Bob", "e", False), has("Bob", "f")),
         for_all([X], implies(has(X, "b"), has(X, "a"))),
         has("Ann", "c"),
         Compound("iff", (has("Bob", "c"), has("Bob", "b"))),
@@ -160,15 +163,30 @@ def test_an_argument_runs_from_the_facts_to_the_statement():
     assert OpenWorld(premises).unused == [2]
 
 
-def test_premises_with_only_infinite_cases_run_out_of_time():
+def endless_order():
     def before(first, second, positive=True):
         return Literal(Atom(first, "precedes", second), positive)
 
     z = Variable("?z")
-    premises = [
+    return [
         for_all([X], Quantified("some", Y, before(X, Y))),
         for_all([X], before(X, X, False)),
-        for_all([X, Y, z], implies(all_of(before(X, Y), before(Y, z)), before(X, z))),
+        for_all([X, Y, z], implies(every(before(X, Y), before(Y, z)), before(X, z))),
     ]
-    outcome = Classical(premises, time_limit=0.2).outcome(has("Bob", "big"))
+
+
+def test_premises_with_only_infinite_cases_run_out_of_time():
+    outcome = Classical(endless_order(), time_limit=0.2).outcome(has("Bob", "big"))
     assert (outcome.answer, outcome.status) == (None, "undetermined")
+
+
+def test_ctrl_c_stops_the_solver_and_is_no_time_out():
+    reasoner, start = Classical(endless_order(), time_limit=30), time.monotonic()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.5, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            reasoner.outcome(has("Bob", "big"))
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert time.monotonic() - start < 15

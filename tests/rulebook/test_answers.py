@@ -1,6 +1,7 @@
 """Proofs, matches, warnings, tables and `ima check`."""
 
 import json
+import pickle
 
 import pytest
 
@@ -49,6 +50,25 @@ def test_no_match_has_its_reasons_too():
 def test_who_is_not_leaves_out_things_of_which_it_is_never_said():
     text = "Una and Vik are clerks. Una is insured. Acme and Zed are companies. Acme is insured. D1 is a document."
     assert ima.ask(text, "Who is not insured?")[0].matches == ["Vik", "Zed"]
+
+
+def test_who_cannot_shows_why_each_cannot(book):
+    [answer] = book.ask("Who cannot feed Leo?")
+    assert "Vik is trained" in answer.proofs["Vik"][0].missing and set(answer.proofs["Vik"]) <= set(answer.proof)
+    assert "Wyn cannot feed Leo" in [step.concludes for step in answer.proofs["Wyn"]]
+    assert pickle.loads(pickle.dumps(answer)) == answer
+    assert "So Wyn cannot feed Leo." in [step["finding"] for step in answer.to_dict()["proofs"]["Wyn"]]
+    [answer] = ima.ask("Una and Vik are clerks. Una owns a van.", "Who does not own a van?")
+    assert (answer.matches, answer.reading.form) == (["Vik"], "who does not own a van")
+    assert [step.finding for step in answer.proofs["Vik"]] == ["No sentence states or concludes that Vik owns a van."]
+
+
+def test_depth_is_the_longest_chain_of_rules_whoever_answers():
+    text = "Ann is big. Bob is kind. Big people are red. Red people are cold. Cold people are sad."
+    questions = ["Ann is sad.", "Bob is sad."]
+    for answering in (ima.ask, ima.prove):
+        assert [answer.depth for answer in answering(text, questions)] == [3, 3]
+        assert [answering(text, questions[0], logic=logic)[0].depth for logic in ("open", "classical")] == [3, 3]
 
 
 def test_nobody_is_not_somebody_who_does_not():

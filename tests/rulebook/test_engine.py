@@ -9,12 +9,13 @@ import pytest
 import ima
 from benchmarks.fact_tables import facts, program
 from deduction.logic import datalog as solver
-from deduction.logic.atoms import MENTIONED, claim, every, negation
 from deduction.logic.datalog import Solver
+from deduction.logic.formulas import MENTIONED, claim, every, negation
 from deduction.logic.quantities import exactly
 from deduction.logical_form import Comparison, Implication, Variable
 from deduction.prover import prove
 from deduction.ruletaker_style import generate_problem
+from rulebook.proofs import Proofs
 from rulebook.theory import Program
 
 clingo = pytest.importorskip("clingo")
@@ -135,3 +136,55 @@ def test_a_hopeless_join_is_refused_before_it_is_made(monkeypatch):
     with pytest.raises(ima.InputError, match="over 2,000,000 matches"):
         book.ask("Who knows anyone?")
     assert len(made) < solver.MAX_STEPS / 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_transitive_rule_agrees_with_clingo_whatever_else_it_tests(seed):
+    rng, (X, Y, Z) = Random(seed), VARIABLES[1:]
+    tests = {f"{verb}({term})": claim(verb, term) for verb in "su" for term in (X, Y, Z)}
+    tests |= {f"not s({term})": claim("s", term).negated() for term in (X, Y, Z)}
+    tests |= {f"{left} != {right}": Comparison(left, "!=", right) for left, right in ((X, Y), (X, Z))}
+    for _ in range(40):
+        known = [claim("r", *rng.choices("abcdef", k=2)) for _ in range(7)]
+        known += [claim(verb, name) for verb in "su" for name in rng.sample("abcdef", 4)]
+        chosen = rng.sample(sorted(tests), rng.randrange(4))
+        rule = Implication((claim("r", X, Y), claim("r", Y, Z), *map(tests.get, chosen)), (claim("r", X, Z),))
+        control, program = clingo.Control(["--warn=none"]), Program(exceptions=True)
+        control.add(f"r(X,Z) :- {', '.join(['r(X,Y), r(Y,Z)', *chosen])}. {'. '.join(map(written, known))}.")
+        control.ground()
+        with control.solve(yield_=True) as found:
+            atoms = next(iter(found)).symbols(atoms=True)
+            pairs = {("r", *map(str, atom.arguments)) for atom in atoms if atom.name == "r"}
+        program.add([rule, *(Implication((), (fact,)) for fact in known)], 0)
+        for start, end in product((None, "a", "b"), repeat=2):
+            expected = {row for row in pairs if start in (None, row[1]) and end in (None, row[2])}
+            assert set(Solver([program.index]).lookup(("r", start, end))) == expected
+
+
+def chain(size, verb):
+    return [(f"p{at}", verb, f"p{at + 1}") for at in range(size)]
+
+
+def test_a_transitive_rule_needs_few_matches_for_each_fact(monkeypatch):
+    book = ima.RuleBook(
+        "If someone oversees a person, they oversee everyone that person oversees.", chain(300, "oversees")
+    )
+    monkeypatch.setattr(solver, "MAX_STEPS", 20 * 300)
+    asked = ["Does p0 oversee p300?", "Does p300 oversee p0?", "Who oversees p300?", "Who does p0 oversee?"]
+    yes, no, above, below = book.ask(asked)
+    assert (yes.answer, no.answer, len(above.matches), len(below.matches)) == (True, False, 300, 300)
+    assert {step.line for step in yes.proof if step.sentence is None} == set(range(1, 301))
+
+
+def test_a_denied_link_of_a_transitive_rule_is_a_contradiction():
+    text = "If someone oversees a person, they oversee everyone that person oversees. "
+    text += "Ann oversees Bo. Bo oversees Cy. Cy oversees Di. Bo does not oversee Cy."
+    assert "contradictory" in ima.ask(text, "Does Ann oversee Di?")[0].warnings[0]
+
+
+def test_the_proof_of_a_match_is_written_when_it_is_read(monkeypatch):
+    book, written_steps, write = ima.RuleBook(" ".join(program()[0][:2]), chain(300, "manages")), [], Proofs._step
+    monkeypatch.setattr(Proofs, "_step", lambda *given: written_steps.append(1) or write(*given))
+    [answer] = book.ask("Who oversees p300?")
+    assert (len(answer.matches), answer.depth) == (300, 300) and len(written_steps) < 10 * 300
+    assert len(answer.proofs["p0"]) == 600 and answer.proofs["p299"][-1].concludes == "p299 oversees p300"
