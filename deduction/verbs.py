@@ -6,19 +6,19 @@ _IRREGULAR = {"have": "has", "are": "is", "can": "can", "go": "goes", "do": "doe
 _IRREGULAR_PLAIN = {third: plain for plain, third in _IRREGULAR.items()}
 
 
+def with_s(word: str) -> str:
+    """The regular plural of a noun, or third person of a verb."""
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return word + "es"
+    return word[:-1] + "ies" if word.endswith("y") and word[-2:-1] not in "aeiou" else word + "s"
+
+
 @lru_cache(maxsize=4096)
 def third_person(verb: str) -> str:
     """ "look after" becomes "looks after"."""
     head, space, rest = verb.partition(" ")
-    if head in _IRREGULAR:
-        head = _IRREGULAR[head]
-    elif head.endswith(("s", "x", "z", "ch", "sh")) or (head.endswith("o") and not head.endswith("oo")):
-        head += "es"
-    elif head.endswith("y") and head[-2:-1] not in "aeiou":
-        head = head[:-1] + "ies"
-    else:
-        head += "s"
-    return head + space + rest
+    regular = head + "es" if head.endswith("o") and not head.endswith("oo") else with_s(head)
+    return _IRREGULAR.get(head, regular) + space + rest
 
 
 @lru_cache(maxsize=4096)

@@ -7,8 +7,7 @@ from typing import Any
 
 def read_lists(name: str, package: str = "deduction") -> dict[str, Any]:
     """The tables of the package's `words/NAME.toml`, where a string lists words and an array lists phrases."""
-    with (files(package) / "words" / f"{name}.toml").open("rb") as file:
-        return _split(tomllib.load(file))
+    return _split(tomllib.loads((files(package) / "words" / f"{name}.toml").read_text("utf-8")))
 
 
 def _split(value: Any) -> Any:

@@ -42,8 +42,12 @@ def write_inverted(atom: Atom) -> str:
     return " ".join(filter(None, [opening.capitalize(), subject, rest, object_])) + "?"
 
 
+def article(noun: str) -> str:
+    return "an" if noun[0] in "aeiouAEIOU" else "a"
+
+
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{article(noun)} {noun}"
 
 
 def contracted(text: str, cannot: str = "can't") -> str:

@@ -16,12 +16,7 @@ class Edition:
     invented_shares: list[float]  # of made-up words; each theory draws one
     unsupported_share: float  # of closing sentences that say more than a rule can; the rest are remarks
     rule_counts: list[int]  # the fewest and the most in a theory
-    openings: list[str]
-    closings: list[str]
-    remarks: list[str]
-    adverbs: list[str]
-    if_words: list[str]
-    held_out_if_words: list[str]
+    wording: dict[str, list[str]]
     added: dict[str, list[str]]  # words beyond the common ones, by class
     phrases: dict[str, list[str]]  # ready-made actions, states, kinds and subjects
     familiar_mix: Sequence[int] = (12, 1, 0, 1, 2, 0)  # of predicates in familiar theories, as in `topics._MIXES`

@@ -10,34 +10,25 @@ A form is a JSON object: `{"claims": [...], "unsupported": null}`. A sentence of
   third element;
 - `predicate`: `[start, end, part]` for each word that counts. Articles, "is" and fillers do not.
 
+A part is "word", "verb" (matched whatever its tense), "name" (a word of the object), "quality" (a big cat is big, and
+a cat), "compound" (a fire truck is a truck, but no fire), "variable" ("someone" or "them" as the object), "every"
+("teaches all beginners"), "same" (the whole predicate of "so does Bob") or "agent" (the "by" of a passive).
+
 A sentence that one variable and "and" cannot express has no claims, and `unsupported` says why.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from deduction.generation.rich_english.editions import FIRST, WIDE, Edition
-from deduction.generation.rich_english.lexicon import is_participle
-
-PARTS = (
-    "word",
-    "verb",  # matched whatever its tense
-    "name",  # a word of the object
-    "quality",  # an adjective before a noun: a big cat is big, and a cat
-    "compound",  # a noun before a noun: a fire truck is a truck, but no fire
-    "variable",  # "someone" or "them" as the object
-    "every",  # before a kind in the object: "teaches all beginners"
-    "same",  # the whole predicate of "so does Bob"
-    "agent",  # the "by" of a passive
-)
-UNSUPPORTED = ("two variables", "or", "quantifier", "open question")
+from deduction.generation.rich_english.lexicon import is_participle, third_person
 
 GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
 
 _HAVE = ("have", "has", "had", "having", "with", "without")
 _DETERMINERS = ("a", "an", "the", "their", "his", "her", "its", "this", "my", "our")
+_SINGULARS = {"are": "is", "were": "was", "'re": "'s", "do": "does"}
 
 T = TypeVar("T")
 
@@ -51,23 +42,39 @@ class Word:
 
 
 Text = list[Word | str]
-Subject = list[Word] | str
+Referent = list[Word] | str  # a claim's `subject`
 
 
-class Claim(NamedTuple):
+def words_in(text: Text) -> list[Word]:
+    return [item for item in text if isinstance(item, Word)]
+
+
+@dataclass(slots=True)
+class Claim:
     role: str
     negated: bool
-    subject: Subject
+    subject: Referent
     predicate: list[Word]
 
 
-class Speaker(NamedTuple):
-    """How a verb phrase refers to, and agrees with, what it is about."""
+class Subject(NamedTuple):
+    """A noun phrase as it is written, what it stands for, and how a verb phrase agrees with it."""
 
-    subjects: Sequence[Subject]
+    text: Text
+    referents: Sequence[Referent] = ("variable",)
     plural: bool = False
     contracts: bool = False  # a pronoun, after which "is" may shrink to "'s"
     variable: str = "them"  # the variable as an object, as "them" or "the visitor"
+    noun: str = ""  # for a later "the employee"
+
+    def agree(self, verb: str) -> str:
+        return verb if self.plural else _SINGULARS.get(verb) or third_person(verb)
+
+    def followed_by(self, *text: Word | str) -> "Subject":
+        return self._replace(text=[*self.text, *text])
+
+
+ANYONE = Subject([])
 
 
 class Sentence(NamedTuple):
@@ -75,21 +82,35 @@ class Sentence(NamedTuple):
     form: dict[str, Any]
 
 
+def joined(text: Text) -> tuple[str, dict[Word, list[int]]]:
+    """The text as one string, and the span of each of its words."""
+    written = ""
+    spans = {}
+    for item in text:
+        piece = item if isinstance(item, str) else item.text
+        if not piece or (piece == "," and written.endswith(",")):
+            continue
+        if written and piece[0] not in ",';" + GLUE:
+            written += " "
+        if isinstance(item, Word):
+            spans[item] = [len(written), len(written) + len(piece)]
+        written += piece.removeprefix(GLUE)
+    return written, spans
+
+
 @dataclass
 class Draft:
     """A sentence being written: its source of choices, and the claims made so far."""
 
     rng: Random
-    plain: bool = False  # keep to RuleTaker's wording
-    held_out: bool = False  # use the constructions that training never sees
+    wording: Mapping[str, Sequence[str]]
+    animate: bool
+    wide: bool
+    plain: bool  # keep to RuleTaker's wording
+    held_out: bool  # use the constructions that training never sees
     claims: list[Claim] = field(default_factory=list)
     unsupported: str | None = None
-    wide: bool = False
     lost_article: set[Word] = field(default_factory=set)  # to "no", as "fixed" in "has no fixed address"
-
-    @property
-    def edition(self) -> Edition:
-        return WIDE if self.wide else FIRST
 
     def chance(self, probability: float) -> bool:
         """Whether to depart from the plainest wording."""
@@ -99,60 +120,51 @@ class Draft:
         """`chance`, in the wide edition alone. Otherwise it draws nothing, so the first edition's rows never change."""
         return self.wide and self.chance(probability)
 
-    def pick(self, *options: T, wide: Sequence[T] = ()) -> T:
-        """One of `options`, of which the first is the plainest, or of those that the wide edition adds."""
-        return options[0] if self.plain else self.rng.choice((*options, *wide) if self.wide else options)
+    def pick(self, *options: T) -> T:
+        """One of `options`, of which the first is the plainest."""
+        return options[0] if self.plain else self.rng.choice(options)
+
+    def word(self, name: str, *more: str) -> str:
+        """One of the wordings that `words/rich_english.toml` or the edition lists under `name`, or of `more`."""
+        options = self.wording[name]
+        return self.pick(*options, *more) if len(options) > 1 else options[0]
+
+    def claim(self, role: str, subject: Subject, text: Text, negated: bool = False, lead: Sequence[Word] = ()) -> Text:
+        """Record that the words of `lead` and `text` are said of `subject`, and return `text`."""
+        words = [*lead, *words_in(text)]
+        self.claims += [Claim(role, negated, referent, list(words)) for referent in subject.referents]
+        return text
 
     def finish(self, text: Text, stop: str = ".") -> Sentence:
-        written = ""
-        spans: dict[Word, list[int]] = {}
-        for item in text:
-            piece = item if isinstance(item, str) else item.text
-            if not piece or (piece == "," and written.endswith(",")):
-                continue
-            if written and piece[0] not in ",';" + GLUE:
-                written += " "
-            if isinstance(item, Word):
-                spans[item] = [len(written), len(written) + len(piece)]
-            written += piece.removeprefix(GLUE)
+        written, spans = joined(text)
         written = written.rstrip(",")
         if not self.chance(0.02):
             written = written[0].upper() + written[1:]
-        if self.wide and not self.unsupported:
-            self._prefer_the_perfect(written, spans)
-            self._mark_agents()
-        for claim in self.claims:  # nothing tells "is charming" from "is glowing", so both count as verbs
-            first = claim.predicate[0]
-            if first.part == "word" and first.text.endswith("ing") and first.text.isalpha() and len(first.text) > 5:
-                first.part = "verb"
-        claims = [
-            {
-                "role": role,
-                "negated": negated,
-                "subject": subject if isinstance(subject, str) else [_named(word, spans) for word in subject],
-                "predicate": [[*spans[word], word.part] for word in predicate],
-            }
-            for role, negated, subject, predicate in ([] if self.unsupported else self.claims)
-        ]
-        form: dict[str, Any] = {"claims": claims, "unsupported": self.unsupported}
-        if breaks := [span for word, span in spans.items() if word.part == "break"]:
-            form["breaks"] = breaks
-        return Sentence(written + stop, form)
+        claims = [] if self.unsupported else self.claims
+        for claim in claims:
+            self._retag(claim.predicate, written, spans)
+        form = {"claims": [_claim_form(claim, spans) for claim in claims], "unsupported": self.unsupported}
+        breaks = [span for word, span in spans.items() if word.part == "break"]
+        return Sentence(written + stop, form | {"breaks": breaks} if breaks else form)
 
-    def _mark_agents(self) -> None:
-        for first, by, *rest in (claim.predicate for claim in self.claims if len(claim.predicate) > 2):
-            if first.part == "word" and by.text == "by" and is_participle(first.text) and rest[0].part != "word":
-                by.part = "agent"
-
-    def _prefer_the_perfect(self, written: str, spans: dict[Word, list[int]]) -> None:
-        """Nothing tells "has written permission" from "has written letters", so both count as the perfect."""
-        for claim in self.claims:
-            if len(words := claim.predicate) > 2 and words[0].text in _HAVE and is_participle(words[1].text):
-                before = written[: spans[words[1]][0]].split()[-1]
-                if before not in _DETERMINERS and words[1] not in self.lost_article:
-                    del words[0]
-                    words[0].part = "verb"
+    def _retag(self, words: list[Word], written: str, spans: dict[Word, list[int]]) -> None:
+        """Wordings that a reader cannot tell apart get the same form."""
+        if self.wide and len(words) > 2 and words[0].text in _HAVE and is_participle(words[1].text):
+            start, _ = spans[words[1]]  # "has written permission" counts as the perfect, as "has written letters" does
+            if written[:start].split()[-1] not in _DETERMINERS and words[1] not in self.lost_article:
+                del words[0]
+                words[0].part = "verb"
+        first, *rest = words
+        is_passive = first.part == "word" and len(rest) > 1 and rest[0].text == "by" and is_participle(first.text)
+        if self.wide and is_passive and rest[1].part != "word":
+            rest[0].part = "agent"
+        if first.part == "word" and first.text.endswith("ing") and first.text.isalpha() and len(first.text) > 5:
+            first.part = "verb"  # "is charming", as "is glowing"
 
 
-def _named(word: Word, spans: dict[Word, list[int]]) -> list[Any]:
-    return [*spans[word], word.part] if word.part in ("variable", "previous") else spans[word]
+def _claim_form(claim: Claim, spans: dict[Word, list[int]]) -> dict[str, Any]:
+    subject: str | list[Any] = claim.subject
+    if not isinstance(subject, str):
+        subject = [[*spans[w], w.part] if w.part in ("variable", "previous") else spans[w] for w in subject]
+    predicate = [[*spans[word], word.part] for word in claim.predicate]
+    return {"role": claim.role, "negated": claim.negated, "subject": subject, "predicate": predicate}

@@ -2,15 +2,16 @@
 
 import re
 import zlib
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from random import Random
 
 from deduction.generation.rich_english.editions import FIRST, WIDE, Edition
+from deduction.verbs import with_s
 from deduction.word_lists import read_lists
 
-_WORDS = read_lists("rich_english")
-COMMON, PLAIN, _TRICKY, SMALL = (_WORDS[table] for table in ("common", "plain", "tricky", "small"))
+WORDS = read_lists("rich_english")
+COMMON, PLAIN, _TRICKY, SMALL = (WORDS[table] for table in ("common", "plain", "tricky", "small"))
 _LISTS = COMMON | {
     "creature": COMMON["creature"] + PLAIN["creature"],
     "adjective": COMMON["adjective"] + PLAIN["adjective"] + _TRICKY["adjective"] * 2,
@@ -19,22 +20,20 @@ _LISTS = COMMON | {
 }
 _CAPITALISED = ("role", "thing", "adjective")  # now and then: "a Subscriber", "a French citizen"
 _ADDED_SHARE = 0.7  # where an edition adds words; the common ones get the rest to themselves
-IRREGULAR_PLURALS = dict(pair.split("/") for pair in _WORDS["irregular_plurals"] + WIDE.added["irregular_plurals"])
-_VERB_FORMS = [forms.split("/") for forms in _WORDS["irregular_verbs"] + WIDE.added["irregular_verbs"]]
+IRREGULAR_PLURALS = dict(pair.split("/") for pair in WORDS["irregular_plurals"] + WIDE.added["irregular_plurals"])
+_VERB_FORMS = [forms.split("/") for forms in WORDS["irregular_verbs"] + WIDE.added["irregular_verbs"]]
 IRREGULAR_VERBS = {base: (past, participle) for base, past, participle in _VERB_FORMS}
 _PARTICIPLES = {participle for base, (_, participle) in IRREGULAR_VERBS.items() if participle != base}
 _NEVER_HELD_OUT = {word for words in (*PLAIN.values(), *_TRICKY.values()) for word in words}
-_INVENTED_ENDINGS = {
-    "adjective": ("", "", "", "y", "ous", "al", "ic", "ful", "ive", "ish", "e", "less", "ly"),
-    "name": ("", "", "a", "o", "y", "e", "us", "s", "ie", "i"),
-    "transitive": ("", "", "", "e"),
-    "intransitive": ("", "", "", "e"),
-}
-_INVENTED_NOUN_ENDINGS = ("", "", "", "", "us", "us", "er", "e", "y", "a", "on")
+EMPTY_NOUNS = SMALL["empty_nouns"]
 
 
 def is_held_out(word: str, edition: Edition = FIRST) -> bool:
     return word not in _NEVER_HELD_OUT and zlib.crc32(word.encode()) % edition.hold_out_every == 0
+
+
+def usual(words: Iterable[str]) -> list[str]:
+    return [word for word in words if not is_held_out(word, WIDE)]
 
 
 @cache
@@ -47,6 +46,7 @@ def words_of(*word_classes: str) -> frozenset[str]:
     return frozenset(word for lists in (_LISTS, WIDE.added) for name in word_classes for word in lists[name])
 
 
+@lru_cache(maxsize=16384)
 def _root(word: str) -> str:
     return re.sub(r"(?<=...)(?:ing|ed|[esy]+)$", "", word.lower())
 
@@ -55,10 +55,8 @@ class Lexicon:
     """The words of one theory. No two share a root, so two phrases mean the same only when they are the same."""
 
     def __init__(self, rng: Random, held_out: bool, edition: Edition) -> None:
-        self.rng = rng
-        self.held_out = held_out
+        self.rng, self.held_out, self.edition = rng, held_out, edition
         self.invented_share = rng.choice(edition.invented_shares)
-        self.edition = edition
         self._roots: set[str] = set()
 
     def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
@@ -85,22 +83,18 @@ class Lexicon:
     def _invent(self, word_class: str) -> str:
         pick = self.rng.choice
         word = "".join(pick(SMALL["onsets"]) + pick(SMALL["vowels"]) for _ in range(2)) + pick(SMALL["codas"])
-        word += pick(_INVENTED_ENDINGS.get(word_class, _INVENTED_NOUN_ENDINGS))
+        word += pick(WORDS["endings"].get(word_class, WORDS["endings"]["noun"]))
         return word.capitalize() if word_class == "name" else word
 
 
-def _with_s(word: str) -> str:
-    if word.endswith(("s", "x", "z", "ch", "sh")) or word == "go":
-        return word + "es"
-    return word[:-1] + "ies" if re.search("[^aeiou]y$", word) else word + "s"
-
-
 def plural(noun: str) -> str:
-    return IRREGULAR_PLURALS.get(noun) or _with_s(noun)
+    before, space, head = noun.rpartition(" ")
+    return before + space + (IRREGULAR_PLURALS.get(head) or with_s(head))
 
 
 def third_person(verb: str) -> str:
-    return "has" if verb == "have" else _with_s(verb)
+    """The released rows have "vetos", and so this is not `deduction.verbs.third_person`."""
+    return {"have": "has", "go": "goes"}.get(verb) or with_s(verb)
 
 
 def _before_vowel(verb: str) -> str:
@@ -121,7 +115,3 @@ def past(verb: str, participle: bool = False) -> str:
 
 def is_participle(word: str) -> bool:
     return word in _PARTICIPLES or bool(re.fullmatch("[a-z]{2,}[^e]ed", word))
-
-
-def article(word: str) -> str:
-    return "an" if word[0].lower() in "aeiou" else "a"

@@ -7,9 +7,18 @@ from typing import NamedTuple
 
 from deduction import theory
 from deduction.generation.rich_english.forms import Draft, Text
+from deduction.generation.rich_english.lexicon import SMALL
 
-# A word with the part that it plays in its phrase (see `forms.PARTS`), or "" for one that means nothing, as "the".
-Piece = tuple[str, str]
+MEANINGLESS = frozenset(SMALL["meaningless"])
+
+
+class Piece(NamedTuple):
+    text: str
+    part: str = ""  # that it plays in its phrase, as `forms` lists them; "the" plays none
+
+
+def tagged(words: str, part: str = "word") -> tuple[Piece, ...]:
+    return tuple([Piece(word, "" if word in MEANINGLESS else part) for word in words.split()])
 
 
 class Entity(NamedTuple):
@@ -19,11 +28,15 @@ class Entity(NamedTuple):
 
     @property
     def key(self) -> str:
-        return " ".join(text for text, part in self.pieces if part)
+        return " ".join([text for text, part in self.pieces if part])
 
 
-SOMEONE = Entity(((theory.VARIABLE, "variable"),))  # the rule's variable
-WORLD = Entity((("it", ""),))  # the empty subject of "it is raining" and "there is smoke"
+def named(words: str, pronoun: str = "it", plural: bool = False) -> Entity:
+    return Entity(tagged(words, "name"), pronoun, plural)
+
+
+SOMEONE = Entity((Piece(theory.VARIABLE, "variable"),))  # the rule's variable
+WORLD = Entity((Piece("it"),))  # the empty subject of "it is raining" and "there is smoke"
 
 
 class Predicate(NamedTuple):
@@ -38,7 +51,7 @@ class Predicate(NamedTuple):
 
     @property
     def key(self) -> str:
-        words = (text for text, part in self.pieces + self.after if part)
+        words = [text for text, part in self.pieces + self.after if part]
         return " ".join([self.modal, self.verb or "is", *words]).strip()
 
 
@@ -55,6 +68,10 @@ class Statement(NamedTuple):
 Group = list[Statement]  # alternatives: one of them has to hold
 
 
+def of_anyone(*predicates: Predicate) -> list[Group]:
+    return [[Statement(SOMEONE, predicate)] for predicate in predicates]
+
+
 @dataclass
 class Meaning:
     conditions: list[Group]
@@ -66,8 +83,6 @@ class Meaning:
         return [*(statement for group in self.conditions for statement in group), *self.conclusions]
 
     def rules(self) -> list[theory.Rule]:
-        return [
-            theory.Rule(tuple(condition.literal() for condition in conditions), conclusion.literal())
-            for conditions in product(*self.conditions)
-            for conclusion in self.conclusions
-        ] + [rule for meaning in self.more for rule in meaning.rules()]
+        cases = product(*([statement.literal() for statement in group] for group in self.conditions))
+        rules = [theory.Rule(case, conclusion.literal()) for case in cases for conclusion in self.conclusions]
+        return rules + [rule for meaning in self.more for rule in meaning.rules()]

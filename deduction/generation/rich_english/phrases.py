@@ -2,55 +2,63 @@
 
 from collections.abc import Sequence
 
-from deduction.generation.rich_english.auxiliaries import can_come_about, copula, negation, verb_group
-from deduction.generation.rich_english.forms import Claim, Draft, Speaker, Text, Word
-from deduction.generation.rich_english.lexicon import article, gerund, past, plural
+from deduction.generation.rich_english.auxiliaries import copula, signed, verb_group
+from deduction.generation.rich_english.forms import ANYONE, Draft, Subject, Text, Word, words_in
+from deduction.generation.rich_english.lexicon import plural
 from deduction.generation.rich_english.meanings import SOMEONE, Entity, Group, Piece, Predicate, Statement
-
-_ASIDES = (", however,", ", on the other hand,", ", of course,", ", in turn,", ", too,", ", as a rule,", ", then,")
-_INTENSIFIERS = ("very", "very", "quite", "rather", "really", "so", "pretty", "a bit", "somewhat", "extremely")
+from deduction.writing import article
 
 
-def write_pieces(pieces: Sequence[Piece]) -> tuple[Text, list[Word]]:
-    text: Text = [Word(word, part) if part else word for word, part in pieces]
-    return text, [item for item in text if isinstance(item, Word)]
+def written(pieces: Sequence[Piece]) -> Text:
+    return [Word(text, part) if part else text for text, part in pieces]
 
 
-def write_name(entity: Entity) -> tuple[Text, Speaker]:
-    text, words = write_pieces(entity.pieces)
-    return text, Speaker([words], entity.plural)
+def name_of(entity: Entity) -> Subject:
+    text = written(entity.pieces)
+    return Subject(text, [words_in(text)], entity.plural)
 
 
-def noun_pieces(predicate: Predicate, many: bool) -> list[Piece]:
-    """A noun predicate without its article, and without the object of its "of"."""
-    pieces = list(predicate.pieces)
-    head = -2 if predicate.target else -1
+def pronoun_for(entity: Entity, subject: Subject) -> Subject:
+    return Subject([entity.pronoun], subject.referents, entity.pronoun == "they", contracts=True)
+
+
+def head_noun(predicate: Predicate) -> int:
+    """Its place among the pieces of a noun predicate, which may end in "of"."""
+    return -2 if predicate.target else -1
+
+
+def _noun_pieces(predicate: Predicate, many: bool) -> list[Piece]:
+    pieces, head = list(predicate.pieces), head_noun(predicate)
     if many:
-        pieces[head] = (plural(pieces[head][0]), "word")
+        pieces[head] = Piece(plural(pieces[head].text), "word")
     return pieces
 
 
-def complement(draft: Draft, predicate: Predicate, speaker: Speaker, bare: bool = False) -> tuple[Text, list[Word]]:
+def bare_noun(predicate: Predicate, many: bool = False) -> Text:
+    """A noun predicate without its article."""
+    return written([*_noun_pieces(predicate, many), *(predicate.target.pieces if predicate.target else ())])
+
+
+def complement(draft: Draft, predicate: Predicate, subject: Subject = ANYONE, bare: bool = False) -> Text:
     """Everything after the verb. `bare` leaves out the first article, to follow "no"."""
     pieces = list(predicate.pieces)
     if predicate.shape == "noun":
-        many = speaker.plural and draft.rng.random() < 0.6
-        pieces = noun_pieces(predicate, many)
+        many = subject.plural and draft.rng.random() < 0.6
+        pieces = _noun_pieces(predicate, many)
         if not many:
-            sort = draft.chance(0.02) and draft.pick("a kind of", "a type of", wide=("a sort of", "a form of"))
-            pieces.insert(0, (sort or article(pieces[0][0]), ""))
+            pieces.insert(0, Piece(draft.word("kind_of") if draft.chance(0.02) else article(pieces[0].text)))
     elif predicate.shape == "adjective" and draft.chance(0.06):
-        pieces.insert(0, (draft.pick(*_INTENSIFIERS), ""))
+        pieces.insert(0, Piece(draft.word("intensifier")))
     if predicate.target == SOMEONE:
-        determiner, _, word = speaker.variable.rpartition(" ")
-        pieces += [(determiner, ""), (word, "variable")]
+        determiner, _, word = subject.variable.rpartition(" ")
+        pieces += [Piece(determiner), Piece(word, "variable")]
     elif predicate.target:
         pieces += predicate.target.pieces
-    pieces += predicate.after
-    loses_article = bare and not pieces[0][1]
-    text, words = write_pieces(pieces[loses_article:])
-    draft.lost_article.update(words[:loses_article])
-    return text, words
+    text = written([*pieces, *predicate.after])
+    if bare and not pieces[0].part:
+        del text[0]
+        draft.lost_article.update(words_in(text)[:1])
+    return text
 
 
 def _joints(draft: Draft, groups: Sequence[Group], flipped: bool) -> list[str]:
@@ -74,153 +82,115 @@ def shares_opening(first: Predicate, second: Predicate) -> bool:
     return SOMEONE not in (first.target, second.target) and first._replace(target=second.target) == second
 
 
-def further_object(draft: Draft, before: Statement, statement: Statement, role: str, speaker: Speaker) -> Text:
+def _takes_no(predicate: Predicate) -> bool:
+    if predicate.modal or predicate.pieces or predicate.after or predicate.target is None:
+        return False
+    return predicate.target.pieces[0].text.islower() and predicate.target.pieces[0].part != "every"
+
+
+def further_object(draft: Draft, subject: Subject, before: Statement, statement: Statement, role: str) -> Text:
     """The object of `statement`, which takes the rest of its words from the draft's last claim."""
     assert before.predicate.target and statement.predicate.target
-    opening = draft.claims[-1].predicate[: -len(write_pieces(before.predicate.target.pieces)[1])]
-    text, words = write_pieces(statement.predicate.target.pieces)
-    draft.claims += [Claim(role, statement.negated, subject, opening + words) for subject in speaker.subjects]
-    return text
+    opening = draft.claims[-1].predicate[: -sum(bool(piece.part) for piece in before.predicate.target.pieces)]
+    return draft.claim(role, subject, written(statement.predicate.target.pieces), statement.negated, opening)
 
 
-def verb_phrases(draft: Draft, groups: Sequence[Group], role: str, speaker: Speaker, flipped: bool = False) -> Text:
+def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: str, flipped: bool = False) -> Text:
     """Statements about one subject, as "is big, has a tail and can swim or fly". `flipped` is for after "unless"."""
     statements = [statement for group in groups for statement in group]
     roles = ["alternative" if place else role for group in groups for place in range(len(group))]
     joints = ["", *_joints(draft, groups, flipped)]
+    is_pair, concluding = len(statements) == 2, role == "conclusion"
     conjoined = len(groups) == len(statements) and not flipped
-    denies_both = len(statements) == 2 and conjoined and all(statement.negated for statement in statements)
-    if denies_both and (text := _neither(draft, statements, role, speaker)):
+    denies_both = is_pair and conjoined and all(statement.negated for statement in statements)
+    if denies_both and draft.chance(0.7) and (text := _neither(draft, subject, statements, role)):
         return text
-    text = [draft.pick(*_ASIDES) if role == "conclusion" and not speaker.contracts and draft.widely(0.012) else ""]
-    lead: list[Word] = []
-    before: Statement | None = None
-    for statement, joint, own_role in zip(statements, joints, roles, strict=True):
+    text = [draft.word("aside") if concluding and not subject.contracts and draft.widely(0.012) else ""]
+    lead: list[Word] = []  # the words of the verb, which the next statement may share
+    for before, statement, joint, its_role in zip([None, *statements], statements, joints, roles, strict=False):
         predicate, negated, bare = statement.predicate, statement.negated != flipped, False
         follows_positive = before is not None and before.negated == flipped and draft.rng.random() < 0.85
         shared = before.predicate if before and follows_positive and not negated else None
         opening: Text = []
         if before and shared and shares_opening(shared, predicate) and draft.widely(0.85):
-            if len(statements) == 2 and shared.target and draft.chance(0.12):
+            if is_pair and shared.target and draft.chance(0.12):
                 text.insert(-len(shared.target.pieces), "both" if joint == "and" else "either")
-            text += [joint, *further_object(draft, before, statement, own_role, speaker)]
-            before = statement
+            text += [joint, *further_object(draft, subject, before, statement, its_role)]
             continue
         # After an object, "and a cook" would be heard as another object.
-        after_object = before is not None and before.predicate.target is not None and draft.widely(0.9)
-        if not predicate.verb:
-            lead = []
-            if (
-                before
-                and not before.predicate.verb
-                and (follows_positive or negated or draft.plain)
-                and not after_object
-            ):
-                opening = ["not" if negated else "also" if draft.chance(0.04) else ""]
-            else:
-                agreeing = speaker._replace(contracts=speaker.contracts and not before)
-                opening = copula(draft, predicate, negated, agreeing, role == "conclusion")
-                opens_pair = len(statements) == 2 and not before and not negated
-                if opens_pair and not statements[1].predicate.verb and not statements[1].negated:
-                    opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")
+        after_object = before and before.predicate.target and draft.widely(0.9)
+        after_copula = before and not before.predicate.verb and not after_object
+        if not predicate.verb and after_copula and (follows_positive or negated or draft.plain):
+            opening, lead = ["not" if negated else "also" if draft.chance(0.04) else ""], []
+        elif not predicate.verb:
+            agreeing = subject._replace(contracts=False) if before else subject
+            opening, lead = copula(draft, agreeing, predicate, negated, concluding), []
+            if is_pair and not (before or negated or statements[1].predicate.verb or statements[1].negated):
+                opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")
         elif draft.wide and shared and not predicate.modal and shared.after:
-            opening, lead = verb_group(draft, predicate, False, speaker, role == "conclusion")
+            lead = words_in(opening := verb_group(draft, subject, predicate, False, concluding))
         elif before and negated and before.negated == flipped and _has_both(before, statement) and draft.widely(0.6):
             opening, bare = ["no"], True  # "has a fever but no rash"
         elif shared and _shares_verb(shared, predicate) and not draft.plain:
             pass  # "has fur and a tail" keeps the last verb
         elif shared and predicate.modal and shared.modal == predicate.modal:
-            verb = Word(predicate.verb, "verb")
-            opening, lead = [verb], [lead[0]] if predicate.verb == "be" else [lead[0], verb]
+            opening = ["be" if predicate.verb == "be" else Word(predicate.verb, "verb")]
+            lead = [lead[0], *words_in(opening)]
         else:
             bare = negated and _takes_no(predicate) and draft.chance(0.45 if predicate.verb == "have" else 0.08)
-            opening, lead = verb_group(draft, predicate, negated and not bare, speaker, role == "conclusion")
-            indefinite = negated and _takes_no(predicate) and predicate.target and predicate.target.pieces[0][1]
+            lead = words_in(opening := verb_group(draft, subject, predicate, negated and not bare, concluding))
+            indefinite = negated and _takes_no(predicate) and predicate.target and predicate.target.pieces[0].part
             opening.append("no" if bare else "any" if indefinite and draft.widely(0.25) else "")
-        rest, words = complement(draft, predicate, speaker, bare)
+        rest = draft.claim(its_role, subject, complement(draft, predicate, subject, bare), statement.negated, lead)
         if joint == "and" and conjoined and draft.chance(0.3 if before and before.negated != negated else 0.04):
-            joint = draft.pick("but", "but", ", but", ", and", "yet")
+            joint = draft.word("but")
         text += [joint, *opening, *rest]
-        draft.claims += [Claim(own_role, statement.negated, subject, lead + words) for subject in speaker.subjects]
-        before = statement
     return text
 
 
 def _has_both(first: Statement, second: Statement) -> bool:
-    return (
-        first.predicate.verb == "have"
-        and _shares_verb(first.predicate, second.predicate)
-        and _takes_no(second.predicate)
-    )
+    predicate = second.predicate
+    return predicate.verb == "have" and _shares_verb(first.predicate, predicate) and _takes_no(predicate)
 
 
-def _takes_no(predicate: Predicate) -> bool:
-    if predicate.modal or predicate.pieces or predicate.after or predicate.target is None:
-        return False
-    first, part = predicate.target.pieces[0]
-    return first.islower() and part != "every"
-
-
-def _neither(draft: Draft, statements: Sequence[Statement], role: str, speaker: Speaker) -> Text:
+def _neither(draft: Draft, subject: Subject, statements: Sequence[Statement], role: str) -> Text:
     """ "is neither big nor red", "cannot swim or fly" and "does not have fur or a tail"; empty if none fits."""
     first, second = (statement.predicate for statement in statements)
-    if not draft.chance(0.7):
-        return []
-    leads: list[list[Word]] = [[], []]
-    joint: Text = ["or"]
+    verb: Text = []  # the second's, if it is not the first's
     if not first.verb and not second.verb:
-        opening: Text = ["are" if speaker.plural else "is", draft.pick("neither", "neither", "not")]
-        joint = ["nor" if opening[1] == "neither" else "or"]
-    elif _shares_verb(first, second):
-        opening, leads[0] = verb_group(draft, first, True, speaker, role == "conclusion")
-        leads[1] = leads[0]
-    elif first.modal and first.modal == second.modal and second.verb != "be":
-        opening, leads[0] = verb_group(draft, first, True, speaker, role == "conclusion")
-        leads[1] = [leads[0][0], Word(second.verb, "verb")]
-        joint.append(leads[1][1])
+        opening: Text = [subject.agree("are"), draft.pick("neither", "neither", "not")]
+    elif _shares_verb(first, second) or (first.modal and first.modal == second.modal and second.verb != "be"):
+        opening = verb_group(draft, subject, first, True, role == "conclusion")
+        verb = [] if _shares_verb(first, second) else [Word(second.verb, "verb")]
     else:
         return []
-    parts = [complement(draft, predicate, speaker) for predicate in (first, second)]
-    for lead, (_, words) in zip(leads, parts, strict=True):
-        draft.claims += [Claim(role, True, subject, lead + words) for subject in speaker.subjects]
-    return [*opening, *parts[0][0], *joint, *parts[1][0]]
+    text, lead = draft.claim(role, subject, opening + complement(draft, first, subject), True), words_in(opening)
+    rest = draft.claim(role, subject, verb + complement(draft, second, subject), True, lead[:1] if verb else lead)
+    return [*text, "nor" if "neither" in opening else "or", *rest]
+
+
+def conclude(draft: Draft, subject: Subject, statements: Sequence[Statement], flipped: bool = False) -> Text:
+    """The subject, and then all of `statements`."""
+    groups = [[statement] for statement in statements]
+    return subject.text + verb_phrases(draft, subject, groups, "conclusion", flipped)
+
+
+def suppose(draft: Draft, subject: Subject, conditions: Sequence[Group], flipped: bool = False) -> Text:
+    """The subject, and then `conditions`."""
+    return subject.text + verb_phrases(draft, subject, conditions, "condition", flipped)
 
 
 def circumstances(draft: Draft, statement: Statement, role: str, flipped: bool = False) -> Text:
     """ "it is raining" or "there is no smoke"."""
-    negated = statement.negated != flipped
-    exists = statement.predicate.shape == "existence"
-    if not exists and statement.predicate.pieces[0][0] in ("raining", "snowing") and draft.widely(0.5):
-        verb = Word(statement.predicate.pieces[0][0].removesuffix("ing") + "s" * (not negated), "verb")
-        draft.claims.append(Claim(role, statement.negated, "nobody", [verb]))
-        return ["it", negation(draft, "does") if negated else "", verb]
-    rest, words = complement(draft, statement.predicate, Speaker([]), bare=exists and negated)
-    draft.claims.append(Claim(role, statement.negated, "nobody", words))
-    if exists:
-        return ["there", "are" if words[-1].text.endswith("s") else "is", "no" if negated else "", *rest]
-    return ["it", negation(draft, "is") if negated else draft.pick("is", "is", "is", "'s"), *rest]
-
-
-def inverted(draft: Draft, statement: Statement, subject: Text, speaker: Speaker) -> Text:
-    """A yes-or-no question: "is Bob big", "can Bob fly" or "does Bob have a key"."""
-    predicate = statement.predicate
-    verb = Word(predicate.verb, "verb")
-    opening: Word | str
-    if predicate.modal:
-        opening = Word(predicate.modal, "verb")
-        lead = [opening] if predicate.verb == "be" else [opening, verb]
-    elif predicate.verb:
-        do, have, be = ("do", "have", "are") if speaker.plural else ("does", "has", "is")
-        tenses = [(do, verb.text)] * 6 + [("did", verb.text), ("will", verb.text)]
-        tenses += [(have, past(verb.text, participle=True)), *[(be, gerund(verb.text))] * 2]
-        (opening, verb.text), lead = draft.pick(*tenses), [verb]
+    predicate, negated = statement.predicate, statement.negated != flipped
+    exists = predicate.shape == "existence"
+    if not exists and predicate.pieces[0].text in ("raining", "snowing") and draft.widely(0.5):
+        verb = Word(predicate.pieces[0].text.replace("ing", "" if negated else "s"), "verb")
+        text: Text = ["it", signed(draft, "does") if negated else "", verb]
+    elif exists:
+        rest = complement(draft, predicate, bare=negated)
+        text = ["there", "are" if words_in(rest)[-1].text.endswith("s") else "is", "no" if negated else "", *rest]
     else:
-        opening, lead = "are" if speaker.plural else "is", []
-        if draft.widely(0.15):
-            do, have, was = ("do", "have", "were") if speaker.plural else ("does", "has", "was")
-            changes = [(do, "get"), (do, "become")] * can_come_about(predicate)
-            changes += [(do, "count as")] * (predicate.shape == "noun")
-            opening, verb.text = draft.pick((was, ""), (was, ""), (have, "been"), ("will", "be"), *changes)
-    rest, words = complement(draft, predicate, speaker)
-    draft.claims.append(Claim("conclusion", statement.negated, speaker.subjects[0], lead + words))
-    return [opening, *subject, "not" if statement.negated else "", verb, *rest]
+        be = signed(draft, "is") if negated else draft.pick("is", "is", "is", "'s")
+        text = ["it", be, *complement(draft, predicate)]
+    return draft.claim(role, Subject([], ["nobody"]), text, statement.negated)
