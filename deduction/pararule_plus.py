@@ -1,4 +1,4 @@
-"""PARARULE-Plus, regenerated: the paper's Algorithm 1 over the authors' templates."""
+"""PARARULE-Plus, regenerated: the paper's Algorithm 1 over the authors' templates, in `words/pararule_plus.toml`."""
 
 import re
 from collections import Counter
@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split, home_split
-from deduction.generation.pararule_plus_templates import FAMILIES, NAMES_AND_VERBS, Family
-from deduction.problem import Problem, Question
+from deduction.generation.questions import LogicalQuestion, labelled, numbered
+from deduction.problem import Problem
 from deduction.prover import SEMANTICS, Prover
 from deduction.theory import IS, VARIABLE, Literal, Rule, literal
-from deduction.writing import Form, write_literal, write_rule
-
-__all__ = ["DEPTHS", "generate_problems"]
+from deduction.word_lists import read_lists
+from deduction.writing import Form, capitalized, write_literal, write_rule
 
 DEPTHS = (2, 3, 4, 5)
 
+_WORDS = read_lists("pararule_plus")
 # The four families ask 36 questions a round, which gives the split sizes of the paper's Table 2 within 0.4%.
 _THEORIES_PER_FAMILY = {"train": 2500, "validation": 449, "test": 75}
 _FORMS: dict[str, Form] = {">": "if", "=>": "all", ":": "bare"}
@@ -32,12 +32,9 @@ def generate_problems(depth: int, split: str, balanced: bool = False) -> Iterato
     check_split(split)
     if depth not in DEPTHS:
         raise InputError(f"PARARULE-Plus has no depth {depth}; choose 2, 3, 4 or 5")
-    templates = [_Template(family, depth) for family in FAMILIES]
-    return (
-        template.problem(split, index, balanced)
-        for index in range(_THEORIES_PER_FAMILY[split])
-        for template in templates
-    )
+    templates = [_Template(family, depth) for family in _WORDS["families"]]
+    indices = range(_THEORIES_PER_FAMILY[split])
+    return (template.problem(split, index, balanced) for index in indices for template in templates)
 
 
 def _literal(notation: str, subject: str | None = None) -> Literal:
@@ -47,28 +44,20 @@ def _literal(notation: str, subject: str | None = None) -> Literal:
     return literal(subject, slots[0] if len(slots) == 2 else IS, slots[-1], not notation.startswith("~"))
 
 
-def _filled(sentence: str, words: dict[str, str]) -> str:
-    text = sentence.format_map(words)
-    return text[0].upper() + text[1:]
-
-
 class _Template:
-    def __init__(self, family: Family, depth: int) -> None:
-        self.name, self.depth = f"{family.name}-D{depth}", depth
-        theory = [Rule((), _literal(notation)) for notation in family.facts.split("; ")]
+    def __init__(self, name: str, depth: int) -> None:
+        self.name, self.depth, family = f"{name}-D{depth}", depth, _WORDS["families"][name]
+        theory = [Rule((), _literal(notation)) for notation in family["facts"]]
         self.sentences = [write_rule(rule) for rule in theory]
-        for notation in family.rules[depth].split("; "):
-            conditions, arrow, conclusion = re.split("(=>|>|:)", notation)
-            rule = Rule(
-                tuple(_literal(part, VARIABLE) for part in conditions.split(",")), _literal(conclusion, VARIABLE)
-            )
-            theory.append(rule)
-            self.sentences.append(write_rule(rule, family.noun, _FORMS[arrow]))
-        self.goals = [_literal(notation) for notation in family.questions[depth].split("; ")]
+        for notation in family["rules"][str(depth)]:
+            body, arrow, head = re.split("(=>|>|:)", notation)
+            theory.append(Rule(tuple(_literal(part, VARIABLE) for part in body.split(",")), _literal(head, VARIABLE)))
+            self.sentences.append(write_rule(theory[-1], *family["noun"], _FORMS[arrow]))
+        self.goals = [_literal(notation) for notation in family["questions"][str(depth)]]
 
-        self.pools = dict(NAMES_AND_VERBS)
-        for pool, entries in family.attributes.items():
-            dated = (entry.partition("@") for entry in entries.split())
+        self.pools = dict(_WORDS["pools"])
+        for pool, entries in family["attributes"].items():
+            dated = (entry.partition("@") for entry in entries)
             self.pools[pool] = [word for word, _, first_depth in dated if int(first_depth or 0) <= depth]
         self.slot_counts = Counter(slot[0] for slot in sorted(set(re.findall(r"{(..)}", "".join(self.sentences)))))
 
@@ -91,30 +80,25 @@ class _Template:
 
     def _draw_words(self, dice: Dice, split: str) -> dict[str, str]:
         while True:
-            words = {
-                f"{pool}{number}": word
-                for pool, count in self.slot_counts.items()
-                for number, word in enumerate(dice.sample(self.pools[pool], count))
-            }
+            drawn = {pool: dice.sample(self.pools[pool], count) for pool, count in self.slot_counts.items()}
+            words = {f"{pool}{number}": word for pool in drawn for number, word in enumerate(drawn[pool])}
             # A theory determines its questions, so giving those one split keeps the theory out of the others.
             if home_split([(goal.atom.subject + goal.atom.object).format_map(words) for goal in self.goals]) == split:
                 return words
+
+    def _balanced(self, dice: Dice) -> Iterator[LogicalQuestion]:
+        for goal, foils in self.contrasts:
+            positive = dice.chance(0.5)
+            for atom, _ in dice.shuffled([goal, dice.pick(foils)]):
+                yield labelled(self.provers[0], Literal(atom, positive))
 
     def problem(self, split: str, index: int, balanced: bool) -> Problem:
         name = f"{self.name}-{split}-{index}"
         dice = Dice("pararule-plus", name)
         words = self._draw_words(dice, split)
-        asked: list[tuple[Literal, bool | None, int | None]] = []
-        if balanced:
-            for goal, foils in self.contrasts:
-                positive = dice.chance(0.5)
-                for atom, _ in dice.shuffled([goal, dice.pick(foils)]):
-                    question = Literal(atom, positive)
-                    asked.append((question, *self.provers[0].verdict(question)[:2]))
-        else:
-            asked = [(Literal(atom, label), label, self.depth) for atom, _ in self.goals for label in (True, False)]
-        questions = [
-            Question(f"{name}-{number}", _filled(write_literal(question), words), bool(label), depth)
-            for number, (question, label, depth) in enumerate(asked, 1)
-        ]
-        return Problem(name, " ".join([_filled(sentence, words) for sentence in self.sentences]), questions)
+        context = " ".join([capitalized(sentence.format_map(words)) for sentence in self.sentences])
+        published = (
+            LogicalQuestion(Literal(a, sign), sign, self.depth) for a, _ in self.goals for sign in (True, False)
+        )
+        asked = self._balanced(dice) if balanced else published
+        return Problem(name, context, numbered(name, asked, lambda q: capitalized(write_literal(q).format_map(words))))

@@ -1,48 +1,20 @@
-"""Problems with RuleTaker's English, theory sizes and question mix.
+"""Problems with RuleTaker's English, theory sizes and question mix, as measured on its dev files."""
 
-The proportions were measured on the dev files of RuleTaker's depth-0, 1, 2, 3 and 5 sets.
-"""
-
+from collections.abc import Container
+from itertools import product
 from typing import NamedTuple
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split, home_split
-from deduction.problem import Problem, Question
+from deduction.generation.questions import LogicalQuestion, numbered
+from deduction.problem import Problem
 from deduction.prover import Prover
-from deduction.theory import IS, VARIABLE, Atom, Literal, Rule
-from deduction.writing import Form, Noun, write_literal, write_rule
+from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule
+from deduction.word_lists import read_lists
+from deduction.writing import FORMS, Noun, write_rule
 
-__all__ = ["LogicalProblem", "LogicalQuestion", "generate_logical_problem", "generate_problem"]
-
-PEOPLE = ("Anne", "Bob", "Charlie", "Dave", "Erin", "Fiona", "Gary", "Harry")
-ANIMALS = tuple(
-    f"the {animal}"
-    for animal in ("bald eagle", "bear", "cat", "cow", "dog", "lion", "mouse", "rabbit", "squirrel", "tiger")
-)
-ANIMAL_ATTRIBUTES = ("big", "blue", "cold", "green", "kind", "nice", "red", "rough", "round", "young")
-PEOPLE_ATTRIBUTES = (*ANIMAL_ATTRIBUTES, "furry", "quiet", "smart", "white")
-VERBS = ("chases", "eats", "likes", "needs", "sees", "visits")
-
-# Each tuple is drawn from evenly, so a value's share is how often it is listed.
-_SET_DEPTHS = (0,) * 3 + (1,) * 3 + (2,) * 3 + (3,) * 6 + (5,) * 5
-_ENTITY_COUNTS = ((1, 2, 3, 4), *[(1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4)] * 3, (3, 4), (4,))
-_RULE_COUNTS = (
-    (1, 2, 3, 6, 8),
-    (1, 2, 3, 6, 8),
-    (2, 3, 6, 8),
-    (3, 6, 6, 6, 6, 8, 8, 8, 8),
-    (6, 7, 8, 8),
-    (6, 7, 8, 8, 8, 9, 9, 9, 9),
-)
-_FACT_COUNTS = {
-    1: (1, 2, 3, 3, 4, 5, 5, 7),
-    2: (1, 2, 3, 3, 4, 7, 7, 10, 12, 14),
-    3: (2, 3, 3, 4, 7, 10, 12, 15, 16),
-    4: (3, 3, 4, 7, 10, 12, 15, 16),
-}
-_DEEPEST_FACT_COUNTS = (7, 7, 7, 10, 10, 11, 12, 14, 16)
-_NOUNS: tuple[Noun, ...] = ("people", "things")
-_FORMS: tuple[Form, ...] = ("if", "all", "bare")
+_LISTS = read_lists("ruletaker")
+PEOPLE, ANIMALS = tuple(_LISTS["people"]), tuple(_LISTS["animals"])
 
 _GROUND_RULE = 0.16
 _SECOND_CONDITION = 0.47
@@ -51,15 +23,7 @@ _NEGATED_FIRST_CONDITION = 0.2
 _NEGATED_SECOND_CONDITION = 0.45
 _NEGATIVE_CONCLUSION = 0.26
 _NEGATIVE_FACT = 0.22
-
-# Theories this short are few enough to be drawn twice, so each belongs to one split.
-_SHORT_THEORY = 5
-
-
-class LogicalQuestion(NamedTuple):
-    literal: Literal
-    label: bool
-    depth: int
+_SHORT_THEORY = 5  # theories this short are few enough to be drawn twice, so each belongs to one split
 
 
 class LogicalProblem(NamedTuple):
@@ -75,13 +39,9 @@ def generate_problem(seed: int, split: str, index: int, max_depth: int = 5) -> P
     """
     name, theory, questions = generate_logical_problem(seed, split, index, max_depth)
     dice = Dice("ruletaker wording", seed, split, index)
-    noun = dice.pick(_NOUNS)
-    context = " ".join([write_rule(rule, noun, dice.pick(_FORMS) if rule.conditions else "if") for rule in theory])
-    written = [
-        Question(f"{name}-{number}", write_literal(literal), label, depth)
-        for number, (literal, label, depth) in enumerate(questions, 1)
-    ]
-    return Problem(name, context, written)
+    noun: Noun = "people" if dice.chance(0.5) else "things"
+    context = " ".join([write_rule(rule, noun, dice.pick(FORMS) if rule.conditions else "if") for rule in theory])
+    return Problem(name, context, numbered(name, questions))
 
 
 def generate_logical_problem(seed: int, split: str, index: int, max_depth: int = 5) -> LogicalProblem:
@@ -90,7 +50,7 @@ def generate_logical_problem(seed: int, split: str, index: int, max_depth: int =
     if not 0 <= max_depth <= 5:
         raise InputError(f"max_depth is {max_depth}; RuleTaker-style problems have depths from 0 to 5")
     dice = Dice("ruletaker", seed, split, index)
-    depth = min(dice.pick(_SET_DEPTHS), max_depth)
+    depth = min(dice.pick(_LISTS["depths"]), max_depth)
     relations, negation = dice.chance(0.5), dice.chance(0.5)
     while True:
         draft = _Draft(dice, depth, relations, negation)
@@ -98,44 +58,37 @@ def generate_logical_problem(seed: int, split: str, index: int, max_depth: int =
         if not theory or (len(theory) <= _SHORT_THEORY and home_split(sorted(theory)) != split):
             continue
         prover = Prover(theory)
-        if prover.contradictions or prover.undetermined:
-            continue
-        if questions := _questions(dice, prover, draft.predicates, depth, max_depth):
+        is_decided = not (prover.contradictions or prover.undetermined)
+        if is_decided and (questions := _questions(dice, prover, draft.predicates, depth, max_depth)):
             family = ("Rel" if relations else "Att") + ("Neg" if negation else "Noneg")
             return LogicalProblem(f"{family}-D{depth}-{split}-{seed}-{index}", theory, questions)
 
 
 def _questions(
-    dice: Dice, prover: Prover, predicates: list[tuple[str, str]], depth: int, max_depth: int
+    dice: Dice, prover: Prover, predicates: list[Predicate], depth: int, limit: int
 ) -> list[LogicalQuestion]:
     """Two proven literals at each depth, then as many unproven atoms, up to half of them rule conclusions."""
-    proved, denied = prover.proved, prover.denied
-    levels: list[list[tuple[Atom, bool]]] = [[] for _ in range(depth + 1)]
+    proved, denied, conclusions = prover.proved, prover.denied, prover.unproved_conclusions
+    levels: dict[int, list[tuple[Atom, bool]]] = {}
     for depths, positive in ((proved, True), (denied, False)):
         for atom, level in depths.items():
-            if level <= depth:
-                levels[level].append((atom, positive))
-    if not all(levels):
+            levels.setdefault(level, []).append((atom, positive))
+    if any(level not in levels for level in range(depth + 1)):
         return []
     questions = []
-    for level, proven in enumerate(levels):
-        for label in (True, False):
-            atom, positive = dice.pick(proven)
-            questions.append(LogicalQuestion(Literal(atom, positive == label), label, level))
+    for level, label in product(range(depth + 1), (True, False)):
+        atom, positive = dice.pick(levels[level])
+        questions.append(LogicalQuestion(Literal(atom, positive == label), label, level))
 
-    conclusions = prover.unproved_conclusions
-    unproven = []
-    for atom in dice.sample([atom for atom in conclusions if atom not in denied], depth + 1):
-        failure_depth = prover.verdict(Literal(atom)).depth or 0
-        if failure_depth <= max_depth or max_depth == 5:
-            unproven.append((atom, failure_depth))
+    failing = dice.sample([atom for atom in conclusions if atom not in denied], depth + 1)
+    unproven = {atom: prover.verdict(Literal(atom)).depth or 0 for atom in failing}
+    unproven = {atom: level for atom, level in unproven.items() if level <= limit or limit == 5}
     taken = {*proved, *denied, *conclusions}
-    others = [(entity, *predicate) for entity in prover.entities for predicate in predicates]
-    others = [atom for atom in others if atom not in taken]
-    unproven += [(Atom(*atom), 0) for atom in dice.sample(others, len(questions) - len(unproven))]
+    others = [atom for name in prover.entities for said in predicates if (atom := (name, *said)) not in taken]
+    unproven |= {Atom(*atom): 0 for atom in dice.sample(others, len(questions) - len(unproven))}
     label = dice.chance(0.5)
-    for atom, failure_depth in unproven[: len(unproven) // 2 * 2]:
-        questions.append(LogicalQuestion(Literal(atom, not label), label, failure_depth))
+    for atom in list(unproven)[: len(unproven) // 2 * 2]:
+        questions.append(LogicalQuestion(Literal(atom, not label), label, unproven[atom]))
         label = not label
     return questions
 
@@ -145,14 +98,13 @@ class _Draft:
 
     def __init__(self, dice: Dice, depth: int, relations: bool, negation: bool) -> None:
         self.dice, self.depth, self.negation = dice, depth, negation
-        self.entities = dice.sample(ANIMALS if relations else PEOPLE, dice.pick(_ENTITY_COUNTS[depth]))
-        attributes = dice.sample(ANIMAL_ATTRIBUTES, 5) if relations else dice.sample(PEOPLE_ATTRIBUTES, 7)
-        verbs = dice.sample(VERBS, 3) if relations else []
+        self.entities = dice.sample(ANIMALS if relations else PEOPLE, dice.pick(_LISTS["entities_by_depth"][depth]))
+        attributes = dice.sample(
+            _LISTS["animal_attributes" if relations else "people_attributes"], 5 if relations else 7
+        )
         self.attributes = [(IS, attribute) for attribute in attributes]
-        self.relations = [(verb, entity) for verb in verbs for entity in self.entities]
-        self.predicates = self.attributes + self.relations
-        if len(self.entities) == 1:
-            self.relations = []
+        pairs = list(product(dice.sample(_LISTS["verbs"], 3 if relations else 0), self.entities))
+        self.predicates, self.relations = self.attributes + pairs, pairs if len(self.entities) > 1 else []
         self.facts: list[Atom] = []
         self.rules: list[Rule] = []
         self.chain: dict[Atom, int] = {}  # the planted atoms and their depths
@@ -162,26 +114,34 @@ class _Draft:
         dice = self.dice
         if not self._plant_chain():
             return []
-        fact_count = dice.pick(_DEEPEST_FACT_COUNTS if self.depth == 5 else _FACT_COUNTS[len(self.entities)])
+        fact_counts = _LISTS["facts_at_depth_5"] if self.depth == 5 else _LISTS["facts_by_entities"][len(self.entities)]
+        fact_count = dice.pick(fact_counts)
         negative_share = _NEGATIVE_FACT * self.negation / (2 if self.depth == 5 else 1)
         negative_count = sum([dice.random() < negative_share for _ in range(fact_count - len(self.facts))])
-        self._add_facts(fact_count - negative_count)
+        wanted, taken = fact_count - negative_count, {*self.chain, *self.absent}
+        self.facts += self._new_atoms(wanted - len(self.facts), taken, tries=wanted * 4)
 
         # One pass over the rules finds nearly all that is provable; the prover has the last word.
         known: set[tuple[str, ...]] = set(self.facts)
         for rule in self.rules:
             known.update(self._conclusions(rule, known))
-        spare_rules = dice.pick(_RULE_COUNTS[self.depth]) - len(self.rules)
+        spare_rules = dice.pick(_LISTS["rules_by_depth"][self.depth]) - len(self.rules)
         denials = [self.negation and dice.chance(_NEGATIVE_CONCLUSION) for _ in range(spare_rules)]
         for denial in sorted(denials):
             self._add_rule(known, positive=not denial)
 
-        facts = [Rule((), Literal(atom)) for atom in self.facts]
-        for _ in range(negative_count * 3):
-            if len(facts) < fact_count and (atom := self._atom(dice.pick(self.entities))) not in known:
-                known.add(atom)
-                facts.append(Rule((), Literal(atom, False)))
-        return dice.shuffled(facts + self.rules)
+        denied = self._new_atoms(fact_count - len(self.facts), known, tries=negative_count * 3)
+        facts = [*map(Literal, self.facts), *(Literal(atom, False) for atom in denied)]
+        return dice.shuffled([Rule((), fact) for fact in facts] + self.rules)
+
+    def _new_atoms(self, count: int, taken: Container[Atom], tries: int) -> list[Atom]:
+        atoms: list[Atom] = []
+        for _ in range(tries):
+            if len(atoms) >= count:
+                break
+            if (atom := self._atom(self.dice.pick(self.entities))) not in taken and atom not in atoms:
+                atoms.append(atom)
+        return atoms
 
     def _atom(self, subject: str) -> Atom:
         """A random atom about `subject`. RuleTaker never writes that an entity chases itself."""
@@ -200,8 +160,7 @@ class _Draft:
         """An atom for a rule's next clause which, about `entity`, the chain does not use yet."""
         for _ in range(20):
             atom = self._atom(self._next_subject(conditions))
-            instance = atom.about(entity)
-            if instance not in self.chain and instance not in self.absent:
+            if (instance := atom.about(entity)) not in self.chain and instance not in self.absent:
                 return atom
         return None
 
@@ -209,14 +168,10 @@ class _Draft:
         dice = self.dice
         last = self._atom(dice.pick(self.entities))
         starts_negated = self.negation and self.depth > 0 and dice.chance(_NEGATED_FIRST_CONDITION)
-        if starts_negated:
-            self.absent.append(last)
-        else:
-            self._state(last)
+        (self.absent.append if starts_negated else self._state)(last)
         for level in range(1, self.depth + 1):
             conditions, entity = self._planted_conditions(Literal(last, level > 1 or not starts_negated), level)
-            head = self._fresh_atom(conditions, entity)
-            if head is None:
+            if not (head := self._fresh_atom(conditions, entity)):
                 return False
             last = head.about(entity)
             denial = self.negation and level == self.depth and dice.chance(0.12 if level == 5 else 0.3)
@@ -248,11 +203,8 @@ class _Draft:
         positive = not (self.negation and dice.chance(_NEGATED_SECOND_CONDITION))
         second_subject = self._next_subject([first])
         about = entity if second_subject == VARIABLE else second_subject
-        reusable = [
-            atom
-            for atom in (self.chain if positive else self.absent)
-            if atom.subject == about and atom != link.atom and atom.object != second_subject
-        ]
+        planted = self.chain if positive else self.absent
+        reusable = [a for a in planted if a.subject == about and a != link.atom and a.object != second_subject]
         room = self.relations or len(self.chain) + len(self.absent) + self.depth - level + 1 < len(self.attributes)
         if reusable and (not room or dice.chance(0.6)):
             atom = dice.pick(reusable)._replace(subject=second_subject)
@@ -264,15 +216,6 @@ class _Draft:
         second = Literal(atom, positive)
         swap = positive and atom.subject == subject and dice.chance(0.5)
         return [second, first] if swap else [first, second], entity
-
-    def _add_facts(self, count: int) -> None:
-        taken = {*self.chain, *self.absent}
-        for _ in range(count * 4):
-            if len(self.facts) >= count:
-                break
-            if (atom := self._atom(self.dice.pick(self.entities))) not in taken:
-                taken.add(atom)
-                self.facts.append(atom)
 
     def _conclusions(self, rule: Rule, known: set[tuple[str, ...]]) -> list[tuple[str, ...]]:
         conditions, ((subject, verb, object_), _) = rule
@@ -286,18 +229,12 @@ class _Draft:
 
     def _add_rule(self, known: set[tuple[str, ...]], positive: bool) -> None:
         for _ in range(8):
-            rule = self._random_rule(positive)
-            if rule is None:
-                continue
-            concluded = self._conclusions(rule, known)
-            if not positive:
-                if known.isdisjoint(concluded):
+            if rule := self._random_rule(positive):
+                concluded = self._conclusions(rule, known)
+                if not any(self._breaks_chain(rule, Atom(*atom)) if positive else atom in known for atom in concluded):
+                    known.update(concluded if positive else ())
                     self.rules.append(rule)
                     return
-            elif not any(self._breaks_chain(rule, Atom(*atom)) for atom in concluded):
-                known.update(concluded)
-                self.rules.append(rule)
-                return
 
     def _breaks_chain(self, rule: Rule, atom: Atom) -> bool:
         """Whether proving `atom` by `rule` would block the chain or skip part of it."""
@@ -314,6 +251,5 @@ class _Draft:
             negated = self.negation and (not conditions[0].positive or dice.chance(_NEGATED_SECOND_CONDITION))
             conditions.append(Literal(self._atom(self._next_subject(conditions)), not negated))
         head = self._atom(self._next_subject(conditions))
-        if len({head, *[atom for atom, _ in conditions]}) <= len(conditions):
-            return None
-        return Rule(tuple(conditions), Literal(head, positive))
+        repeats = len({head, *[atom for atom, _ in conditions]}) <= len(conditions)
+        return None if repeats else Rule(tuple(conditions), Literal(head, positive))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from deduction.logical_form import IS, VARIABLE, Atom, Literal
 
-__all__ = ["IS", "VARIABLE", "Atom", "Literal", "Rule", "Theory", "entities", "fact", "literal"]
+__all__ = ["IS", "VARIABLE", "Atom", "Literal", "Predicate", "Rule", "Theory", "entities", "fact", "literal"]
 
 
 class Rule(NamedTuple):
@@ -24,6 +24,7 @@ class Rule(NamedTuple):
 
 # One rule for each sentence, in order, so that an index into a theory is an index into its sentences.
 Theory = Sequence[Rule]
+Predicate = tuple[str, str]  # a verb and its object
 
 
 def literal(subject: str, verb: str, object: str, positive: bool = True) -> Literal:

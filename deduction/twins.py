@@ -10,12 +10,11 @@ from itertools import pairwise
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split
+from deduction.generation.questions import variants
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS, made_up_word
-from deduction.problem import Problem, Question
-from deduction.theory import IS, VARIABLE, Literal, Rule, fact, literal
-from deduction.writing import Form, Noun, write_literal, write_rule
-
-__all__ = ["MAX_DEPTH", "generate_pair"]
+from deduction.problem import Problem
+from deduction.theory import IS, VARIABLE, Literal, Predicate, Rule, fact, literal
+from deduction.writing import FORMS, Noun, write_literal, write_rule
 
 MAX_DEPTH = 100
 
@@ -27,9 +26,6 @@ _SECOND_CONDITION = 0.35
 _CROSSOVER = 0.5
 _NEGATED = 0.4
 _DERIVED_CONDITION = 0.3
-_FORMS: tuple[Form, ...] = ("if", "all", "bare")
-
-_Predicate = tuple[str, str]  # a verb and its object
 
 
 def generate_pair(depth: int, seed: int, split: str, index: int, made_up_words: bool = False) -> list[Problem]:
@@ -47,17 +43,11 @@ def generate_pair(depth: int, seed: int, split: str, index: int, made_up_words: 
     chains = _MirroredChains(dice, _Words(dice, depth, people, made_up_words), depth)
 
     noun: Noun = "people" if people else "things"
-    sentences = dice.shuffled(write_rule(rule, noun, dice.pick(_FORMS)) for rule in chains.theory)
+    sentences = dice.shuffled(write_rule(rule, noun, dice.pick(FORMS)) for rule in chains.theory)
     place = dice.pick(range(len(sentences) + 1))
     question = Literal(chains.ends[0].atom, dice.chance(0.5))
-    problems = []
-    for letter, chain in zip("ab", dice.shuffled((0, 1)), strict=True):
-        context = " ".join([*sentences[:place], write_rule(chains.starters[chain]), *sentences[place:]])
-        label = question.positive == (chain == 0)
-        problems.append(
-            Problem(name + letter, context, [Question(name + letter, write_literal(question), label, depth)])
-        )
-    return problems
+    labels = {write_rule(chains.starters[chain]): question.positive == (chain == 0) for chain in dice.shuffled((0, 1))}
+    return variants(name, sentences, place, labels, write_literal(question), depth)
 
 
 class _Words:
@@ -85,7 +75,7 @@ class _Words:
     def other_than(self, entity: str) -> str:
         return self.dice.pick([other for other in self.entities if other != entity])
 
-    def predicates(self, count: int, *subjects: str) -> list[_Predicate]:
+    def predicates(self, count: int, *subjects: str) -> list[Predicate]:
         """Attributes, or relations to one entity that is none of `subjects`."""
         dice = self.dice
         if dice.chance(_RELATION):

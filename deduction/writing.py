@@ -6,18 +6,19 @@ import typing
 from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, Theory
 from deduction.verbs import plain_form
 
-__all__ = ["write_literal", "write_rule", "write_theory"]
-
 Noun = typing.Literal["people", "things", "animals"]
 Form = typing.Literal["if", "all", "bare"]
+FORMS: tuple[Form, ...] = typing.get_args(Form)
 MODALS = ("can ", "must ", "should ")
 
 
-def write_clause(literal: Literal, subject: str | None = None, object_: str | None = None) -> str:
-    """ "the cat does not chase the dog". `subject` and `object_` replace the atom's own, for pronouns."""
-    (own_subject, verb, own_object), positive = literal
-    subject, object_ = subject or own_subject, object_ or own_object
-    plural = subject == "they"
+def capitalized(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def write_predicate(literal: Literal, plural: bool = False, object_: str | None = None) -> str:
+    """ "does not chase the dog". `object_` replaces the atom's."""
+    (_, verb, atom_object), positive = literal
     if verb == IS:
         verb = ("are" if plural else "is") + ("" if positive else " not")
     elif verb.startswith(MODALS):
@@ -26,13 +27,18 @@ def write_clause(literal: Literal, subject: str | None = None, object_: str | No
         verb = ("do not " if plural else "does not ") + plain_form(verb)
     elif plural:
         verb = plain_form(verb)
-    return f"{subject} {verb} {object_}" if object_ else f"{subject} {verb}"
+    return f"{verb} {object_ or atom_object}" if object_ or atom_object else verb
+
+
+def write_clause(literal: Literal, subject: str | None = None, object_: str | None = None) -> str:
+    """`subject` and `object_` replace the atom's, for pronouns."""
+    subject = subject or literal.atom.subject
+    return f"{subject} {write_predicate(literal, subject == 'they', object_)}"
 
 
 def write_literal(literal: Literal) -> str:
     """A fact or a question: "The cat does not chase the dog." """
-    clause = write_clause(literal)
-    return f"{clause[0].upper()}{clause[1:]}."
+    return capitalized(write_clause(literal)) + "."
 
 
 def write_inverted(atom: Atom) -> str:
@@ -54,13 +60,6 @@ def contracted(text: str, cannot: str = "can't") -> str:
     return re.sub(r"\b(is|are|does|do) not\b", r"\1n't", text).replace("cannot", cannot)
 
 
-def has_short_form(rule: Rule) -> bool:
-    """Whether the rule can be worded as "Big, red things are kind." """
-    return all(
-        positive and subject == VARIABLE and verb == IS for (subject, verb, _), positive in rule.conditions
-    ) and rule.conclusion.atom[:2] == (VARIABLE, IS)
-
-
 def write_rule(rule: Rule, noun: Noun = "things", form: Form = "if") -> str:
     """One sentence. `noun` also chooses between "someone" and "something".
 
@@ -70,9 +69,10 @@ def write_rule(rule: Rule, noun: Noun = "things", form: Form = "if") -> str:
     conditions, conclusion = rule
     if not conditions:
         return write_literal(conclusion)
-    if form != "if" and has_short_form(rule):
+    is_short = form != "if" and conclusion.atom[:2] == (VARIABLE, IS)
+    if is_short and all(positive and atom[:2] == (VARIABLE, IS) for atom, positive in conditions):
         attributes = ", ".join([condition.atom.object for condition in conditions])
-        opening = f"All {attributes}" if form == "all" else attributes[0].upper() + attributes[1:]
+        opening = f"All {attributes}" if form == "all" else capitalized(attributes)
         return f"{opening} {noun} are {'' if conclusion.positive else 'not '}{conclusion.atom.object}."
 
     first, as_subject, as_object = ("someone", "they", "them") if noun == "people" else ("something", "it", "it")

@@ -14,8 +14,6 @@ from deduction.theory import Atom, Literal, Theory, atoms, entities
 from deduction.twins import generate_pair
 from deduction.writing import write_literal
 
-__all__ = ["generate_drills"]
-
 _SEED = 1  # the other configs have 0, so their theories do not come again here
 _KINDS = ("ruletaker",) * 12 + ("twin",) * 5 + ("fragment",) * 2 + ("pararule_plus",)
 _TWIN_DEPTHS = (1, 2, 2, 3, 3, 4, 5, 5)
@@ -28,13 +26,8 @@ _QUOTAS = (3, 3, 1, 1)  # derived atoms, conclusions that fail, stated facts, an
 def generate_drills(split: str) -> Iterator[Problem]:
     """Problems without end, each with up to eight questions. The split's theories come from the same split."""
     check_split(split)
-    twins = _twin_contexts(split)
-    contexts = {
-        "ruletaker": _ruletaker_contexts(split),
-        "twin": twins,
-        "fragment": twins,
-        "pararule_plus": _pararule_plus_contexts(split),
-    }
+    twins = (generate_pair(depth, _SEED, split, index)[0].context for index, depth in enumerate(cycle(_TWIN_DEPTHS)))
+    contexts = {"ruletaker": _ruletaker(split), "twin": twins, "fragment": twins, "pararule_plus": _pararule(split)}
     for index, kind in enumerate(cycle(_KINDS)):
         name = f"drill-{kind}-{split}-{index}"
         dice, context = Dice(name), next(contexts[kind])
@@ -45,7 +38,7 @@ def generate_drills(split: str) -> Iterator[Problem]:
         yield Problem(name, context, list(_questions(name, dice, theory, whole)))
 
 
-def _ruletaker_contexts(split: str) -> Iterator[str]:
+def _ruletaker(split: str) -> Iterator[str]:
     dice = Dice("drill-ruletaker", split)
     for index in count():
         problem = generate_problem(_SEED, split, index)
@@ -53,12 +46,7 @@ def _ruletaker_contexts(split: str) -> Iterator[str]:
             yield problem.context
 
 
-def _twin_contexts(split: str) -> Iterator[str]:
-    for index, depth in enumerate(cycle(_TWIN_DEPTHS)):
-        yield generate_pair(depth, _SEED, split, index)[0].context
-
-
-def _pararule_plus_contexts(split: str) -> Iterator[str]:
+def _pararule(split: str) -> Iterator[str]:
     while True:
         for problems in zip(*(pararule_plus.generate_problems(d, split) for d in pararule_plus.DEPTHS), strict=True):
             yield from (problem.context for problem in problems)

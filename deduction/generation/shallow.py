@@ -5,16 +5,14 @@ measure: for one entity all of a rule's conditions hold, and for another just on
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
-from deduction.generation import shallow_wording
 from deduction.generation.dice import Dice, check_split
-from deduction.generation.shallow_wording import Predicate, Statement, Words
+from deduction.generation.questions import LogicalQuestion, numbered
+from deduction.generation.shallow_wording import Statement, Words, write, write_question
 from deduction.problem import UNKNOWN, Problem, Question
 from deduction.prover import Prover
-from deduction.theory import IS, VARIABLE, Atom, Literal, Rule
-
-__all__ = ["generate_shallow"]
+from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule
 
 MAX_DEPTH = 2
 _QUESTIONS = 8
@@ -28,35 +26,24 @@ def generate_shallow(split: str, index: int, everyday: bool = False, open_world:
     name = f"shallow{'-everyday' * everyday}{'-open' * open_world}-{split}-{index}"
     dice = Dice(name)
     while True:
-        draft = _Draft(dice, Words(dice, everyday), open_world)
+        words = Words(dice, everyday)
+        draft = _Draft(dice, words, open_world)
         statements = dice.shuffled(draft.statements())
         asked = list(_labelled(draft, statements))[:_QUESTIONS]
-        literals = [
-            *(one for rule in statements for one in rule.conditions + rule.conclusions),
-            *(q.literal for q in asked),
-        ]
-        if asked and not (everyday and draft.words.overlap({atom[1:] for atom, _ in literals})):
+        said = [literal for statement in statements for literal in statement.conditions + statement.conclusions]
+        if asked and not (everyday and words.overlap({atom[1:] for atom, _ in said + [q.literal for q in asked]})):
             break
-    context = " ".join(shallow_wording.write(dice, draft.words, statement) for statement in statements)
-    questions = [
-        Question(f"{name}-{number}", shallow_wording.write_question(dice, draft.words, literal), label, depth)
-        for number, (literal, label, depth) in enumerate(asked, 1)
-    ]
+    context = " ".join(write(dice, words, statement) for statement in statements)
+    questions = numbered(name, asked, partial(write_question, dice, words))
     first, *others = asked
-    if everyday and not open_world and dice.chance(0.3):
-        for other in [one for one in others if one.literal.atom.subject == first.literal.atom.subject][:1]:
-            both = shallow_wording.write(dice, draft.words, Statement((), (first.literal, other.literal)))
-            questions.append(Question(f"{name}-0", both, first.label and other.label, max(first.depth, other.depth)))
+    other = next((other for other in others if other.literal.atom.subject == first.literal.atom.subject), None)
+    if everyday and not open_world and dice.chance(0.3) and other:
+        both = write(dice, words, Statement((), (first.literal, other.literal)))
+        questions.append(Question(f"{name}-0", both, first.label and other.label, max(first.depth, other.depth)))
     return Problem(name, context, questions)
 
 
-class _Labelled(NamedTuple):
-    literal: Literal
-    label: bool | int
-    depth: int
-
-
-def _labelled(draft: "_Draft", statements: list[Statement]) -> Iterator[_Labelled]:
+def _labelled(draft: "_Draft", statements: list[Statement]) -> Iterator[LogicalQuestion]:
     """Nothing, for a theory that contradicts itself or goes too deep. A coin decides if a question is negated."""
     dice, open_world = draft.dice, draft.open_world
     # The prover's own variable would also range over objects, and find that "a key" is someone who does not fly.
@@ -73,9 +60,9 @@ def _labelled(draft: "_Draft", statements: list[Statement]) -> Iterator[_Labelle
         literal, denial = Literal(atom, dice.chance(0.5)), _affirmed(Literal(atom, False)).atom
         answer, depth, _ = prover.verdict(literal)
         if denial in proved:
-            yield _Labelled(literal, not literal.positive, proved[denial])
+            yield LogicalQuestion(literal, not literal.positive, proved[denial])
         elif depth is not None and depth <= MAX_DEPTH:
-            yield _Labelled(literal, UNKNOWN if open_world and atom not in proved else bool(answer), depth)
+            yield LogicalQuestion(literal, UNKNOWN if open_world and atom not in proved else bool(answer), depth)
 
 
 def _affirmed(literal: Literal) -> Literal:
@@ -100,9 +87,8 @@ class _Draft:
                 self._arrange(rule, entity, fires=dice.chance(0.55))
                 self.asked += [conclusion.atom.about(entity) for conclusion in rule.conclusions]
             head = dice.pick(rule.conclusions).atom
-            self.asked += [self._near(head.about(entity)), head._replace(subject=dice.pick(entities))][
-                : dice.pick((1, 2))
-            ]
+            near_misses = [self._near(head.about(entity)), head._replace(subject=dice.pick(entities))]
+            self.asked += near_misses[: dice.pick((1, 2))]
         if dice.chance(0.5):
             self.asked.append(missing := Atom(dice.pick(entities), *self.words.predicate()))
             self._make(Literal(missing), holds=False)
@@ -116,10 +102,10 @@ class _Draft:
 
     def _grouped(self, facts: list[Literal]) -> Iterator[Statement]:
         while facts:
-            own = [fact for fact in facts if fact.atom.subject == facts[0].atom.subject]
-            own = own[: self.dice.pick((1, 1, 1, 2, 2, 3)) if self.words.everyday else 1]
-            facts = [fact for fact in facts if fact not in own]
-            yield Statement((), tuple(own))
+            together = [fact for fact in facts if fact.atom.subject == facts[0].atom.subject]
+            together = together[: self.dice.pick((1, 1, 1, 2, 2, 3)) if self.words.everyday else 1]
+            facts = [fact for fact in facts if fact not in together]
+            yield Statement((), tuple(together))
 
     def _rule(self) -> Statement:
         """A second rule most often has the first one's conclusion as a condition."""
@@ -148,7 +134,7 @@ class _Draft:
             subjects[0 if dice.chance(0.8) else -1] = VARIABLE
         about, count = subject(predicates), dice.pick((1, 1, 1, 1, 2)) if words.everyday else 1
         return Statement(
-            tuple(Literal(Atom(own, *what), sign) for own, what, sign in zip(subjects, predicates, signs, strict=True)),
+            tuple(Literal(Atom(who, *what), sign) for who, what, sign in zip(subjects, predicates, signs, strict=True)),
             tuple(Literal(Atom(about, *words.predicate()), not dice.chance(_NEGATED_CONCLUSION)) for _ in range(count)),
             any_will_do=words.everyday and len(predicates) > 1 and dice.chance(0.6 if of_kinds else 0.25),
         )
@@ -174,17 +160,16 @@ class _Draft:
         elif dice.chance(0.15):
             self.facts[atom] = self.open_world and not positive
         elif dice.chance(_NEAR_MISS):
-            for near in self._around(atom):
+            # One near miss, or several that between them may have every word of the atom.
+            misses = (
+                [self._near(atom)] if dice.chance(0.4) else [Atom(atom.subject, *p) for p in self.words.near(atom[1:])]
+            )
+            for near in misses:
                 self.facts.setdefault(near, positive or not self.open_world)
-
-    def _around(self, atom: Atom) -> list[Atom]:
-        """One near miss, or several that between them may have every word of the atom."""
-        if self.dice.chance(0.4):
-            return [self._near(atom)]
-        return [Atom(atom.subject, *near) for near in self.words.near(atom[1:])]
 
     def _near(self, atom: Atom) -> Atom:
         """With another subject, or a predicate that differs in one word."""
         if self.dice.chance(0.45):
-            return atom._replace(subject=self.dice.pick([one for one in self.words.entities if one != atom.subject]))
+            others = [entity for entity in self.words.entities if entity != atom.subject]
+            return atom._replace(subject=self.dice.pick(others))
         return Atom(atom.subject, *self.words.near(atom[1:])[0])

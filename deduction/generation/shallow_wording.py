@@ -8,64 +8,32 @@ from typing import NamedTuple
 
 from deduction.generation.dice import Dice
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
-from deduction.theory import IS, VARIABLE, Literal, Rule
+from deduction.theory import IS, VARIABLE, Literal, Predicate, Rule
 from deduction.verbs import third_person
+from deduction.word_lists import read_lists
 from deduction.writing import (
+    FORMS,
     MODALS,
-    Form,
-    Noun,
+    article,
+    capitalized,
     contracted,
     with_article,
-    write_clause,
     write_inverted,
     write_literal,
+    write_predicate,
     write_rule,
 )
 
-Predicate = tuple[str, str]  # a verb and its object
 Number = typing.Literal["one", "many", "they"]  # "they" and "you" are one person, so a kind stays singular
 
-_NAMES_WITH_S = ("Agnes", "Charles", "James", "Lucas", "Thomas")
-_NOUNS: tuple[Noun, ...] = ("people", "people", "people", "things", "things", "things", "animals")
-_FORMS: tuple[Form, ...] = ("if", "all", "bare")
-_PREPOSITIONS = """
-about above after around as at before behind below by for from in inside into near of on over than through to under with
-without
-"""
-# A predicate is a pattern filled with words. Its near miss has one other word.
-_FILLERS = {
-    "attribute": ATTRIBUTES,
-    "verb": VERBS,
-    "kind": ("artist", "cat", "doctor", "finch", "insect", "mammal", "otter", "pilot", "puppy", "singer", "walrus"),
-    "action": ("climb", "dance", "dig", "fly", "run", "sing", "sleep", "swim", "vote", "work"),
-    "thing": ("badge", "book", "car", "engine", "key", "letter", "permit", "tail", "umbrella", "wing"),
-    "stuff": ("bread", "fur", "glass", "music", "steel", "water", "wood"),
-    "place": ("London", "Paris", "Texas", "the city", "the museum", "the old town", "a forest"),
-    "in": (*_PREPOSITIONS.split(), *["in", "of", "on", "to", "with"] * 2),
-    "can": ("can", "can", "must", "should"),
-    "done": ("attended", "finished", "paid", "passed", "signed", "written"),
-    "very": ("fairly", "highly", "partly", "very"),
+_WORDS = read_lists("shallow")
+_FILLERS = {"attribute": ATTRIBUTES, "verb": VERBS, **_WORDS["slots"]}
+_PLURALS = {noun: third_person(noun) for noun in (*_FILLERS["kind"], *_FILLERS["thing"], "animal")} | {
+    "person": "people"
 }
-_PLURALS = {noun: third_person(noun) for noun in (*_FILLERS["kind"], *_FILLERS["thing"], "animal")}
-_PLURALS["person"] = "people"
+_AUXILIARIES = (IS, "has", *_FILLERS["can"])
 _PLAIN = (("is", "attribute"), ("verb", "entity"))
-_EVERYDAY = (
-    *[("is", "attribute"), ("is", "a kind")] * 6,
-    *[("can action", ""), ("actions", ""), ("verb", "things"), ("verb", "stuff")],
-    *[("is", "a attribute kind"), ("can action", ""), ("actions", ""), ("verb", "entity"), ("has", "a thing")] * 3,
-    *[("has", "things"), ("has", "stuff"), ("has", "attribute things"), ("has", "a attribute thing")],
-    *[("has", "entity"), ("has", "attribute stuff"), ("has done", "the attribute thing"), ("has done", "stuff")],
-    *[("verb", "things"), ("verb", "stuff"), ("verb", "a thing"), ("verb", "attribute things")],
-    *[("verb", "a attribute thing"), ("verb", "attribute stuff"), ("verb", "things in place")],
-    *[("actions in", "place"), ("actions in", "entity"), ("actions in", "things"), ("actions", "attribute")],
-    *[("can action", "things"), ("can action", "a thing"), ("can action", "the attribute thing")],
-    *[("can action in", "place"), ("can action", "attribute"), ("can action", "attribute in things")],
-    *[("is", "very attribute"), ("is", "attribute in things"), ("is", "attribute in stuff"), ("is", "in")],
-    *[("is", "attribute in place"), ("is", "attribute in a attribute thing"), ("is", "in place"), ("is", "in stuff")],
-    *[("is", "a attribute attribute kind"), ("is", "a kind of things"), ("is", "a kind of stuff")],
-    *[("is", "an animal")] * 2,
-    *[("is", "a person"), ("is", "a sheep"), ("is", "overseas"), ("is", "a attribute animal")],
-)
+_EVERYDAY = [(verb, object_) for verb, object_ in _WORDS["patterns"]]
 _PERFECT = re.compile(rf"\b(?:(does)|do) not have(?= (?:{'|'.join(_FILLERS['done'])}))")
 
 
@@ -90,12 +58,12 @@ class Words:
         if dice.chance(0.45):  # two may differ in either word alone
             animals[:2] = [f"the {dice.pick(('bald', 'wild'))} {dice.pick(animals).split()[1]}" for _ in range(2)]
         first_names = dice.sample(PEOPLE, 3)
-        people = [dice.pick(_NAMES_WITH_S) if dice.chance(0.1) else name for name in first_names]
+        people = [dice.pick(_WORDS["names_with_s"]) if dice.chance(0.1) else name for name in first_names]
         if everyday and dice.chance(0.25):
             people[:2] = [f"{dice.pick(first_names)} {dice.pick(('Smith', 'Lee'))}" for _ in range(2)]
         self.entities = list(dict.fromkeys(dice.pick((people, animals, [*people[:2], animals[0]]))))
         self.entities += ["Zoe"] * (len(self.entities) < 2)
-        self.noun = dice.pick(_NOUNS)
+        self.noun = dice.pick(_WORDS["nouns"])
         self._patterns = _EVERYDAY if everyday else dice.pick((_PLAIN[:1], _PLAIN, _PLAIN, (*_PLAIN, _PLAIN[1])))
         self._made: dict[Predicate, tuple[Predicate, list[str]]] = {}
 
@@ -170,10 +138,10 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
 def write(dice: Dice, words: Words, statement: Statement) -> str:
     conditions, conclusions, _ = statement
     if not words.everyday:
-        return write_rule(statement.rules()[0], words.noun, dice.pick(_FORMS))
+        return write_rule(statement.rules()[0], words.noun, dice.pick(FORMS))
     is_general = all(literal.atom.subject == VARIABLE for literal in (*conditions, *conclusions))
     if not conditions and is_general:
-        subject = dice.pick(("everyone", "everybody", "everything", "every person", "all people", "people"))
+        subject = dice.pick(_WORDS["everyone"])
         text = f"{subject} {_listed(dice, conclusions, 'many' if subject.endswith('people') else 'one')}"
     elif not conditions:
         text = f"{conclusions[0].atom.subject} {_listed(dice, conclusions)}"
@@ -183,7 +151,7 @@ def write(dice: Dice, words: Words, statement: Statement) -> str:
         text = _conditional(dice, statement)
     if conditions and dice.chance(0.05):
         text = re.sub(r"(.*\b(?:is|are|can))( (?!not))", r"\1 also\2", text)
-    return _reworded(dice, f"{text[0].upper()}{text[1:]}.")
+    return _reworded(dice, capitalized(text) + ".")
 
 
 def _reworded(dice: Dice, text: str) -> str:
@@ -210,22 +178,19 @@ def _kind(literal: Literal, plural: bool) -> str | None:
     return " ".join(_PLURALS.get(word, word) if plural else word for word in phrase)
 
 
-def _verb_phrase(literal: Literal, number: Number) -> str:
-    kind = _kind(literal, True) if number == "many" else None
-    return write_clause(literal, "it" if number == "one" else "they", kind).split(" ", 1)[1]
-
-
 def _listed(dice: Dice, literals: Sequence[Literal], number: Number = "one", joint: str = "and") -> str:
     """ "is big, red and a pilot", "has a key and a badge", or "is big and can swim"."""
     if number != "one":  # "can swim and dive" says that they can dive
         literals = sorted(literals, key=lambda literal: literal.atom.verb.startswith(MODALS))
-    phrases = [_verb_phrase(literal, number) for literal in literals]
+    phrases = [
+        write_predicate(said, number != "one", _kind(said, True) if number == "many" else None) for said in literals
+    ]
     if len(phrases) == 1:
         return phrases[0]
     # "is not big and red" could be read two ways.
     verb, *others = {literal.atom.verb.split()[0] for literal in literals}
     may_share = all(literal.positive for literal in (literals[:-1] if verb == IS else literals))
-    if not others and may_share and verb in (IS, "has", *_FILLERS["can"]) and dice.chance(0.7):
+    if not others and may_share and verb in _AUXILIARIES and dice.chance(0.7):
         phrases[1:] = [phrase.split(" ", 1)[1] for phrase in phrases[1:]]
     if joint == "and" and literals[0].positive and not literals[-1].positive and dice.chance(0.3):
         joint = "but"
@@ -245,7 +210,7 @@ def _generic(dice: Dice, statement: Statement) -> str:
     number: Number = "many" if plural else "one"
     denies = len(conclusions) == 1 and not conclusions[0].positive and dice.chance(0.3)
     # As in RuleTaker, "every person" is everyone, and needs no fact that says so.
-    kinds = [_kind(own, plural) if own.positive and own.atom.object != "a person" else None for own in conditions]
+    kinds = [_kind(said, plural) if said.positive and said.atom.object != "a person" else None for said in conditions]
     if any_will_do and plural and all(kinds):
         return f"{dice.pick(('', 'all '))}{' and '.join(filter(None, kinds))} {_listed(dice, conclusions, number)}"
     is_attribute = first.positive and first.atom.verb == IS and " " not in first.atom.object
@@ -253,15 +218,12 @@ def _generic(dice: Dice, statement: Statement) -> str:
     if is_attribute and not any_will_do and dice.chance(0.6):
         head = f"{first.atom.object} {dice.pick(('people', 'things') if plural else ('person', 'thing'))}"
     if head:
-        article = with_article(head).removesuffix(head)
-        openings: tuple[str, ...]
-        openings = ("all ", "", "", "") if plural else ("every ", "every ", "each ", "each ", "any ", article)
+        openings = (
+            ["all ", "", "", ""] if plural else ["every ", "every ", "each ", "each ", "any ", f"{article(head)} "]
+        )
         subject, conditions = ("no " if denies else dice.pick(openings)) + head, conditions[1:]
     else:
-        denies, people = False, ("everyone", "anyone", "everything", "anything", "everybody", "anybody", "someone")
-        subject = dice.pick(
-            ("people", "things", "all people", "all things", "those") if plural else (*people, "a person")
-        )
+        denies, subject = False, dice.pick(_WORDS["all_people" if plural else "anyone"])
     if conditions and not any_will_do and dice.chance(0.6) and (modifier := _modifier(conditions, conclusions, plural)):
         subject, conditions = f"{subject} {modifier}", conditions[1:]
     elif not (head or plural) and dice.chance(0.08):
@@ -278,7 +240,7 @@ def _generic(dice: Dice, statement: Statement) -> str:
 def _modifier(conditions: Sequence[Literal], conclusions: Sequence[Literal], plural: bool) -> str | None:
     """The first condition as "with a badge" or "on the rota", where the next word will show that it has ended."""
     (_, verb, object_), positive = conditions[0]
-    is_clear = all(own.atom.verb.split()[0] in (IS, "has", *_FILLERS["can"]) for own in conclusions)
+    is_clear = all(said.atom.verb.split()[0] in _AUXILIARIES for said in conclusions)
     if not (is_clear or conditions[1:] or (not plural and re.search(r"\b(an?|the) ", object_))):
         return None
     if verb == "has":
@@ -289,19 +251,9 @@ def _modifier(conditions: Sequence[Literal], conclusions: Sequence[Literal], plu
 
 def _conditional(dice: Dice, statement: Statement) -> str:
     conditions, conclusions, any_will_do = statement
-    anyone, pronoun = dice.pick(
-        [("something", "it"), ("someone", "they")] * 3
-        + [
-            ("somebody", "they"),
-            ("anyone", "they"),
-            ("someone", "he"),
-            ("you", "you"),
-            ("a person", "she"),
-            ("a person", "that person"),
-        ]
-    )
+    anyone, pronoun = dice.pick(_WORDS["mentions"])
     kind = _kind(conditions[0], False) if conditions[0].positive and not any_will_do else None
-    is_narrowed = [own.atom.subject for own in conditions[:2]] == [VARIABLE] * 2
+    is_narrowed = [said.atom.subject for said in conditions[:2]] == [VARIABLE] * 2
     if kind and kind != "person" and is_narrowed and dice.chance(0.6):  # "If an otter swims"
         anyone, pronoun, conditions = with_article(kind), "it" if pronoun == "you" else pronoun, conditions[1:]
     mentions = [anyone]
@@ -314,7 +266,7 @@ def _conditional(dice: Dice, statement: Statement) -> str:
 
     def premise() -> str:
         joint = "or" if any_will_do else "and"
-        if len({own.atom.subject for own in conditions}) == 1 and dice.chance(0.6):
+        if len({said.atom.subject for said in conditions}) == 1 and dice.chance(0.6):
             return clause(conditions, joint)
         return f" {joint} ".join(clause((condition,)) for condition in conditions)
 
@@ -326,6 +278,5 @@ def _conditional(dice: Dice, statement: Statement) -> str:
         if len(conditions) == 1 and not conditions[0].positive and dice.chance(0.5) and is_known:
             return f"{conclusion} unless {clause((Literal(conditions[0].atom),))}"
         return f"{conclusion} {opening} {premise()}"
-    return (
-        f"{opening} {premise()}{dice.pick((' then', ', then', ',')) if opening == 'if' else ','} {clause(conclusions)}"
-    )
+    text = f"{opening} {premise()}{dice.pick((' then', ', then', ',')) if opening == 'if' else ','}"
+    return f"{text} {clause(conclusions)}"

@@ -1,37 +1,31 @@
 """Theories of one to five sentences, with questions that differ from what holds in a single word."""
 
 import re
+from itertools import product
 
 from deduction.generation.dice import Dice, check_split, home_split
+from deduction.generation.questions import labelled, numbered
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
-from deduction.problem import Problem, Question
+from deduction.problem import Problem
 from deduction.prover import Prover
-from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, atoms
+from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule, atoms
 from deduction.verbs import looks_third_person, plain_form, third_person
+from deduction.word_lists import read_lists
 from deduction.writing import (
-    Form,
+    FORMS,
     Noun,
     contracted,
     with_article,
-    write_clause,
     write_inverted,
     write_literal,
+    write_predicate,
     write_rule,
 )
 
-__all__ = ["generate_tiny", "plain_wording"]
-
-_KINDS = ("animal", "artist", "bird", "doctor", "farmer", "insect", "mammal", "pilot", "reptile", "student", "teacher")
-_ACTIONS = ("dance", "drive", "fly", "run", "sing", "sleep", "swim", "vote", "work")
-_THINGS = ("a badge", "a car", "a permit", "an umbrella", "bread", "fur", "music", "wings")
-_PLACINGS = ("belongs to", "comes from", "lives in", "lives near", "works at", "works for", "works with")
-_PLACES = ("London", "Paris", "the city", "the museum", "the village")
-_NOUNS: tuple[Noun, ...] = ("people", "people", "things", "things", "animals")
-_FORMS: tuple[Form, ...] = ("if", "all", "bare")
+_WORDS = read_lists("tiny")
+_KINDS = {(IS, with_article(kind)): kind for kind in _WORDS["kinds"]}
 _SIZES = (1, 2, 2, 3, 3, 4, 4, 5, 5)
 _QUESTIONS_EACH_WAY = 4
-
-_Predicate = tuple[str, str]  # a verb and its object
 
 
 def generate_tiny(split: str, index: int, everyday: bool = False) -> Problem:
@@ -51,31 +45,32 @@ def generate_tiny(split: str, index: int, everyday: bool = False) -> Problem:
         if asked and not (prover.contradictions or prover.undetermined):
             break
 
-    noun, short = dice.pick(_NOUNS), dice.chance(0.15)
+    noun, short = dice.pick(_WORDS["nouns"]), dice.chance(0.15)
     sentences = [_sentence(dice, rule, noun, everyday) for rule in theory]
-    questions = []
-    for number, question in enumerate(asked, 1):
-        answer, depth, _ = prover.verdict(question)
+
+    def write(question: Literal) -> str:
         is_inverted = question.positive and question.atom.subject in prover.entities and dice.chance(0.15)
         text = write_inverted(question.atom) if is_inverted else write_literal(question)
-        questions.append(Question(f"{name}-{number}", contracted(text) if short else text, bool(answer), depth))
+        return contracted(text) if short else text
+
+    questions = numbered(name, [labelled(prover, question) for question in asked], write)
     context = " ".join(dice.shuffled(sentences) if dice.chance(0.5) else sentences)
     return Problem(name, contracted(context) if short else context, questions)
 
 
-def _predicates(dice: Dice, entities: list[str], everyday: bool) -> list[_Predicate]:
+def _predicates(dice: Dice, entities: list[str], everyday: bool) -> list[Predicate]:
     verbs = dice.sample(VERBS, 2)
-    kinds = [(IS, with_article(kind)) for kind in dice.sample(_KINDS, 5)]
+    kinds = dice.sample(_KINDS, 5)
     attributes = [(IS, attribute) for attribute in dice.sample(ATTRIBUTES, 7)]
     relations = [(verb, entity) for verb in verbs for entity in entities]
-    others = [(dice.pick((f"can {action}", third_person(action))), "") for action in dice.sample(_ACTIONS, 3)]
-    others += [(dice.pick(("has", *verbs)), thing) for thing in dice.sample(_THINGS, 3)]
-    others += [(placing, place) for placing in [dice.pick(_PLACINGS)] for place in dice.sample(_PLACES, 2)]
+    others = [(dice.pick((f"can {action}", third_person(action))), "") for action in dice.sample(_WORDS["actions"], 3)]
+    others += [(dice.pick(("has", *verbs)), thing) for thing in dice.sample(_WORDS["things"], 3)]
+    others += product([dice.pick(_WORDS["placings"])], dice.sample(_WORDS["places"], 2))
     mixes = (attributes, attributes[:3] + relations, attributes[:4] + kinds[:3] + relations[2:4] + others)
     return dice.shuffled(dice.pick((attributes[:3] + kinds, kinds + others, mixes[2]) if everyday else mixes))
 
 
-def _theory(dice: Dice, entities: list[str], predicates: list[_Predicate]) -> list[Rule]:
+def _theory(dice: Dice, entities: list[str], predicates: list[Predicate]) -> list[Rule]:
     """Each rule most often starts from what an earlier sentence concludes, so that chains form."""
     theory: list[Rule] = []
     for position in range(dice.pick(_SIZES)):
@@ -89,7 +84,7 @@ def _theory(dice: Dice, entities: list[str], predicates: list[_Predicate]) -> li
         conditions = [Literal(Atom(subject, *first), dice.chance(0.94))]
         rest = [predicate for predicate in predicates if predicate != first]
         if dice.chance(0.3):
-            second = dice.pick([one for one in concluded if one != first and dice.chance(0.7)] or rest)
+            second = dice.pick([other for other in concluded if other != first and dice.chance(0.7)] or rest)
             conditions.append(Literal(Atom(subject, *second), dice.chance(0.65)))
             rest.remove(second)
         about = subject if dice.chance(0.92 if subject == VARIABLE else 0.5) else dice.pick(entities)
@@ -97,7 +92,7 @@ def _theory(dice: Dice, entities: list[str], predicates: list[_Predicate]) -> li
     return list(dict.fromkeys(theory))
 
 
-def _questions(dice: Dice, prover: Prover, entities: list[str], predicates: list[_Predicate]) -> list[Literal]:
+def _questions(dice: Dice, prover: Prover, entities: list[str], predicates: list[Predicate]) -> list[Literal]:
     """Atoms that hold and near misses of them. A pair is negated as a whole, so that a "not" gives nothing away."""
     holding = dice.shuffled(atom for atom in prover.proved if atom.subject in entities)
     named = [entity for entity in entities if entity in prover.entities]
@@ -111,38 +106,30 @@ def _questions(dice: Dice, prover: Prover, entities: list[str], predicates: list
     if not holding:
         return [Literal(atom, positive) for atom in failing[:1] for positive in (True, False)]
     signs = [dice.chance(0.6) for _ in holding]
-    asked = [
-        *map(Literal, holding, signs),
-        *(Literal(atom, not sign) for atom, sign in zip(holding, signs, strict=True)),
-    ]
+    asked = [*map(Literal, holding, signs), *map(Literal, holding, [not sign for sign in signs])]
     pairs = zip(asked[:_QUESTIONS_EACH_WAY], failing, strict=False)
     return [question for holds, fails in pairs for question in (holds, Literal(fails, holds.positive))]
 
 
 def _sentence(dice: Dice, rule: Rule, noun: Noun, everyday: bool) -> str:
-    def kind_in(literal: Literal) -> str | None:
-        return next((kind for kind in _KINDS if literal.atom[1:] == (IS, with_article(kind))), None)
-
-    has_kind = any(map(kind_in, (*rule.conditions, rule.conclusion)))
-    plain = write_rule(rule, noun, "if" if has_kind else dice.pick(_FORMS))
+    has_kind = any(atom[1:] in _KINDS for atom in atoms([rule]))
+    plain = write_rule(rule, noun, "if" if has_kind else dice.pick(FORMS))
     if not everyday or not rule.conditions or dice.chance(0.15):
         return plain.replace(" then ", ", then ") if dice.chance(0.2) else plain
     plain = plain.replace("If someone", dice.pick(("If someone", "If somebody", "If anyone", "If a person")))
 
-    first, conclusion = rule.conditions[0], rule.conclusion
-    is_general = (
-        len(rule.conditions) == 1 and first.positive and first.atom.subject == conclusion.atom.subject == VARIABLE
-    )
-    kind, singular = kind_in(first), write_clause(conclusion, "it").removeprefix("it ")
-    if is_general and kind and dice.chance(0.7):
-        plural = write_clause(conclusion, "they", (own := kind_in(conclusion)) and own + "s").removeprefix("they ")
-        is_bare = plural.startswith(("are", "can")) and dice.chance(0.4)
-        return f"{kind.capitalize()}s {plural}." if is_bare else f"All {kind}s {plural}."
-    if is_general and kind:
-        return f"{dice.pick(('Every', 'Every', 'Each', 'Any'))} {kind} {singular}."
-    if is_general and first.atom.verb == IS:
+    (first, *others), conclusion = rule
+    if others or not first.positive or first.atom[:2] != (VARIABLE, IS) or conclusion.atom.subject != VARIABLE:
+        return plain.replace(" then ", dice.pick((", ", ", ", " then ")))
+    kind, singular = _KINDS.get(first.atom[1:]), write_predicate(conclusion)
+    if not kind:
         return f"{dice.pick(('Everyone who', 'Anyone who', 'Everything that'))} is {first.atom.object} {singular}."
-    return plain.replace(" then ", dice.pick((", ", ", ", " then ")))
+    if not dice.chance(0.7):
+        return f"{dice.pick(('Every', 'Every', 'Each', 'Any'))} {kind} {singular}."
+    wider = _KINDS.get(conclusion.atom[1:])
+    plural = write_predicate(conclusion, plural=True, object_=wider and wider + "s")
+    is_bare = plural.startswith(("are", "can")) and dice.chance(0.4)
+    return f"{kind.capitalize()}s {plural}." if is_bare else f"All {kind}s {plural}."
 
 
 def _plural_rule(match: re.Match[str]) -> str:
