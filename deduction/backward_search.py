@@ -13,8 +13,6 @@ from typing import NamedTuple
 
 from deduction.theory import VARIABLE, Atom, Literal, Rule, Theory
 
-__all__ = ["BackwardSearch", "SearchStep"]
-
 Goal = frozenset[Literal]
 _NO_GOAL: Goal = frozenset()
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split, home_split
@@ -52,7 +53,7 @@ class _Template:
         for notation in family["rules"][str(depth)]:
             body, arrow, head = re.split("(=>|>|:)", notation)
             theory.append(Rule(tuple(_literal(part, VARIABLE) for part in body.split(",")), _literal(head, VARIABLE)))
-            self.sentences.append(write_rule(theory[-1], *family["noun"], _FORMS[arrow]))
+            self.sentences.append(write_rule(theory[-1], family["noun"][0], _FORMS[arrow]))
         self.goals = [_literal(notation) for notation in family["questions"][str(depth)]]
 
         self.pools = dict(_WORDS["pools"])
@@ -86,7 +87,11 @@ class _Template:
             if home_split([(goal.atom.subject + goal.atom.object).format_map(words) for goal in self.goals]) == split:
                 return words
 
-    def _balanced(self, dice: Dice) -> Iterator[LogicalQuestion]:
+    def _questions(self, dice: Dice, balanced: bool) -> Iterator[LogicalQuestion]:
+        if not balanced:
+            for (atom, _), positive in product(self.goals, (True, False)):
+                yield LogicalQuestion(Literal(atom, positive), positive, self.depth)
+            return
         for goal, foils in self.contrasts:
             positive = dice.chance(0.5)
             for atom, _ in dice.shuffled([goal, dice.pick(foils)]):
@@ -95,10 +100,6 @@ class _Template:
     def problem(self, split: str, index: int, balanced: bool) -> Problem:
         name = f"{self.name}-{split}-{index}"
         dice = Dice("pararule-plus", name)
-        words = self._draw_words(dice, split)
+        words, asked = self._draw_words(dice, split), self._questions(dice, balanced)
         context = " ".join([capitalized(sentence.format_map(words)) for sentence in self.sentences])
-        published = (
-            LogicalQuestion(Literal(a, sign), sign, self.depth) for a, _ in self.goals for sign in (True, False)
-        )
-        asked = self._balanced(dice) if balanced else published
         return Problem(name, context, numbered(name, asked, lambda q: capitalized(write_literal(q).format_map(words))))

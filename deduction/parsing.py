@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 
 from deduction.errors import InputError
 from deduction.layout import Document, Doubt, plain_question, read_document
@@ -18,39 +19,19 @@ from deduction.plurals import misread_plural
 from deduction.sentences import split_sentences
 from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, Theory, entities
 from deduction.verbs import looks_third_person, third_person
-
-__all__ = ["ParseError", "parse_question", "parse_theory"]
+from deduction.word_lists import read_lists
 
 MAX_SENTENCE_CHARACTERS = 2_000
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_ARTICLES = _words("the a an")
-_PREPOSITIONS = _words(
-    "about above across after against along among around at before behind below beside between by down for from in "
-    "inside into near of off on onto out over through to towards under up upon with"
-)
-_AUXILIARIES = _words("is are does do can")
-_INTRODUCERS = _words("someone something somebody anyone anything anybody")
-_PRONOUNS = _words("it they them itself themselves themself")
-_NOUNS = _words("people things animals")
-# Inside a name or an attribute, these would hide logic that the prover cannot follow.
-_RESERVED = (_AUXILIARIES | _INTRODUCERS | _PRONOUNS) | _words(
-    "and or nor but if then not no never none nobody nothing neither either both unless except without only "
-    "because since so although though while when whenever whether who whom whose which that this these those there "
-    "all some every each any most many few everyone everything everybody also too always usually often sometimes "
-    "rarely seldom hardly probably maybe perhaps was were be been being am did would could should might must shall "
-    "i you we he she him her us his hers its their your my our he's she's it's that's there's they're"
-)
-_OPENERS = LISTS["connectives"] | _words("then in as of note")
+_WORDS = {name: frozenset(words) for name, words in read_lists("parser").items()}
+_ARTICLES, _PREPOSITIONS, _AUXILIARIES = _WORDS["articles"], _WORDS["prepositions"], _WORDS["auxiliaries"]
+_INTRODUCERS, _PRONOUNS, _NOUNS = _WORDS["introducers"], _WORDS["pronouns"], _WORDS["nouns"]
+_VARIABLES = _INTRODUCERS | _PRONOUNS
+_RESERVED = _WORDS["reserved"] | _AUXILIARIES | _VARIABLES
+_OPENERS = LISTS["connectives"] | {"then", "in", "as", "of", "note"}
 _CONNECTIVE = re.compile(
     r"(?i:in addition|in fact|as a result|of course|note that|(?!(?:in|as|of|note)\b)\w+),? (?=[A-Z]|(?:the|if|all) )"
 )
-_NOT_IN_VERBS = _words("will may seems appears tends")
-
 _UNEXPECTED = re.compile(r"[^\w\s'.,@\-\u0300-\u036f]")
 _RUN_ON = re.compile(r"[a-z]{3}\.[A-Z]")
 _CONTRACTION = re.compile(r"\b(?:(is|are|does|do)n't|(can)(?:'t|not))\b", re.IGNORECASE)
@@ -58,7 +39,6 @@ _IF_THEN = re.compile(r"if (.+?),? then (.+)", re.IGNORECASE)
 _THEN_IF = re.compile(r"(some(?:one|body|thing) .+?),? if (.+)", re.IGNORECASE)
 _AND = re.compile(r",? and ", re.IGNORECASE)
 _SHAPES = 'write a fact like "Bob is big." or a rule like "If someone is big then they like the cat."'
-
 
 # The theory's entities in lower case, or None on the first pass over its sentences.
 _Names = frozenset[str] | None
@@ -202,13 +182,9 @@ def _statement(sentence: str, known: _Names = None) -> Rule:
 
 
 def _ground(literal: Literal) -> Literal:
-    if _is_variable(literal.atom.subject) or _is_variable(literal.atom.object):
+    if literal.atom.subject in _VARIABLES or literal.atom.object in _VARIABLES:
         raise _Unreadable('only a rule can speak of "someone", "something", "it" or "they"; use a name')
     return literal
-
-
-def _is_variable(term: str) -> bool:
-    return term in _INTRODUCERS or term in _PRONOUNS
 
 
 def _short_rule(before_noun: list[str], after_noun: list[str]) -> Rule:
@@ -227,14 +203,14 @@ def _if_then(condition_text: str, conclusion_text: str, known: _Names, conclusio
     for part in _AND.split(condition_text):
         literals.append(_continuation(part, literals[-1], known) if literals else _clause(part, known))
     if conclusion_first:  # "Someone can drive if they are trained"
-        if not any(_is_variable(term) for atom, _ in literals for term in atom):
+        if not any(term in _VARIABLES for atom, _ in literals for term in atom):
             raise _Unreadable('its conditions do not speak of the "someone" or "something" of its conclusion')
         conclusion_text = f"it {conclusion_text.partition(' ')[2]}"
     literals.append(_clause(conclusion_text, known))
 
     introduced = conclusion_first
     for position, (atom, positive) in enumerate(literals):
-        if not (_is_variable(atom.subject) or _is_variable(atom.object)):
+        if atom.subject not in _VARIABLES and atom.object not in _VARIABLES:
             continue
         for term in (atom.subject, atom.object):
             if term in _PRONOUNS and not introduced:
@@ -243,9 +219,9 @@ def _if_then(condition_text: str, conclusion_text: str, known: _Names, conclusio
                 if introduced or position == len(literals) - 1:
                     raise _Unreadable(f'a rule can bring in one unknown, in a condition; replace the last "{term}"')
                 introduced = True
-        if atom.object in ("itself", "themselves", "themself") and not _is_variable(atom.subject):
+        if atom.object in ("itself", "themselves", "themself") and atom.subject not in _VARIABLES:
             raise _Unreadable(f'repeat the name in place of "{atom.object}"')
-        subject, object_ = (VARIABLE if _is_variable(term) else term for term in (atom.subject, atom.object))
+        subject, object_ = (VARIABLE if term in _VARIABLES else term for term in (atom.subject, atom.object))
         literals[position] = Literal(Atom(subject, atom.verb, object_), positive)
     return Rule(tuple(literals[:-1]), literals[-1])
 
@@ -255,9 +231,9 @@ def _continuation(text: str, previous: Literal, known: _Names) -> Literal:
     words = text.split()
     if not words:
         raise _Unreadable(_SHAPES)
-    subject = "it" if _is_variable(previous.atom.subject) else previous.atom.subject
+    subject = "it" if previous.atom.subject in _VARIABLES else previous.atom.subject
     first = words[0].lower()
-    if first not in _AUXILIARIES and (_is_variable(first) or not _AUXILIARIES.isdisjoint(text.lower().split())):
+    if first not in _AUXILIARIES and (first in _VARIABLES or not _AUXILIARIES.isdisjoint(text.lower().split())):
         return _clause(text, known)
     starts_with_verb = first in _AUXILIARIES or (looks_third_person(first) and words[0] == first)
     if first not in _AUXILIARIES and _verb_positions(words):
@@ -279,7 +255,7 @@ def _clause(text: str, known: _Names) -> Literal:
     words = text.lower().split()
     start = next((position for position, word in enumerate(words) if word in _AUXILIARIES), None)
     if start is None:
-        start = 1 if words and _is_variable(words[0]) else _verb_position(written, known)
+        start = 1 if words and words[0] in _VARIABLES else _verb_position(written, known)
     subject, rest = _entity(words[:start], is_subject=True), words[start:]
     if not rest:
         raise _Unreadable(_SHAPES)
@@ -301,22 +277,18 @@ def _clause(text: str, known: _Names) -> Literal:
         verb = third_person(verb)
     elif not looks_third_person(rest[0]):
         raise _Unreadable(f'"{rest[0]}" is not a verb in the present tense, like "likes"')
-    if verb.partition(" ")[0] in _NOT_IN_VERBS or rest[0] in _NOT_IN_VERBS:
+    if verb.partition(" ")[0] in _WORDS["not_in_verbs"] or rest[0] in _WORDS["not_in_verbs"]:
         raise _Unreadable(f'"{rest[0]}" does not say what is so; {_SHAPES}')
     return Literal(Atom(subject, verb, _entity(rest[end:]) if rest[end:] else ""), positive)
 
 
 def _verb_positions(words: list[str]) -> list[int]:
     """Where the verb of a clause without "is" or "does" could be."""
-    positions = [
-        position
-        for position, word in enumerate(words[1:], 1)
-        if looks_third_person(word)
-        and word.islower()
-        and word not in _PREPOSITIONS
-        and words[position - 1].lower() not in _ARTICLES
-        and words[position - 1] not in _PREPOSITIONS
-    ]
+    positions = []
+    for position, (before, word) in enumerate(pairwise(words), 1):
+        opens_noun = before.lower() in _ARTICLES or before in _PREPOSITIONS
+        if looks_third_person(word) and word.islower() and word not in _PREPOSITIONS and not opens_noun:
+            positions.append(position)
     return [position for position in positions if position < len(words) - 1] or positions
 
 
@@ -342,13 +314,13 @@ def _end_of_known_subject(ends: list[int], words: list[str], known: _Names) -> i
 def _object_position(words: list[str]) -> int:
     """An object starts at its article, or else after the verb's last preposition, or else after one word."""
     for position, word in enumerate(words[1:], 1):
-        if word in _ARTICLES or _is_variable(word):
+        if word in _ARTICLES or word in _VARIABLES:
             return position
     return max((position for position, word in enumerate(words) if word in _PREPOSITIONS), default=0) + 1
 
 
 def _entity(words: list[str], is_subject: bool = False) -> str:
-    if len(words) == 1 and _is_variable(words[0]):
+    if len(words) == 1 and words[0] in _VARIABLES:
         return words[0]
     name = _phrase(words)
     if len(words) > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS) and is_subject:

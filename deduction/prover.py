@@ -11,8 +11,6 @@ from deduction.layout.document import listed
 from deduction.parsing import parse_asked, parse_context
 from deduction.theory import Atom, Literal, Rule, Theory, entities
 
-__all__ = ["SEMANTICS", "Prover", "Semantics", "Step", "Verdict", "prove"]
-
 Semantics = typing.Literal["well-founded", "stated"]
 SEMANTICS: tuple[Semantics, ...] = typing.get_args(Semantics)
 

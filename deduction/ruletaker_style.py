@@ -7,6 +7,7 @@ from typing import NamedTuple
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split, home_split
 from deduction.generation.questions import LogicalQuestion, numbered
+from deduction.grounding import GroundAtom
 from deduction.problem import Problem
 from deduction.prover import Prover
 from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule
@@ -83,9 +84,9 @@ def _questions(
     failing = dice.sample([atom for atom in conclusions if atom not in denied], depth + 1)
     unproven = {atom: prover.verdict(Literal(atom)).depth or 0 for atom in failing}
     unproven = {atom: level for atom, level in unproven.items() if level <= limit or limit == 5}
-    taken = {*proved, *denied, *conclusions}
-    others = [atom for name in prover.entities for said in predicates if (atom := (name, *said)) not in taken]
-    unproven |= {Atom(*atom): 0 for atom in dice.sample(others, len(questions) - len(unproven))}
+    taken: set[GroundAtom] = {*proved, *denied, *conclusions}
+    others = [other for name in prover.entities for said in predicates if (other := (name, *said)) not in taken]
+    unproven |= {Atom(*other): 0 for other in dice.sample(others, len(questions) - len(unproven))}
     label = dice.chance(0.5)
     for atom in list(unproven)[: len(unproven) // 2 * 2]:
         questions.append(LogicalQuestion(Literal(atom, not label), label, unproven[atom]))
@@ -99,10 +100,8 @@ class _Draft:
     def __init__(self, dice: Dice, depth: int, relations: bool, negation: bool) -> None:
         self.dice, self.depth, self.negation = dice, depth, negation
         self.entities = dice.sample(ANIMALS if relations else PEOPLE, dice.pick(_LISTS["entities_by_depth"][depth]))
-        attributes = dice.sample(
-            _LISTS["animal_attributes" if relations else "people_attributes"], 5 if relations else 7
-        )
-        self.attributes = [(IS, attribute) for attribute in attributes]
+        attributes, count = (_LISTS["animal_attributes"], 5) if relations else (_LISTS["people_attributes"], 7)
+        self.attributes = [(IS, attribute) for attribute in dice.sample(attributes, count)]
         pairs = list(product(dice.sample(_LISTS["verbs"], 3 if relations else 0), self.entities))
         self.predicates, self.relations = self.attributes + pairs, pairs if len(self.entities) > 1 else []
         self.facts: list[Atom] = []
@@ -122,7 +121,7 @@ class _Draft:
         self.facts += self._new_atoms(wanted - len(self.facts), taken, tries=wanted * 4)
 
         # One pass over the rules finds nearly all that is provable; the prover has the last word.
-        known: set[tuple[str, ...]] = set(self.facts)
+        known: set[GroundAtom] = set(self.facts)
         for rule in self.rules:
             known.update(self._conclusions(rule, known))
         spare_rules = dice.pick(_LISTS["rules_by_depth"][self.depth]) - len(self.rules)
@@ -134,7 +133,7 @@ class _Draft:
         facts = [*map(Literal, self.facts), *(Literal(atom, False) for atom in denied)]
         return dice.shuffled([Rule((), fact) for fact in facts] + self.rules)
 
-    def _new_atoms(self, count: int, taken: Container[Atom], tries: int) -> list[Atom]:
+    def _new_atoms(self, count: int, taken: Container[GroundAtom], tries: int) -> list[Atom]:
         atoms: list[Atom] = []
         for _ in range(tries):
             if len(atoms) >= count:
@@ -217,7 +216,7 @@ class _Draft:
         swap = positive and atom.subject == subject and dice.chance(0.5)
         return [second, first] if swap else [first, second], entity
 
-    def _conclusions(self, rule: Rule, known: set[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    def _conclusions(self, rule: Rule, known: set[GroundAtom]) -> list[GroundAtom]:
         conditions, ((subject, verb, object_), _) = rule
         matches = self.entities
         for (about, condition_verb, condition_object), positive in conditions:
@@ -227,7 +226,7 @@ class _Draft:
                 return []
         return [(name if subject == VARIABLE else subject, verb, object_) for name in matches]
 
-    def _add_rule(self, known: set[tuple[str, ...]], positive: bool) -> None:
+    def _add_rule(self, known: set[GroundAtom], positive: bool) -> None:
         for _ in range(8):
             if rule := self._random_rule(positive):
                 concluded = self._conclusions(rule, known)

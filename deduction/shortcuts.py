@@ -9,8 +9,6 @@ from deduction.layout import plain_question
 from deduction.parsing import ParseError, parse_asked, parse_context
 from deduction.theory import entities
 
-__all__ = ["SHORTCUTS", "shortcut_answers"]
-
 SHORTCUTS = ("question_polarity", "stated", "mentioned")
 
 _NEGATION = re.compile(r"\b(?:not|cannot)\b|n['\u2019]t\b", re.IGNORECASE)

@@ -161,10 +161,8 @@ class _Draft:
             self.facts[atom] = self.open_world and not positive
         elif dice.chance(_NEAR_MISS):
             # One near miss, or several that between them may have every word of the atom.
-            misses = (
-                [self._near(atom)] if dice.chance(0.4) else [Atom(atom.subject, *p) for p in self.words.near(atom[1:])]
-            )
-            for near in misses:
+            single = [self._near(atom)] if dice.chance(0.4) else []
+            for near in single or [Atom(atom.subject, *predicate) for predicate in self.words.near(atom[1:])]:
                 self.facts.setdefault(near, positive or not self.open_world)
 
     def _near(self, atom: Atom) -> Atom:

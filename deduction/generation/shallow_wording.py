@@ -6,23 +6,13 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from deduction import writing
 from deduction.generation.dice import Dice
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
 from deduction.theory import IS, VARIABLE, Literal, Predicate, Rule
 from deduction.verbs import third_person
 from deduction.word_lists import read_lists
-from deduction.writing import (
-    FORMS,
-    MODALS,
-    article,
-    capitalized,
-    contracted,
-    with_article,
-    write_inverted,
-    write_literal,
-    write_predicate,
-    write_rule,
-)
+from deduction.writing import MODALS, with_article, write_inverted, write_literal, write_predicate, write_rule
 
 Number = typing.Literal["one", "many", "they"]  # "they" and "you" are one person, so a kind stays singular
 
@@ -138,7 +128,7 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
 def write(dice: Dice, words: Words, statement: Statement) -> str:
     conditions, conclusions, _ = statement
     if not words.everyday:
-        return write_rule(statement.rules()[0], words.noun, dice.pick(FORMS))
+        return write_rule(statement.rules()[0], words.noun, dice.pick(writing.FORMS))
     is_general = all(literal.atom.subject == VARIABLE for literal in (*conditions, *conclusions))
     if not conditions and is_general:
         subject = dice.pick(_WORDS["everyone"])
@@ -151,7 +141,7 @@ def write(dice: Dice, words: Words, statement: Statement) -> str:
         text = _conditional(dice, statement)
     if conditions and dice.chance(0.05):
         text = re.sub(r"(.*\b(?:is|are|can))( (?!not))", r"\1 also\2", text)
-    return _reworded(dice, capitalized(text) + ".")
+    return _reworded(dice, writing.capitalized(text) + ".")
 
 
 def _reworded(dice: Dice, text: str) -> str:
@@ -162,7 +152,7 @@ def _reworded(dice: Dice, text: str) -> str:
         text = re.sub(r"\b(ha(?:s|ve) (?:\w+ ){1,3}but) ha(?:s|ve) no\b", r"\1 no", text)
     if dice.chance(0.15):
         text = re.sub(r"\bcan\b", "may", text.replace("cannot", "may not")).replace("Can ", "May ")
-    return contracted(text, dice.pick(("can't", "can not"))) if dice.chance(0.1) else text
+    return writing.contracted(text, dice.pick(("can't", "can not"))) if dice.chance(0.1) else text
 
 
 def _has_preposition(phrase: str) -> bool:
@@ -182,9 +172,7 @@ def _listed(dice: Dice, literals: Sequence[Literal], number: Number = "one", joi
     """ "is big, red and a pilot", "has a key and a badge", or "is big and can swim"."""
     if number != "one":  # "can swim and dive" says that they can dive
         literals = sorted(literals, key=lambda literal: literal.atom.verb.startswith(MODALS))
-    phrases = [
-        write_predicate(said, number != "one", _kind(said, True) if number == "many" else None) for said in literals
-    ]
+    phrases = [write_predicate(s, number != "one", _kind(s, True) if number == "many" else None) for s in literals]
     if len(phrases) == 1:
         return phrases[0]
     # "is not big and red" could be read two ways.
@@ -218,10 +206,9 @@ def _generic(dice: Dice, statement: Statement) -> str:
     if is_attribute and not any_will_do and dice.chance(0.6):
         head = f"{first.atom.object} {dice.pick(('people', 'things') if plural else ('person', 'thing'))}"
     if head:
-        openings = (
-            ["all ", "", "", ""] if plural else ["every ", "every ", "each ", "each ", "any ", f"{article(head)} "]
-        )
-        subject, conditions = ("no " if denies else dice.pick(openings)) + head, conditions[1:]
+        singular = ("every ", "every ", "each ", "each ", "any ", writing.article(head) + " ")
+        opening = "no " if denies else dice.pick(("all ", "", "", "") if plural else singular)
+        subject, conditions = opening + head, conditions[1:]
     else:
         denies, subject = False, dice.pick(_WORDS["all_people" if plural else "anyone"])
     if conditions and not any_will_do and dice.chance(0.6) and (modifier := _modifier(conditions, conclusions, plural)):

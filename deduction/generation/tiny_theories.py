@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from deduction import writing
 from deduction.generation.dice import Dice, check_split, home_split
 from deduction.generation.questions import labelled, numbered
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
@@ -11,16 +12,7 @@ from deduction.prover import Prover
 from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule, atoms
 from deduction.verbs import looks_third_person, plain_form, third_person
 from deduction.word_lists import read_lists
-from deduction.writing import (
-    FORMS,
-    Noun,
-    contracted,
-    with_article,
-    write_inverted,
-    write_literal,
-    write_predicate,
-    write_rule,
-)
+from deduction.writing import contracted, with_article, write_inverted, write_literal, write_predicate, write_rule
 
 _WORDS = read_lists("tiny")
 _KINDS = {(IS, with_article(kind)): kind for kind in _WORDS["kinds"]}
@@ -111,9 +103,9 @@ def _questions(dice: Dice, prover: Prover, entities: list[str], predicates: list
     return [question for holds, fails in pairs for question in (holds, Literal(fails, holds.positive))]
 
 
-def _sentence(dice: Dice, rule: Rule, noun: Noun, everyday: bool) -> str:
+def _sentence(dice: Dice, rule: Rule, noun: writing.Noun, everyday: bool) -> str:
     has_kind = any(atom[1:] in _KINDS for atom in atoms([rule]))
-    plain = write_rule(rule, noun, "if" if has_kind else dice.pick(FORMS))
+    plain = write_rule(rule, noun, "if" if has_kind else dice.pick(writing.FORMS))
     if not everyday or not rule.conditions or dice.chance(0.15):
         return plain.replace(" then ", ", then ") if dice.chance(0.2) else plain
     plain = plain.replace("If someone", dice.pick(("If someone", "If somebody", "If anyone", "If a person")))

@@ -6,24 +6,24 @@ from collections.abc import Sequence
 from deduction.generation.dice import Dice
 from deduction.generation.vocabulary import made_up_word
 from deduction.logic.formulas import literals
-from deduction.logical_form import IS, Atom, Compound, Formula, Literal, Quantified, Variable
+from deduction.logical_form import IS, Compound, Formula, Literal, Quantified, Variable
+from deduction.theory import Predicate
 from deduction.verbs import third_person
 from deduction.word_lists import read_lists
-from deduction.writing import with_article, write_clause
+from deduction.writing import capitalized, with_article, write_predicate
 
-Property = tuple[str, str]  # a verb in the third person, and the words after it
 _EDITIONS = read_lists("triplets")
 
 
-class Words:
-    """Hands out each property once, so that sentences connect only where they are meant to."""
+class English:
+    """It hands out each property once, so that sentences connect only where they are meant to."""
 
     def __init__(self, dice: Dice, split: str, made_up: bool) -> None:
         self.dice, self.made_up = dice, made_up
         self.lists = lists = _EDITIONS["held_out" if split == "test" else "usual"]
-        people = dice.sample([(name, he) for he, own in (("she", "women"), ("he", "men")) for name in lists[own]], 2)
+        people = dice.sample([(name, "she") for name in lists["women"]] + [(name, "he") for name in lists["men"]], 2)
         self.pronouns = {made_up_word(dice).capitalize() if made_up else name: he for name, he in people}
-        self._pools: list[list[Property]] = [
+        self._pools: list[list[Predicate]] = [
             [(IS, adjective) for adjective in lists["adjectives"]],
             [(IS, with_article(noun)) for noun in lists["nouns"]],
             [(third_person(verb), "") for verb in lists["lone_verbs"]],
@@ -31,39 +31,25 @@ class Words:
             [(third_person(verb), thing) for verb in lists["verbs"] for thing in lists["things"]],
         ]
 
-    def properties(self, count: int) -> list[Property]:
+    def properties(self, count: int) -> list[Predicate]:
         """All of one shape, so that no count of words tells them apart."""
         pool = self.dice.pick([pool for pool in (*self._pools, self._pools[0]) if len(pool) >= count])
         taken = [self.dice.take(pool) for _ in range(count)]
-        return list(map(self._invented, taken)) if self.made_up else taken
+        return [self._invented(*real) for real in taken] if self.made_up else taken
 
-    def _invented(self, real: Property) -> Property:
-        verb, rest = real
+    def _invented(self, verb: str, rest: str) -> Predicate:
         word = made_up_word(self.dice)
-        return (
-            (verb, "a " * (" " in rest) + word)
-            if verb in (IS, "has")
-            else (f"{word}s", rest and f"{made_up_word(self.dice)}s")
-        )
-
-
-class Writer:
-    def __init__(self, dice: Dice, words: Words) -> None:
-        self.dice, self.words, self.lists = dice, words, words.lists
+        if verb in (IS, "has"):
+            return verb, f"a {word}" if " " in rest else word
+        return f"{word}s", rest and f"{made_up_word(self.dice)}s"
 
     def sentence(self, formula: Formula) -> str:
         text = self._general(formula) if isinstance(formula, Quantified) else self._named(formula)
-        text = re.sub(r",(?=,|$)", "", text)
-        return f"{text[0].upper()}{text[1:]}."
-
-    def sentences_alike(self, formulas: Sequence[Formula]) -> list[str]:
-        """In one wording."""
-        key = self.dice.random()
-        return [Writer(Dice(key), self.words).sentence(formula) for formula in formulas]
+        return capitalized(re.sub(r",(?=,|$)", "", text)) + "."
 
     def _filled(self, table: str, kind: str, parts: Sequence[Formula], name: str = "") -> str:
         template = self.dice.pick(self.lists[table][kind])
-        slots = {"name": name, "he": self.words.pronouns.get(name, "")}
+        slots = {"name": name, "he": self.pronouns.get(name, "")}
         for letter, part in zip("ab", parts, strict=False):
             # "They are a pilot", of someone, but "people are pilots".
             is_many = "{a}" not in template and "{b}" not in template
@@ -92,28 +78,21 @@ class Writer:
             return self._filled("general", "nand", body.parts[0].parts)
         if isinstance(body, Compound) and body.connective in ("if", "iff"):
             condition, conclusion = body.parts
-            if (
-                body.connective == "if"
-                and isinstance(conclusion, Literal)
-                and not conclusion.positive
-                and self.dice.chance(0.5)
-            ):
+            denies = body.connective == "if" and isinstance(conclusion, Literal) and not conclusion.positive
+            if denies and self.dice.chance(0.5):
                 return self._filled("general", "if_not", (condition, conclusion.negated()))
             return self._filled("general", body.connective, body.parts)
         return self._filled("general", "plain", (body,))
 
     def _said(self, formula: Formula, plural: bool, is_many: bool) -> str:
         if isinstance(formula, Literal):
-            subject, (_, verb, object_) = "they" if plural else "it", formula.atom
-            if is_many and verb == IS and object_.startswith(("a ", "an ")):
-                object_ = third_person(object_.partition(" ")[2])
-            return write_clause(Literal(Atom(subject, verb, object_), formula.positive)).partition(" ")[2]
+            _, verb, object_ = formula.atom
+            is_kind = is_many and verb == IS and object_.startswith(("a ", "an "))
+            return write_predicate(formula, plural, third_person(object_.partition(" ")[2]) if is_kind else None)
         assert isinstance(formula, Compound)
         kind, parts = ("nor", formula.parts[0].parts) if formula.connective == "not" else formula
         # A "not" comes last, where it cannot seem to reach over the other part.
-        first, second = (
-            self._said(part, plural, is_many) for part in sorted(parts, key=lambda part: not part.positive)
-        )
+        first, second = (self._said(part, plural, is_many) for part in sorted(parts, key=lambda p: not p.positive))
         template = self.dice.pick(self.lists["predicates"][kind])
         verb = "are " if plural else "is "
         if first.startswith(verb) and second.startswith(verb) and not first.startswith(f"{verb}not"):

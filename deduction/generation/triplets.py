@@ -8,14 +8,13 @@ from collections.abc import Callable
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split
-from deduction.generation.triplet_english import Words, Writer
+from deduction.generation.questions import variants
+from deduction.generation.triplet_english import English
 from deduction.logic import Logic
 from deduction.logic.formulas import all_of, any_of, implies, negation, one_of
 from deduction.logic.reasoners import reasoner_for
 from deduction.logical_form import VARIABLE, Atom, Compound, Formula, Literal, Quantified
-from deduction.problem import UNKNOWN, Problem, Question
-
-__all__ = ["MAX_DEPTH", "generate_triplet"]
+from deduction.problem import UNKNOWN, Problem
 
 MAX_DEPTH = 50
 _LABELS = {"proved": True, "denied": False, "unknown": UNKNOWN}
@@ -51,18 +50,16 @@ def generate_triplet(
         raise InputError(f"cannot generate depth {depth} in the {logic} logic; choose a depth from 1 to {MAX_DEPTH}")
     name = f"triplets-{logic}{'-made-up' if made_up_words else ''}-D{depth}-{split}-{seed}-{index}"
     dice = Dice(name)
-    words = Words(dice, split, made_up_words)
-    chains, writer = _Chains(dice, words, logic, depth), Writer(dice, words)
-
-    sentences = dice.shuffled(map(writer.sentence, chains.theory))
-    place, question = dice.pick(range(len(sentences) + 1)), writer.sentence(chains.statement)
-    starters = dice.shuffled(chains.starters)
-    problems = []
-    for letter, starter, fact in zip("abc", starters, writer.sentences_alike(starters), strict=True):
-        label = _LABELS[reasoner_for(logic, [*chains.theory, starter]).status(chains.statement)]
-        context = " ".join([*sentences[:place], fact, *sentences[place:]])
-        problems.append(Problem(name + letter, context, [Question(name + letter, question, label, depth)]))
-    return problems
+    english = English(dice, split, made_up_words)
+    chains = _Chains(dice, english, logic, depth)
+    sentences = dice.shuffled(map(english.sentence, chains.theory))
+    place, question = dice.pick(range(len(sentences) + 1)), english.sentence(chains.statement)
+    starters, key, labels = dice.shuffled(chains.starters), dice.random(), {}
+    for starter in starters:
+        english.dice = Dice(key)  # so that the three are worded alike
+        status = reasoner_for(logic, [*chains.theory, starter]).status(chains.statement)
+        labels[english.sentence(starter)] = _LABELS[status]
+    return variants(name, sentences, place, labels, question, depth)
 
 
 def _general(formula: Formula, quantifier: str = "all") -> Formula:
@@ -86,9 +83,9 @@ def _with_neither(formula: Formula) -> Formula:
 
 
 class _Chains:
-    def __init__(self, dice: Dice, words: Words, logic: Logic, depth: int) -> None:
-        self.dice, self.words, self.is_classical = dice, words, logic == "classical"
-        self.subject, decoy = words.pronouns
+    def __init__(self, dice: Dice, english: English, logic: Logic, depth: int) -> None:
+        self.dice, self.english, self.is_classical = dice, english, logic == "classical"
+        self.subject, decoy = english.pronouns
         self.theory: list[Formula] = []
         # Most are about one person. Others start from everyone or from someone.
         opening = dice.pick(("one",) * 5 + ("all", "some")) if self.is_classical else "one"
@@ -113,7 +110,7 @@ class _Chains:
 
     def _literals(self, count: int) -> list[Literal]:
         positive = self.dice.chance(0.7)
-        return [Literal(Atom(self.subject, *one), positive) for one in self.words.properties(count)]
+        return [Literal(Atom(self.subject, *predicate), positive) for predicate in self.english.properties(count)]
 
     def _fact(self) -> Literal:
         [literal] = self._literals(1)

@@ -62,9 +62,8 @@ def _wide_copula(draft: Draft, subject: Subject, predicate: Predicate, negated: 
         options += [["shall", no, "be"], ["'ll" if subject.contracts else "will", no, "be"], [be, no, "going to be"]]
     if predicate.shape == "noun" or (concluding and predicate.shape == "adjective"):
         options += [[be, no, draft.word("counted_as")]] * 2
-        options.append(
-            [signed(draft, do), "count as"] if negated else ["qualify as" if subject.plural else "counts as"]
-        )
+        counts = "qualify as" if subject.plural else "counts as"
+        options.append([signed(draft, do), "count as"] if negated else [counts])
     return draft.pick(*options)
 
 

@@ -67,11 +67,9 @@ def _about_one(draft: Draft, statements: list[Statement], continues: bool) -> Te
         described = subject.followed_by("is", *description)
         if len(rest) == 1 and draft.chance(0.7) and (tail := _after_description(draft, subject, rest[0])):
             return described.text + tail
-        return (
-            conclude(draft, described.followed_by(draft.pick(relative, "that", "and")), rest)
-            if rest
-            else described.text
-        )
+        if not rest:
+            return described.text
+        return conclude(draft, described.followed_by(draft.pick(relative, "that", "and")), rest)
     if not continues and draft.chance(0.06):
         text = conclude(draft, subject.followed_by(",", relative), [first])
         return text + conclude(draft, subject._replace(text=[","]), others)

@@ -126,13 +126,14 @@ class Draft:
 
     def word(self, name: str, *more: str) -> str:
         """One of the wordings that `words/rich_english.toml` or the edition lists under `name`, or of `more`."""
-        options = self.wording[name]
-        return self.pick(*options, *more) if len(options) > 1 else options[0]
+        options = [*self.wording[name], *more] if more else self.wording[name]
+        return options[0] if self.plain or len(options) == 1 else self.rng.choice(options)
 
     def claim(self, role: str, subject: Subject, text: Text, negated: bool = False, lead: Sequence[Word] = ()) -> Text:
         """Record that the words of `lead` and `text` are said of `subject`, and return `text`."""
         words = [*lead, *words_in(text)]
-        self.claims += [Claim(role, negated, referent, list(words)) for referent in subject.referents]
+        for referent in subject.referents:
+            self.claims.append(Claim(role, negated, referent, words.copy()))
         return text
 
     def finish(self, text: Text, stop: str = ".") -> Sentence:

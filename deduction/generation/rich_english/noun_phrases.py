@@ -49,11 +49,12 @@ class NounPhrases:
                 continue
             patterns = PATTERNS["phrases"][rule]
             roll = self.rng.random() if "below" in patterns[0] else 0
-            if chosen := next((pattern for pattern in patterns if roll < pattern.get("below", 1)), None):
-                for name, pattern in chosen.items():
-                    if name != "below":
-                        fields[name] = expand(pattern, self.rng, fields, self._slot)
-                break
+            for pattern in patterns:
+                if roll < pattern.get("below", 1) and pattern.get("animate", self.animate) == self.animate:
+                    for name, text in pattern.items():
+                        if isinstance(text, str):
+                            fields[name] = expand(text, self.rng, fields, self._slot)
+                    return fields
         return fields
 
     def _slot(self, name: str, argument: str) -> str:
@@ -96,37 +97,20 @@ class NounPhrases:
         return _spelled(self._nominal(word_class, modified))
 
     def _entity(self) -> Entity:
-        rng, draw = self.rng, self.lexicon.draw
         if words := self._ready_made("subjects", 0.05 if self.animate else 0.35):
             return named(" ".join(["the", *words]))
-        if fields := self._phrase("wide_person" if self.animate else "wide_thing"):
+        if fields := self._phrase("wide_name"):
             return named(fields["words"], fields.get("pronoun", "it"))
-        if not self.chance(0.65 if self.animate else 0.12):
-            return self._described_entity(rng.choice(("role", "creature")) if self.animate else "thing")
-        name = draw("name", PLAIN["name"] if self.familiar else ())
-        if self.chance(0.12):
-            name = expand("[{first} {name}|[Dr.|Mr.|Ms.|Captain] {first}]", rng, {"first": name}, self._slot)
-        return named(name, rng.choice(("he", "she")) if self.animate else "it")
-
-    def _described_entity(self, word_class: str) -> Entity:
-        """ "The night nurse", "Gate 7", "Ann's cat" or "the door of the shed"."""
-        rng, draw, words = self.rng, self.lexicon.draw, self.nominal(word_class, 0.55)
-        noun, determiner, roll = words.split()[-1], rng.choice(SMALL["subject_determiners"]), rng.random()
-        name = f"{determiner} {words}"
-        if roll < 0.08:
-            label = rng.choice((rng.choice("AAABCDEFGHKXYZ"), rng.randint(1, 300), draw("name")))
-            name = f"{noun.capitalize()} {label}"
-        elif roll < 0.15 and not self.animate:
-            name = self.nominal("stuff", 0.2)
-        elif roll < 0.2:
-            name = f"{draw('name')} 's {words}"
-        elif roll < 0.24:
-            return named(f"the {noun} {rng.choice(('of', 'of', 'in', 'on'))} the {draw('thing')}")
-        elif roll < 0.3 and plural(noun) != noun:
-            return named(plural(name), "they", plural=True)
-        elif roll < 0.33:
-            name = " ".join([determiner, *map(str.capitalize, words.split())])
-        return named(name, rng.choice(("he", "she")) if word_class == "role" else "it")
+        if self.chance(0.65 if self.animate else 0.12):
+            name = self._phrase("name", first=self.lexicon.draw("name", PLAIN["name"] if self.familiar else ()))
+            return named(name["words"], self.rng.choice(("he", "she")) if self.animate else "it")
+        word_class = self.rng.choice(("role", "creature")) if self.animate else "thing"
+        phrase, determiner = self.nominal(word_class, 0.55), self.rng.choice(SMALL["subject_determiners"])
+        fields = self._phrase("description", phrase=phrase, noun=phrase.split()[-1], determiner=determiner)
+        if "many" in fields and plural(phrase) != phrase:
+            return named(fields["many"], "they", plural=True)
+        is_person = word_class == "role" and "pronoun" not in fields
+        return named(fields["words"], self.rng.choice(("he", "she")) if is_person else "it")
 
     def _object(self, indefinite: float = 0.2) -> Entity:
         if self._widely(0.01):

@@ -63,14 +63,11 @@ def _bare_condition(topic: Topic) -> list[Meaning]:
     entity, result = topic.entity() if ground else SOMEONE, Statement(topic.entity() if ground else SOMEONE, conclusion)
 
     def write(draft: Draft) -> Text:
-        should, subject = (
-            ground or draft.chance(0.3),
-            name_of(entity) if ground else Subject([draft.word("plain_anyone")]),
-        )
-        verb = Word(condition.verb if should else gerund(condition.verb), "verb") if condition.verb else ""
-        text = draft.claim(
-            "condition", subject, [verb or ("be" if should else "being"), *complement(draft, condition, subject)]
-        )
+        should = ground or draft.chance(0.3)
+        subject = name_of(entity) if ground else Subject([draft.word("plain_anyone")])
+        verb = (condition.verb or "be") if should else gerund(condition.verb) if condition.verb else "being"
+        text = [Word(verb, "verb") if condition.verb else verb, *complement(draft, condition, subject)]
+        draft.claim("condition", subject, text)
         text = ["should", *subject.text, *text, ","] if should else [*text, draft.word("means")]
         return text + Mentions(draft, draft.word("they") if should and not ground else "").conclusions([result])
 
@@ -161,22 +158,18 @@ def _or_if(topic: Topic) -> list[Meaning]:
 def _weather(topic: Topic) -> list[Meaning]:
     """ "The match is off if it rains or it snows"."""
     cases = [Statement(WORLD, topic.circumstance(True)) for _ in range(2)]
-    result = Statement(topic.entity(), *topic.some(1))
+    result = Statement(topic.entity(), topic.some(1)[0])
     return [Meaning([cases] if topic.chance(0.6) else [[case] for case in cases], [result]), Meaning([], cases[:1])]
 
 
 def _terse_rule(topic: Topic) -> list[Meaning]:
     """ "Evergreen trees shelter owls" and "Birds that do not fly nest on the ground": no word marks the verb."""
     rng, kind, predicates = topic.rng, topic.kind(), topic.predicates
-    result = Statement(
-        SOMEONE, rng.choice([said for said in predicates if said.verb and not said.modal] or [topic.event()])
-    )
+    conclusion = rng.choice([said for said in predicates if said.verb and not said.modal] or [topic.event()])
     qualities = [said for said in predicates if said.shape == "adjective"]
-    others = rng.choice(
-        ([], qualities, qualities, [topic.event()], [said for said in predicates if said != result.predicate])
-    )
-    conditions = of_anyone(kind)
-    if others := [said for said in others if said != kind]:
+    pools = ([], qualities, qualities, [topic.event()], [said for said in predicates if said != conclusion])
+    conditions, result = of_anyone(kind), Statement(SOMEONE, conclusion)
+    if others := [said for said in rng.choice(pools) if said != kind]:
         other = rng.choice(others)
         conditions.append([Statement(SOMEONE, other, bool(other.verb) and topic.chance(0.3))])
 

@@ -5,6 +5,7 @@ while `{[thing|role]}` chooses a class and draws one word.
 """
 
 import re
+import string
 from collections.abc import Callable, Mapping
 from random import Random
 
@@ -16,7 +17,7 @@ PATTERNS = read_lists("rich_patterns")
 _INNERMOST = re.compile(r"\{([^][{} ]+) ?([^][{}]*)\}|\[([^][{}]*)\]")
 _INFLECTIONS: dict[str, Callable[[str], str]] = {
     "a": with_article,
-    "capital": str.capitalize,
+    "capital": string.capwords,
     "gerund": gerund,
     "participle": lambda verb: past(verb, participle=True),
     "plural": plural,

@@ -10,16 +10,7 @@ from deduction.generation.rich_english.editions import FAMILIAR, FIRST, WIDE
 from deduction.generation.rich_english.facts import write_facts, write_question
 from deduction.generation.rich_english.forms import Draft, Sentence, Subject, Word, joined
 from deduction.generation.rich_english.lexicon import past, third_person
-from deduction.generation.rich_english.meanings import (
-    SOMEONE,
-    WORLD,
-    Entity,
-    Meaning,
-    Piece,
-    Predicate,
-    Statement,
-    of_anyone,
-)
+from deduction.generation.rich_english.meanings import SOMEONE, WORLD, Entity, Meaning, Predicate, Statement, named
 from deduction.generation.rich_english.passages import widen
 from deduction.generation.rich_english.patterns import PATTERNS, expand
 from deduction.generation.rich_english.phrases import name_of, verb_phrases
@@ -27,10 +18,11 @@ from deduction.generation.rich_english.rules import write_rule
 from deduction.generation.rich_english.topics import Topic
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
+from deduction.theory import Literal
 
 MAX_DEPTH = 3
 _QUESTIONS = 4
-_STRANGER = Entity((Piece("a stranger", "name"),))
+_STRANGER = named("some stranger")
 
 
 def _facts(topic: Topic) -> Iterator[Meaning]:
@@ -128,15 +120,15 @@ def _ask(topic: Topic, meanings: list[Meaning]) -> list[tuple[Meaning, bool, int
     prover = Prover(rules)
     if prover.undetermined:
         return []
-    statements = [Statement(entity, predicate) for entity in topic.entities for predicate in topic.predicates]
     proved, concluded = prover.proved, set(prover.unproved_conclusions)
+    statements = [Statement(entity, predicate) for entity in topic.entities for predicate in topic.predicates]
     rng.shuffle(statements)
-    atoms = {statement: statement.literal().atom for statement in statements}
-    true = sorted((s for s in statements if atoms[s] in proved), key=lambda s: -proved[atoms[s]] - 2 * rng.random())
-    false = sorted((s for s in statements if atoms[s] not in proved), key=lambda s: atoms[s] not in concluded)
+    atoms = [statement.literal().atom for statement in statements]
+    true = sorted((n for n, a in enumerate(atoms) if a in proved), key=lambda n: -proved[atoms[n]] - 2 * rng.random())
+    false = sorted((n for n, a in enumerate(atoms) if a not in proved), key=lambda n: atoms[n] not in concluded)
     asked = []
-    for candidates in (true, false):
-        verdicts = ((statement, prover.verdict(statement.literal())) for statement in candidates)
+    for places in (true, false):
+        verdicts = ((statements[place], prover.verdict(Literal(atoms[place]))) for place in places)
         usable = ((s, v.answer, v.depth) for s, v in verdicts if v.depth is not None and v.depth <= MAX_DEPTH)
         for statement, answer, depth in islice(usable, _QUESTIONS // 2):
             negated = topic.chance(0.5)
@@ -151,7 +143,7 @@ def _ask(topic: Topic, meanings: list[Meaning]) -> list[tuple[Meaning, bool, int
         verdict = Prover([*rules, *Meaning([], [Statement(_STRANGER, kind)]).rules()]).verdict(goal.literal())
         if verdict.depth is not None and verdict.depth <= MAX_DEPTH:
             negated = topic.chance(0.5)
-            question = Meaning(of_anyone(kind), [Statement(SOMEONE, goal.predicate, negated)])
+            question = Meaning([[Statement(SOMEONE, kind)]], [Statement(SOMEONE, goal.predicate, negated)])
             asked[0] = (question, verdict.answer != negated, verdict.depth)
     return asked
 
@@ -163,7 +155,8 @@ def _is_short_rule(meaning: Meaning) -> bool:
 
 
 def _sentences(topic: Topic, meanings: list[Meaning], held_out: bool) -> Iterator[Sentence]:
-    waiting, last_subjects = meanings[::-1], set()
+    waiting = meanings[::-1]
+    last_subjects: set[Entity] = set()
     while waiting:
         meaning, draft = waiting.pop(), topic.draft(held_out)
         subjects = {statement.subject for statement in meaning.conclusions}
@@ -174,7 +167,7 @@ def _sentences(topic: Topic, meanings: list[Meaning], held_out: bool) -> Iterato
         else:
             continues = len(subjects) == 1 and subjects == last_subjects and draft.chance(0.6)
             text, last_subjects = write_facts(draft, meaning.conclusions, continues), subjects
-        if not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.widely(0.06):
+        if draft.wide and not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.chance(0.06):
             second, joint = topic.draft(held_out), draft.word("between_rules")
             comma = "" if joint == ";" or (not meaning.conditions and draft.chance(0.4)) else ","
             text, last_subjects = [*text, comma, Word(joint, "break"), *write_rule(second, waiting.pop())], set()

@@ -7,16 +7,7 @@ from deduction.generation.rich_english.facts import write_facts
 from deduction.generation.rich_english.forms import Draft, Subject, Text, Word, words_in
 from deduction.generation.rich_english.generics import generic, noun_phrase, restriction
 from deduction.generation.rich_english.lexicon import plural
-from deduction.generation.rich_english.meanings import (
-    SOMEONE,
-    Entity,
-    Meaning,
-    Piece,
-    Predicate,
-    Statement,
-    of_anyone,
-    tagged,
-)
+from deduction.generation.rich_english.meanings import SOMEONE, Entity, Meaning, Predicate, Statement, of_anyone, tagged
 from deduction.generation.rich_english.phrases import conclude, name_of, suppose, written
 from deduction.generation.rich_english.rules import if_word
 from deduction.generation.rich_english.topics import Topic
@@ -72,7 +63,7 @@ def every_object(topic: Topic) -> list[Meaning]:
 def object_gap(topic: Topic) -> list[Meaning]:
     """ "Every module that Dana has reviewed is merged" and "anyone to whom Ann writes"."""
     kinds = [topic.kind()] if topic.chance(0.6) else []
-    result = [Statement(SOMEONE, *topic.some(1, *kinds))]
+    result = [Statement(SOMEONE, topic.some(1, *kinds)[0])]
     gap = Statement(topic.entity(), _to_anyone(topic))
 
     def write(draft: Draft) -> Text:
@@ -88,7 +79,7 @@ def object_gap(topic: Topic) -> list[Meaning]:
         elif head[0] and draft.chance(0.35):  # with no relative pronoun, the first word stands for the variable
             word.text, head[0] = str(head[0]), word
         words[:] = moved + words[: -len(moved)]
-        clause = [item for item in moved if item not in head] + [item for item in clause if item not in moved]
+        clause = [*(item for item in moved if item not in head), *(item for item in clause if item not in moved)]
         return conclude(draft, subject.followed_by(*clause), result)
 
     return [Meaning([*of_anyone(*kinds), [gap]], result, write)]
@@ -99,7 +90,7 @@ def possession(topic: Topic) -> list[Meaning]:
     kind, noun = topic.kind(), tagged(topic.nominal("thing", 0.2), "name")
     state, other = topic.some(2, kind)
     # To the prover, something about the owner.
-    of_owner = Predicate("owned", (*noun, Piece(state.key, "word")), target=state.target)
+    of_owner = Predicate("owned", (*noun, *tagged(state.key)), target=state.target)
     negated, concluded = topic.chance(0.25), topic.chance(0.25)
     kinds = of_anyone(kind) if topic.chance(0.75) else []
     said, result = [Statement(SOMEONE, state, negated)], [Statement(SOMEONE, other)]
@@ -130,7 +121,7 @@ def possession(topic: Topic) -> list[Meaning]:
     def write_fact(draft: Draft) -> Text:
         if draft.chance(0.4):
             return conclude(draft, owned(_POSSESSIVES[entity.pronoun], "previous"), [Statement(entity, state)])
-        return write_facts(draft, [Statement(Entity((*entity.pieces, Piece("'s"), *noun)), state)])
+        return write_facts(draft, [Statement(Entity((*entity.pieces, *tagged("'s"), *noun)), state)])
 
     if concluded:
         return [Meaning([*kinds, result], [Statement(SOMEONE, of_owner, negated)], write)]

@@ -139,13 +139,8 @@ class Mentions:
         usual, exceptions = _with_exceptions(draft, conditions)
         if not usual:
             return self.unless(exceptions)
-        word = "if and only if" if draft.widely(0.02) else ""
-        return [
-            "," if draft.chance(0.1) else "",
-            word or if_word(draft),
-            *self.clauses(usual),
-            *self.unless(exceptions),
-        ]
+        word, comma = "if and only if" if draft.widely(0.02) else "", "," if draft.chance(0.1) else ""
+        return [comma, word or if_word(draft), *self.clauses(usual), *self.unless(exceptions)]
 
 
 def _has_one_subject(statements: list[Statement]) -> bool:
@@ -224,17 +219,15 @@ def _being(draft: Draft, meaning: Meaning) -> Text:
 
 def write_rule(draft: Draft, meaning: Meaning) -> Text:
     statements = meaning.statements()
-    concludes_of_variable = all(statement.subject == SOMEONE for statement in meaning.conclusions)
+    is_general = all(statement.subject == SOMEONE for statement in meaning.conclusions)
     if draft.plain:
-        is_short = (
-            is_plain(statements[:-1], "adjective") and concludes_of_variable and not statements[-1].predicate.verb
-        )
+        is_short = is_plain(statements[:-1], "adjective") and is_general and not statements[-1].predicate.verb
         return (_about_a_kind if is_short and draft.rng.random() < 0.5 else _conditions_first)(draft, meaning)
     copular = all(is_plain([said], said.predicate.shape) and not said.predicate.verb for said in statements)
     if copular and {len(group) for group in meaning.conditions} == {1} and draft.chance(0.04):
         return _being(draft, meaning)
     variable_is_subject = all(statement.predicate.target != SOMEONE for statement in statements)
-    if not meaning.conditions or (concludes_of_variable and variable_is_subject and draft.chance(0.62)):
+    if not meaning.conditions or (is_general and variable_is_subject and draft.chance(0.62)):
         return _about_a_kind(draft, meaning)
     if draft.chance(0.27):
         mentions = Mentions(draft)
