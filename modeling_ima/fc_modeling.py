@@ -71,6 +71,7 @@ class IMAFCModel(TheoryModel):
     config_class = IMAFCConfig
     extra_columns = ("context_forms", "question_form")
     batch_scale = 48  # it reads in chunks, so larger batches only let more sentences be read once
+    own_iterations = "iterates until nothing changes"
     with_stand_ins = staticmethod(with_stand_ins)  # for a text on its way to the tokenizer
 
     def __init__(self, config: IMAFCConfig) -> None:
@@ -162,13 +163,9 @@ class IMAFCModel(TheoryModel):
         self,
         batch: TheoryBatch,
         labels: Tensor | None,
-        output_attentions: bool,
         context_targets: Tensor | None = None,
         question_targets: Tensor | None = None,
-        **unused: Any,
     ) -> SequenceClassifierOutput:
-        if "num_iterations" in unused:
-            raise ModelInputError("IMA-FC iterates until nothing changes; leave out num_iterations")
         sizes = batch.context_mask.sum(1).tolist()
         contexts = [rows[:size] for rows, size in zip(batch.contexts.tolist(), sizes, strict=True)]
         questions = list(zip(batch.context_index.tolist(), batch.questions.tolist(), strict=True))

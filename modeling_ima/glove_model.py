@@ -11,14 +11,11 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from .equations import Trace
 from .errors import ModelInputError
 from .fused_gru import prefix_tree, tree_gru
-from .fused_parts import split_batch
 from .given_vectors import number_words
+from .question_grid import Grid, Steps, question_grids
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces, key_of, spelled_vectors
-from .theory_batch import SPECIAL_TOKENS, Embedder, QuestionGrid, TheoryBatch, question_grid, reverse_rows, send
+from .theory_batch import SPECIAL_TOKENS, Embedder, TheoryBatch, reverse_rows, take
 from .theory_model import TheoryConfig, TheoryModel
-
-# For G groups of Q questions: logits [G, Q, 1], each state [G, Q, H], and each iteration's scores [G, Q, R].
-Steps = tuple[Tensor, list[Tensor], list[Tensor]]
 
 
 class GloveConfig(TheoryConfig):
@@ -43,18 +40,24 @@ class GloveConfig(TheoryConfig):
 
     def check(self) -> None:
         super().check()
-        sizes = ("embedding_size", "hidden_size", "attention_size", "num_iterations", "max_iterations")
-        self.check_positive(*(name for name in sizes if hasattr(type(self), name)))
-        self.check_positive("first_piece", *(() if self.spelling_size is None else ("spelling_size",)))
+        self.check_positive("embedding_size", "hidden_size", "first_piece")
+        if self.spelling_size is not None:
+            self.check_positive("spelling_size")
         if self.spelling_size == 1:
             raise ModelInputError("spelling_size is 1, which only says whether a word is inflected; use more")
 
-    def iterations(self, asked: int | None) -> int:
+
+class SentenceConfig(GloveConfig):
+    num_iterations: int = 4
+
+    def check(self) -> None:
+        super().check()
+        self.check_positive("num_iterations")
+
+    def iterations(self, asked: Any) -> int:
         """How many iterations one call runs, if it asks for `asked`."""
         if asked is None:
-            return getattr(self, "num_iterations", 0)
-        if not hasattr(type(self), "num_iterations"):
-            raise ModelInputError(f"num_iterations is {asked!r}, but {self.model_type} does not iterate; leave it out")
+            return self.num_iterations
         changed = copy(self)
         changed.num_iterations = asked.item() if hasattr(asked, "item") else asked  # NumPy's or PyTorch's integer
         changed.check()
@@ -74,14 +77,7 @@ class FrozenEmbedding(nn.Module):
         return nn.functional.embedding(ids, self.weight)
 
 
-def take(table: Tensor, index: Tensor) -> Tensor:
-    """`table[index]` for an index on the host. The backward pass of `index_select` is the faster one."""
-    return table.index_select(0, send(index.flatten(), table.device)).unflatten(0, index.shape)
-
-
 class GloveModel(TheoryModel):
-    """Subclasses write `trace`, and `attention` if they have one."""
-
     _input_embed_layer = "embeddings"  # for `get_input_embeddings` and `set_input_embeddings`
 
     def __init__(self, config: GloveConfig) -> None:
@@ -157,41 +153,21 @@ class GloveModel(TheoryModel):
             return self.word_vectors
         return self.embeddings if batch.vectors is None else partial(nn.functional.embedding, weight=batch.vectors)
 
-    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
-        """The forward pass. Unless it is wanted `whole`, the logit will do."""
+
+class SentenceModel(GloveModel):
+    """A model that starts from one vector for each sentence. Subclasses write `iterate` and `attention`."""
+
+    works_in_parts = True
+
+    def __init__(self, config: SentenceConfig) -> None:
+        super().__init__(config)
+        self.encoder = nn.GRUCell(config.embedding_size, config.hidden_size)
+
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: Grid, iterations: int) -> Steps:
         raise NotImplementedError
 
     def attention(self, scores: Tensor) -> Tensor:
         raise NotImplementedError
-
-    def answer(
-        self,
-        batch: TheoryBatch,
-        labels: Tensor | None,
-        output_attentions: bool,
-        output_hidden_states: bool = False,
-        num_iterations: int | None = None,
-        **unused: Any,
-    ) -> SequenceClassifierOutput:
-        trace = self.trace(batch, self.config.iterations(num_iterations), output_attentions or output_hidden_states)
-        return self.output(trace, labels, output_attentions, output_hidden_states)
-
-    def output(self, trace: Trace, labels: Tensor | None, attentions: bool, states: bool) -> SequenceClassifierOutput:
-        return SequenceClassifierOutput(
-            **self.classify(trace.logit, labels),
-            hidden_states=trace.states.unbind(1) if states else None,
-            attentions=self.attention(trace.scores).unbind(1) if attentions and trace.scores is not None else None,
-        )
-
-
-class SentenceModel(GloveModel):
-    """A model that starts from one vector for each sentence. Subclasses write `iterate`."""
-
-    works_in_parts = True
-
-    def __init__(self, config: GloveConfig) -> None:
-        super().__init__(config)
-        self.encoder = nn.GRUCell(config.embedding_size, config.hidden_size)
 
     def encode_sentences(self, batch: TheoryBatch) -> Tensor:
         """Equation 1, read backwards: [sentences, H], for the rows of `batch.tokens`."""
@@ -200,29 +176,32 @@ class SentenceModel(GloveModel):
         read = tree_gru(self.encoder, tree, self.embedder(batch)(tree.vocabulary))
         return read(weight.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
 
-    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
-        raise NotImplementedError
-
-    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
-        return self.trace_from(self.encode_sentences(batch), batch, iterations, whole)
-
     def trace_from(self, encoded: Tensor, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
-        parts, places = split_batch(batch) if self.works_in_parts and encoded.is_cpu else ([batch], None)
-        pieces = []
-        for part in parts:
-            grid = question_grid(part)
-            logit, states, scores = self.iterate(encoded, part, grid, iterations)
+        """The forward pass. Unless it is wanted `whole`, the logit will do."""
+        grids, places = question_grids(batch, self.works_in_parts and encoded.is_cpu)
+        by_grid = []
+        for grid in grids:
+            logit, states, scores = self.iterate(encoded, batch, grid, iterations)
             fields = [logit.squeeze(-1)]
             if whole:
-                missing = (0, batch.contexts.shape[1] - part.contexts.shape[1])
+                missing = (0, batch.contexts.shape[1] - grid.sentences.shape[1])
                 fields += [torch.stack(states, 2), nn.functional.pad(torch.stack(scores, 2), missing, value=-torch.inf)]
-            pieces.append([take(field.flatten(0, 1), grid.places) for field in fields])
-        if places is None:
-            return Trace(*pieces[0])
-        return Trace(*(take(torch.cat(field), places) for field in zip(*pieces, strict=True)))
+            by_grid.append([field.flatten(0, 1) for field in fields])
+        return Trace(*(take(torch.cat(field), places) for field in zip(*by_grid, strict=True)))
 
+    def answer(
+        self,
+        batch: TheoryBatch,
+        labels: Tensor | None,
+        output_attentions: bool = False,
+        output_hidden_states: bool = False,
+        num_iterations: int | None = None,
+    ) -> SequenceClassifierOutput:
+        iterations, whole = self.config.iterations(num_iterations), output_attentions or output_hidden_states
+        trace = self.trace_from(self.encode_sentences(batch), batch, iterations, whole)
+        return self.output(trace, labels, output_attentions, output_hidden_states)
 
-def lay_out(encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor, Tensor]:
-    """Questions [G, Q, H], sentences [G, R, H] and their mask [G, 1, R]."""
-    mask = send(batch.context_mask[grid.contexts, None], encoded.device)
-    return take(encoded, grid.questions), take(encoded, batch.contexts[grid.contexts]), mask
+    def output(self, trace: Trace, labels: Tensor | None, attentions: bool, states: bool) -> SequenceClassifierOutput:
+        weights = self.attention(trace.scores).unbind(1) if attentions else None
+        hidden_states = trace.states.unbind(1) if states else None
+        return self.classify(trace.logit, labels, attentions=weights, hidden_states=hidden_states)

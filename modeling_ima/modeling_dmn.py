@@ -5,16 +5,20 @@ from torch import Tensor, nn
 
 from .equations import SentenceScorer
 from .fused_gru import gru_step
-from .fused_scorer import fused_scorer
-from .glove_model import GloveConfig, SentenceModel, Steps, lay_out
-from .theory_batch import QuestionGrid, TheoryBatch
+from .fused_ima import FusedScorer
+from .glove_model import SentenceConfig, SentenceModel
+from .question_grid import Grid, Steps
+from .theory_batch import TheoryBatch
 
 
-class DMNConfig(GloveConfig):
+class DMNConfig(SentenceConfig):
     model_type = "ima-dmn"
 
     attention_size: int = 64
-    num_iterations: int = 4
+
+    def check(self) -> None:
+        super().check()
+        self.check_positive("attention_size")
 
 
 class DMNModel(SentenceModel):
@@ -30,14 +34,14 @@ class DMNModel(SentenceModel):
     def attention(self, scores: Tensor) -> Tensor:
         return scores.sigmoid()
 
-    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
-        q, r, mask = lay_out(encoded, batch, grid)
-        score, cell = fused_scorer(self.scorer, q, r), self.episode
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: Grid, iterations: int) -> Steps:
+        q, r, mask = grid.lay_out(encoded)
+        score, cell = FusedScorer(self.scorer).on(q, r, mask), self.episode
         sentences = nn.functional.linear(r, cell.weight_ih, cell.bias_ih).split(1, dim=1)  # each [G, 1, 3H]
 
         state, states, scores = q, [q], []
         for _ in range(iterations):
-            scores.append(score(state).where(mask, -torch.inf))  # [G, Q, R]
+            scores.append(score(state))  # [G, Q, R]
             for sentence, gate in zip(sentences, self.attention(scores[-1]).split(1, dim=-1), strict=True):
                 state = torch.addcmul(state, gate, gru_step(cell, sentence, state) - state)
             states.append(state)

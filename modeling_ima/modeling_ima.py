@@ -1,23 +1,24 @@
 """Iterative memory attention (Bao et al. 2022): IMA-GloVe-GA, IMA-GloVe and IMASM-GloVe. See `equations.py`."""
 
-from typing import Any
-
+import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .equations import Equations, SentenceScorer, Trace, attention
+from .equations import Equations, SentenceScorer, attention
 from .errors import ModelInputError
 from .fused_ima import fused_iterations
-from .glove_model import GloveConfig, SentenceModel, Steps, take
+from .glove_model import SentenceConfig, SentenceModel
+from .halting import halted_logit, iterate_until_halted
+from .question_grid import Grid, Steps
 from .search_loss import SearchTargets, check_room, search_loss
-from .theory_batch import QuestionGrid, TheoryBatch, send
+from .theory_batch import TheoryBatch, send, take
 
 GATES = ("sequential", "scalar", "sigmoid_sum", "softmax_sum")
 UNIFIERS = ("words", "sentence")
 IMPLEMENTATIONS = ("fused", "plain")
 
 
-class IMAConfig(GloveConfig):
+class IMAConfig(SentenceConfig):
     """The defaults are the paper's IMA-GloVe-GA.
 
     gate: "sequential" is equations 6 and 7; "sigmoid_sum" (IMA-GloVe) and "softmax_sum" (IMASM-GloVe) are equation 5
@@ -30,32 +31,36 @@ class IMAConfig(GloveConfig):
         question. The paper has no such loss.
     search_weight: above 0, training teaches a whole backward search in place of the proof; see `search_loss.py`.
     search_codes: how many numbers of a word's vector stand for it in that search, as a subject, a verb and an object.
+    halting_logit: above 0, a model that was taught the search answers as soon as it is this sure; see `halting.py`.
     implementation: "plain" runs `equations.py`; "fused" computes the same from the same weights, faster.
     """
 
     model_type = "ima"
 
     attention_size: int = 32
-    num_iterations: int = 4
     gate: str = "sequential"
     unifier: str = "words"
     null_sentence: bool = False
     proof_weight: float = 0.0
     search_weight: float = 0.0
     search_codes: tuple[int, ...] | list[int] = (10, 7, 24)
+    halting_logit: float = 0.0
     implementation: str = "fused"
 
     def check(self) -> None:
         super().check()
+        self.check_positive("attention_size")
         self.check_choice("gate", GATES)
         self.check_choice("unifier", UNIFIERS)
         self.check_choice("implementation", IMPLEMENTATIONS)
         self.check_choice("null_sentence", (False, True))
-        for name in ("proof_weight", "search_weight"):
+        for name in ("proof_weight", "search_weight", "halting_logit"):
             if not getattr(self, name) >= 0:
                 raise ModelInputError(f"{name} is {getattr(self, name)!r}; use a number of at least 0")
-        if self.search_weight:
+        if self.search_weight or self.halting_logit:
             check_room(self)
+        if self.halting_logit and (self.gate, self.unifier) != ("sequential", "sentence"):
+            raise ModelInputError("halting_logit needs gate=sequential and unifier=sentence; set it to 0")
 
 
 class IMAModel(SentenceModel):
@@ -76,17 +81,11 @@ class IMAModel(SentenceModel):
         return ("search",) if self.config.search_weight else ("proof",) if self.config.proof_weight else ()
 
     @property
-    def batch_scale(self) -> int:
+    def batch_scale(self) -> int:  # type: ignore[override]
         """The fused code iterates in parts, so larger batches only let more sentences be encoded once."""
         return 24 if self.config.implementation == "fused" else 1
 
-    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
-        if self.config.implementation == "fused":
-            return super().trace(batch, iterations, whole)
-        context, question = (ids.to(self.device) for ids in batch.by_question())
-        return Equations(self, self.embedder(batch))(context, question, iterations)
-
-    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: Grid, iterations: int) -> Steps:
         return fused_iterations(self, encoded, batch, grid, iterations)
 
     def attention(self, scores: Tensor) -> Tensor:
@@ -96,27 +95,34 @@ class IMAModel(SentenceModel):
         self,
         batch: TheoryBatch,
         labels: Tensor | None,
-        output_attentions: bool,
+        output_attentions: bool = False,
         output_hidden_states: bool = False,
         num_iterations: int | None = None,
         proof: Tensor | None = None,
         search: SearchTargets | None = None,
-        **unused: Any,
     ) -> SequenceClassifierOutput:
         iterations, first = self.config.iterations(num_iterations), int(self.config.null_sentence)
         batch = batch.with_null_sentence() if first else batch
-        if search is not None and labels is not None:
+        whole = output_attentions or output_hidden_states or proof is not None or search is not None
+        halts = self.config.halting_logit > 0 and self.config.num_labels == 2  # the search knows no "unknown"
+        if self.config.implementation == "plain" and search is None:
+            context, question = (ids.to(self.device) for ids in batch.by_question())
+            trace = Equations(self, self.embedder(batch))(context, question, iterations)
+        else:
             encoded = self.encode_sentences(batch)
-            trace = self.trace_from(encoded, batch, iterations, whole=True)
-            output = self.output(trace, labels, output_attentions, output_hidden_states)
+            if halts and encoded.is_cpu and encoded.dtype == torch.float32 and not (whole or torch.is_grad_enabled()):
+                return self.classify(iterate_until_halted(self, encoded, batch, iterations), labels)
+            trace = self.trace_from(encoded, batch, iterations, whole or halts)
+        if halts:
+            trace = trace._replace(logit=halted_logit(self, trace.states[:, 1:]))
+
+        output = self.output(trace, labels, output_attentions, output_hidden_states)
+        if labels is not None and search is not None:
             sentences = take(encoded, batch.contexts[:, first:])
             output["loss"] = search_loss(self, sentences, batch.context_index, trace, labels, search)
-        else:
-            trace = self.trace(batch, iterations, output_attentions or output_hidden_states or proof is not None)
-            output = self.output(trace, labels, output_attentions, output_hidden_states)
-            if proof is not None and labels is not None:
-                proof_loss = _proof_loss(trace.scores, nn.functional.pad(proof, (first, 0)))
-                output["loss"] = output.loss + self.config.proof_weight * proof_loss
+        elif labels is not None and proof is not None:
+            proof_loss = _proof_loss(trace.scores, nn.functional.pad(proof, (first, 0)))
+            output["loss"] = output.loss + self.config.proof_weight * proof_loss
         if output_attentions:
             output["attentions"] = tuple(weights[:, first:] for weights in output.attentions)
         return output

@@ -2,10 +2,10 @@
 
 import torch
 from torch import Tensor, nn
+from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .equations import Trace
-from .glove_model import GloveConfig, GloveModel, take
-from .theory_batch import PAD, SENTENCE_END, TheoryBatch, fill_rows
+from .glove_model import GloveConfig, GloveModel
+from .theory_batch import PAD, SENTENCE_END, TheoryBatch, fill_rows, take
 
 ROWS_AT_ONCE = 32  # on a CPU, where questions are read in order of length so that little is padding
 
@@ -16,6 +16,7 @@ class LSTMConfig(GloveConfig):
 
 class LSTMModel(GloveModel):
     config_class = LSTMConfig
+    own_iterations = "does not iterate"
 
     def __init__(self, config: LSTMConfig) -> None:
         super().__init__(config)
@@ -24,14 +25,17 @@ class LSTMModel(GloveModel):
         self.classifier = nn.Linear(config.hidden_size, config.num_labels - 1)
         self.post_init()
 
-    def trace(self, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
+    def answer(
+        self, batch: TheoryBatch, labels: Tensor | None, output_hidden_states: bool = False
+    ) -> SequenceClassifierOutput:
         bf16 = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu") == torch.bfloat16
         with torch.autocast("cpu", enabled=False):
             start = self._read_questions(batch)
         # Without these instructions, PyTorch's LSTM fails in half precision or gains nothing.
         with torch.autocast("cpu", enabled=bf16 and torch.cpu._is_avx512_bf16_supported()):
             state = self._read_contexts(batch, start)
-        return Trace(self.classifier(state).squeeze(-1), torch.stack([start[0][0], state], 1))
+        states = (start[0][0], state) if output_hidden_states else None
+        return self.classify(self.classifier(state), labels, hidden_states=states)
 
     def _read_questions(self, batch: TheoryBatch) -> tuple[Tensor, Tensor]:
         questions = batch.tokens[batch.questions]

@@ -7,16 +7,16 @@ from torch import Tensor, nn
 
 from .errors import ModelInputError
 from .fused_gru import gru_step
-from .glove_model import GloveConfig, SentenceModel, Steps, lay_out, take
-from .theory_batch import PAD, QuestionGrid, TheoryBatch, reverse_rows
+from .glove_model import SentenceConfig, SentenceModel
+from .question_grid import Grid, Steps
+from .theory_batch import PAD, TheoryBatch, reverse_rows, take
 
 
-class MACConfig(GloveConfig):
+class MACConfig(SentenceConfig):
     """Each iteration has its own question projection, so `num_iterations` cannot exceed `max_iterations`."""
 
     model_type = "ima-mac"
 
-    num_iterations: int = 4
     max_iterations: int | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -25,6 +25,7 @@ class MACConfig(GloveConfig):
 
     def check(self) -> None:
         super().check()
+        self.check_positive("max_iterations")
         if self.max_iterations and self.num_iterations > self.max_iterations:
             raise ModelInputError(
                 f"num_iterations is {self.num_iterations}, but this MAC has weights for {self.max_iterations}; "
@@ -58,8 +59,8 @@ class MACModel(SentenceModel):
     def attention(self, scores: Tensor) -> Tensor:
         return scores.softmax(-1)
 
-    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: QuestionGrid, iterations: int) -> Steps:
-        q, r, mask = lay_out(encoded, batch, grid)
+    def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: Grid, iterations: int) -> Steps:
+        q, r, mask = grid.lay_out(encoded)
         words, word_mask = self._question_words(batch, grid)
         keys = torch.cat([self.read_sentence(r), r], -1).mT  # [G, 2H, R]
         steps = self.question_steps(q).split(self.config.hidden_size, dim=-1)
@@ -82,10 +83,9 @@ class MACModel(SentenceModel):
             controls.append(control)
         return self.classifier(torch.cat([q, memories[-1]], -1)), memories, scores
 
-    def _question_words(self, batch: TheoryBatch, grid: QuestionGrid) -> tuple[Tensor, Tensor]:
+    def _question_words(self, batch: TheoryBatch, grid: Grid) -> tuple[Tensor, Tensor]:
         """The encoder's state after each word of each question [G, Q, words, H], and their mask."""
-        rows = batch.questions.unique()
-        index = torch.searchsorted(rows, grid.questions).clamp(max=len(rows) - 1)
+        rows, index = grid.questions.unique(return_inverse=True)
         tokens = reverse_rows(batch.tokens[rows])
         tokens = tokens[:, (tokens != PAD).any(0)].to(self.device)
         cell = self.encoder

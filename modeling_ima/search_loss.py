@@ -25,8 +25,7 @@ _WORD_SCALE, _LARGEST = 0.45, 0.9  # inside the range of a GRU's tanh
 _FLAG_SCALE = 0.8
 # Where two sentences share the gates, equation 7 keeps a quarter of the old goal, and a third of the rest cancels it.
 _CANCELLED = 1 / 3
-_WEIGHTS = {"sentences": 20.0, "attention": 1.0, "goals": 2.5, "outcome": 0.5}
-_FLAG_WEIGHT = 3.0
+_SENTENCE_WEIGHT, _GOAL_WEIGHT, _OUTCOME_WEIGHT, _FLAG_WEIGHT = 20.0, 2.5, 0.5, 3.0  # against 1 for the attention
 
 
 class SearchTargets(NamedTuple):
@@ -40,12 +39,22 @@ class SearchTargets(NamedTuple):
     holds: Tensor  # [B]: that outcome
 
 
+def _outcome_units(config: Any) -> slice:
+    """The state's units for success and for failure, which follow three codes and the question's sign."""
+    first = 3 * (sum(config.search_codes) + _FLAGS) + 1
+    return slice(first, first + 2)
+
+
+def has_outcome(config: Any, states: Tensor) -> Tensor:
+    return states[..., _outcome_units(config)].amax(-1) > _FLAG_SCALE / 2
+
+
 def check_room(config: Any) -> None:
     sizes = config.search_codes
     if not isinstance(sizes, list | tuple) or len(sizes) != 3 or not all(type(n) is int and n > 0 for n in sizes):
         raise ModelInputError(f"search_codes is {sizes!r}; use three whole numbers, such as [10,7,24]")
     width = min(config.embedding_size, config.spelling_size or config.embedding_size)
-    units = 3 * (sum(sizes) + _FLAGS) + 3
+    units = _outcome_units(config).stop
     if width < sum(sizes) or config.hidden_size < units:
         raise ModelInputError(
             f"search_weight needs word vectors of at least {sum(sizes)} numbers and a hidden_size of at least {units}, "
@@ -57,20 +66,16 @@ def search_loss(
     model: Any, sentences: Tensor, context_index: Tensor, trace: Trace, labels: Tensor, targets: SearchTargets
 ) -> Tensor:
     """The whole loss, the answer's included, as a mean over the questions. `sentences` are the encodings [C, R, H]."""
-    assert trace.states is not None and trace.scores is not None
     targets = SearchTargets(*(send(target, labels.device) for target in targets))
     codes, states = _coder(model, targets.words.flatten()), trace.states[:, 1:].float()
-    taught, marks = states[:, : targets.reads.shape[1]], 3 * (sum(model.config.search_codes) + _FLAGS)
+    taught = states[:, : targets.reads.shape[1]]
     attention, on_track = _attention_loss(trace.scores[:, : taught.shape[1]].float(), targets)
-    losses = {
-        "sentences": _sentence_errors(sentences.float(), codes, targets.forms)[context_index].mean(),
-        "attention": attention,
-        "goals": (_goal_errors(taught, codes, targets) * on_track).sum(1).mean(),
-        "outcome": (_outcome_errors(taught[..., marks + 1 : marks + 3], targets) * on_track).sum(1).mean(),
-    }
+    steps = _GOAL_WEIGHT * _goal_errors(taught, codes, targets)
+    steps = steps + _OUTCOME_WEIGHT * _outcome_errors(taught[..., _outcome_units(model.config)], targets)
+    encodings = _SENTENCE_WEIGHT * _sentence_errors(sentences.float(), codes, targets.forms)[context_index].mean()
     logits = model.classifier(states).squeeze(-1).float()
     answer = _answer_loss(logits, labels, targets.lengths, model.config.num_iterations)
-    return answer + model.config.search_weight * sum(_WEIGHTS[name] * loss for name, loss in losses.items())
+    return answer + model.config.search_weight * (encodings + attention + (steps * on_track).sum(1).mean())
 
 
 @torch.no_grad()

@@ -139,38 +139,15 @@ def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tens
 
     tokens, rows = distinct_rows(fill_rows(torch.cat([context_ids[in_sentence], question_ids[in_question]]), lengths))
     sentences, questions = rows.split([len(sentence_lengths), len(question_lengths)])
-    return TheoryBatch(
-        tokens=tokens,
-        contexts=fill_rows(sentences, sentence_counts),
-        context_mask=leading_mask(sentence_counts),
-        questions=questions,
-        context_index=context_index,
-    )
-
-
-@dataclass
-class QuestionGrid:
-    """Questions laid out as [groups, width], each group on one context, so that they share its sentences."""
-
-    contexts: Tensor  # [groups]: rows of `TheoryBatch.contexts`
-    questions: Tensor  # [groups, width]: rows of `TheoryBatch.tokens`; spare places hold row 0
-    places: Tensor  # [questions]: where each question lies in the flattened grid
-
-
-def question_grid(batch: TheoryBatch) -> QuestionGrid:
-    total = len(batch.questions)
-    counts = batch.context_index.bincount(minlength=len(batch.contexts))
-    width = int(counts.max())
-    if width * len(counts) > 2 * total:  # one much-asked context would make the grid mostly padding
-        width = -(-total // len(counts))
-    groups = (counts + width - 1) // width
-    spare = groups * width - counts
-    contexts, order = batch.context_index.sort(stable=True)
-    places = torch.empty_like(order).scatter_(0, order, torch.arange(total) + (spare.cumsum(0) - spare)[contexts])
-    questions = order.new_zeros(int(groups.sum()) * width).scatter_(0, places, batch.questions)
-    return QuestionGrid(torch.repeat_interleave(groups), questions.view(-1, width), places)
+    contexts, mask = fill_rows(sentences, sentence_counts), leading_mask(sentence_counts)
+    return TheoryBatch(tokens, contexts, mask, questions, context_index)
 
 
 def send(tensor: Tensor, device: torch.device) -> Tensor:
     """Without waiting for the copy, where that is safe: on MPS the source may be freed before it is read."""
     return tensor.to(device, non_blocking=device.type == "cuda")
+
+
+def take(table: Tensor, index: Tensor) -> Tensor:
+    """`table[index]` for an index on the host. The backward pass of `index_select` is the faster one."""
+    return table.index_select(0, send(index.flatten(), table.device)).unflatten(0, index.shape)

@@ -60,6 +60,8 @@ class TheoryModel(PreTrainedModel):
 
     reads_theories = True  # takes `context_ids`, `question_ids` and `context_index` in place of `input_ids`
     extra_columns: tuple[str, ...] = ()  # dataset columns that it learns from, beside the label
+    batch_scale = 1  # a model that cuts its own work to size gains from batches this many times larger
+    own_iterations: str | None = None  # why it takes no `num_iterations`
     accepts_loss_kwargs = False
     _auto_class = "AutoModel"
 
@@ -67,9 +69,7 @@ class TheoryModel(PreTrainedModel):
         config.check()
         super().__init__(config)
 
-    def answer(
-        self, batch: TheoryBatch, labels: Tensor | None, output_attentions: bool, **targets: Any
-    ) -> SequenceClassifierOutput:
+    def answer(self, batch: TheoryBatch, labels: Tensor | None, **options: Any) -> SequenceClassifierOutput:
         raise NotImplementedError
 
     def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
@@ -125,35 +125,30 @@ class TheoryModel(PreTrainedModel):
             context_ids, question_ids = self.read_words(context_ids), self.read_words(question_ids)
         batch = read_theories(context_ids, question_ids, context_index)
         batch.vectors = vectors
-        if labels is not None:
-            labels = send(labels, self.device)
-        attentions = self.config.output_attentions if output_attentions is None else output_attentions
-        if self.config.output_hidden_states if output_hidden_states is None else output_hidden_states:
-            targets["output_hidden_states"] = True
-        if num_iterations is not None:
-            targets["num_iterations"] = num_iterations
-        output = self.answer(batch, labels, attentions, **targets)
-        self._warn_of_unused(targets)
+        if num_iterations is not None and self.own_iterations:
+            raise ModelInputError(f"{type(self).__name__} {self.own_iterations}; leave out num_iterations")
+        options = {**targets, "num_iterations": num_iterations}
+        for name, given in (("output_attentions", output_attentions), ("output_hidden_states", output_hidden_states)):
+            options[name] = (getattr(self.config, name) if given is None else given) or None
+        output = self.answer(batch, None if labels is None else send(labels, self.device), **self._usable(options))
         return output if (self.config.return_dict if return_dict is None else return_dict) else output.to_tuple()
 
-    def _warn_of_unused(self, keywords: dict[str, Any]) -> None:
-        """Not an error, because a batch often carries columns that are not for the model."""
-        known = {*self.extra_columns, *inspect.signature(self.answer).parameters} if keywords else set()
-        if unused := [name for name, value in keywords.items() if value is not None and name not in known]:
-            warnings.warn(
-                f"{type(self).__name__} has no use for {', '.join(unused)}; check the spelling, or leave it out",
-                stacklevel=2,
-            )
+    def _usable(self, options: dict[str, Any]) -> dict[str, Any]:
+        """Those that `answer` takes. Others are no error, as a batch often has columns that are not for the model."""
+        given = {name: value for name, value in options.items() if value is not None}
+        known = inspect.signature(self.answer).parameters if given else ()
+        if unused := [name for name in given if name not in (*known, *self.extra_columns, "output_attentions")]:
+            advice = "check the spelling, or leave it out"
+            warnings.warn(f"{type(self).__name__} has no use for {', '.join(unused)}; {advice}", stacklevel=2)
+        return {name: value for name, value in given.items() if name in known}
 
     @staticmethod
-    def classify(
-        logit: Tensor, labels: Tensor | None, attentions: tuple[Tensor, ...] | None = None
-    ) -> SequenceClassifierOutput:
+    def classify(logit: Tensor, labels: Tensor | None, **outputs: Any) -> SequenceClassifierOutput:
         """Logits [0, z]: their cross-entropy is the binary cross-entropy of z. With three labels, z is a pair."""
         logits = nn.functional.pad(logit.reshape(len(logit), -1), (1, 0))
         logits = logits.to(torch.promote_types(logit.dtype, torch.float32))
         loss = None if labels is None else nn.functional.cross_entropy(logits, labels.long())
-        return SequenceClassifierOutput(loss=loss, logits=logits, attentions=attentions)
+        return SequenceClassifierOutput(loss=loss, logits=logits, **outputs)
 
     def _init_weights(self, module: nn.Module) -> None:
         # Keras' defaults, as in the authors' code. `initialization` leaves loaded tensors alone.
@@ -171,17 +166,12 @@ class TheoryModel(PreTrainedModel):
             super()._init_weights(module)
 
     def save_pretrained(self, save_directory: Any, *args: Any, **kwargs: Any) -> None:
+        classes = type(self.config), type(self)
+        config, model = (f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}" for cls in classes)
         # Saving records one auto class only.
-        def entry(cls: type) -> str:
-            return f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
-
-        self.config.auto_map = {
-            "AutoConfig": entry(type(self.config)),
-            "AutoModel": entry(type(self)),
-            "AutoModelForSequenceClassification": entry(type(self)),
-        }
+        self.config.auto_map = {"AutoConfig": config, "AutoModel": model, "AutoModelForSequenceClassification": model}
         super().save_pretrained(save_directory, *args, **kwargs)
-        for file in Path(save_directory).glob(f"{entry(type(self.config)).partition('.')[0]}.py"):
+        for file in Path(save_directory).glob(f"{config.partition('.')[0]}.py"):
             _name_indirect_imports(file)
 
     @classmethod

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from .errors import ModelInputError  # first, as it checks the version of transformers
+from .errors import ModelInputError  # noqa: F401 (first, as it checks the version of transformers)
 
 # isort: split
 import torch
@@ -103,6 +103,7 @@ class IMAWMConfig(TheoryConfig):
 class IMAWMModel(TheoryModel):
     config_class = IMAWMConfig
     batch_scale = 8
+    own_iterations = "iterates until nothing changes"
     has_vocabulary = False
 
     def __init__(self, config: IMAWMConfig) -> None:
@@ -122,13 +123,7 @@ class IMAWMModel(TheoryModel):
         self.post_init()
 
     def answer(
-        self,
-        batch: TheoryBatch,
-        labels: Tensor | None,
-        output_attentions: bool,
-        first_stage: bool = False,
-        sharpness: float = 1.0,
-        **unused: Any,
+        self, batch: TheoryBatch, labels: Tensor | None, first_stage: bool = False, sharpness: float = 1.0
     ) -> SequenceClassifierOutput:
         """A question that hangs on a loop which never settles gets equal logits.
 
@@ -136,8 +131,6 @@ class IMAWMModel(TheoryModel):
         as a pair of words, and the network has to learn to bind. Parsimony and the free iterations wait for that.
         In its last stage the `sharpness` rises, so that training's soft choices come near to answering's hard ones.
         """
-        if "num_iterations" in unused:
-            raise ModelInputError("IMA-WM iterates until nothing changes; leave out num_iterations")
         sentences = self.sentences(batch)
         roles, penalty = self.roles(sentences.shapes, first_stage, sharpness)
         wiring = wire(sentences.to(self.device), roles, self.config.pooling)

@@ -62,7 +62,7 @@ HUB_NAMES = {"roberta-large": "FacebookAI/roberta-large"}
 # The fields of a trained model that leave its weights' meaning alone.
 _FREE_AFTER_TRAINING = (
     *("num_iterations", "rival_readings", "proof_weight", "search_weight", "implementation"),
-    *("taught_iterations", "free_iterations", "parsimony"),
+    *("taught_iterations", "free_iterations", "parsimony", "halting_logit"),
 )
 
 
@@ -116,6 +116,8 @@ class ModelChoice:
         own = {name: value for name, value in recipe.config.items() if hasattr(self.config, name)}
         if self.checkpoint or not self.family:
             settings = {**{name: own[name] for name in own.keys() & {"proof_weight", "search_weight"}}, **overrides}
+            if self.takes_proofs and self.config.halting_logit:  # it was chosen for the weights as they were
+                settings.setdefault("halting_logit", 0.0)
         else:
             settings = {**own, **self.family.config, **overrides}
         if self.family:

@@ -3,8 +3,10 @@
 import pytest
 import torch
 
-from modeling_ima import fused_gru, fused_parts, modeling_lstm
-from modeling_ima.fused_unifiers import sentence_unifier
+import ima
+from deduction.ruletaker_style import generate_problem
+from modeling_ima import halting, modeling_lstm, question_grid
+from modeling_ima.fused_ima import sentence_unifier
 from modeling_ima.modeling_ima import UNIFIERS
 from modeling_ima.theory_batch import read_theories, split_pairs
 from tests import equations
@@ -25,12 +27,11 @@ def results(model, tokenizer, **targets):
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
     [
-        *((fused_parts, "MOST_PAIRS", value) for value in (1, 7, 12)),
-        (fused_parts, "MOST_PADDING", 0),
-        *((fused_gru, "BAND_ROWS", value) for value in (1, 15, 60)),
+        *((question_grid, "MOST_PAIRS", value) for value in (1, 7, 12)),
+        (question_grid, "MOST_PADDING", 0),
     ],
 )
-def test_parts_and_bands_change_nothing(monkeypatch, unifier, module, limit, value):
+def test_parts_change_nothing(monkeypatch, unifier, module, limit, value):
     model, tokenizer = new_model(**SMALL, unifier=unifier, proof_weight=0.5)
     proof = torch.zeros(len(PAIRS), 2, 4, dtype=torch.bool)
     proof[:, 0, 0] = proof[1, 1, 3] = True
@@ -41,7 +42,7 @@ def test_parts_and_bands_change_nothing(monkeypatch, unifier, module, limit, val
 
 @pytest.mark.parametrize(
     ("name", "module", "limit"),
-    [("dmn-glove", fused_parts, "MOST_PAIRS"), ("lstm-glove", modeling_lstm, "ROWS_AT_ONCE")],
+    [("dmn-glove", question_grid, "MOST_PAIRS"), ("lstm-glove", modeling_lstm, "ROWS_AT_ONCE")],
 )
 @pytest.mark.parametrize("value", [1, 3])
 def test_the_baselines_parts_change_nothing(monkeypatch, name, module, limit, value):
@@ -62,11 +63,11 @@ def test_the_lstm_under_autocast_stays_near_full_precision(dtype):
 
 @pytest.mark.parametrize("most", [4, 7, 12])
 def test_parts_keep_to_their_size(monkeypatch, most):
-    monkeypatch.setattr(fused_parts, "MOST_PAIRS", most)
+    monkeypatch.setattr(question_grid, "MOST_PAIRS", most)
     batch = read_theories(*split_pairs(encode(new_model(**SMALL)[1])["input_ids"], None))
-    parts, places = fused_parts.split_batch(batch)
-    assert all(len(part.questions) * part.contexts.shape[1] <= most for part in parts)
-    assert torch.equal(torch.cat([part.questions for part in parts])[places], batch.questions)
+    grids, places = question_grid.question_grids(batch, in_parts=True)
+    assert all(grid.questions.numel() * grid.sentences.shape[1] <= most for grid in grids)
+    assert torch.equal(torch.cat([grid.questions.flatten() for grid in grids])[places], batch.questions)
 
 
 def test_a_context_that_nobody_asks_about_is_left_out_of_the_parts(monkeypatch):
@@ -74,7 +75,7 @@ def test_a_context_that_nobody_asks_about_is_left_out_of_the_parts(monkeypatch):
     contexts, questions, index = split_pairs(encode(tokenizer)["input_ids"], None)
     inputs = {"context_ids": contexts.repeat(2, 1), "question_ids": questions, "context_index": index}
     expected = model(**encode(tokenizer)).logits
-    monkeypatch.setattr(fused_parts, "MOST_PAIRS", 7)
+    monkeypatch.setattr(question_grid, "MOST_PAIRS", 7)
     torch.testing.assert_close(model(**inputs).logits, expected)
 
 
@@ -115,3 +116,21 @@ def test_the_backward_pass_may_run_under_autocast(unifier, weights):
     with torch.autocast("cpu", torch.bfloat16):
         model.to(weights)(**encode(tokenizer), labels=torch.tensor(LABELS)).loss.backward()
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
+
+
+def test_halting_keeps_the_ready_checkpoints_answers_and_is_the_same_on_every_path(monkeypatch):
+    model, tokenizer = ima.load("ima-glove-ga")
+    problems = [generate_problem(0, "validation", index) for index in range(4)]
+    inputs = encode(
+        tokenizer, *map(list, zip(*((p.context, q.text) for p in problems for q in p.questions), strict=True))
+    )
+    monkeypatch.setattr(halting, "BLOCK_PAIRS", 100)
+    with torch.no_grad():
+        early, whole = model(**inputs).logits, model(**inputs, output_hidden_states=True)
+        last = model.classifier(whole.hidden_states[-1])[:, 0]
+        model.config.implementation = "plain"
+        torch.testing.assert_close([whole.logits, model(**inputs).logits], [early, early], atol=1e-3, rtol=0)
+        model.config.halting_logit = 0.0
+        torch.testing.assert_close(model(**inputs).logits[:, 1], last, atol=1e-3, rtol=0)
+    assert torch.equal(early[:, 1] > 0, last > 0)
+    assert ((early[:, 1] - last).abs() > 0.01).float().mean() > 0.5

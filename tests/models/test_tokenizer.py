@@ -152,5 +152,5 @@ def test_the_prefix_tree_survives_hash_collisions(monkeypatch):
     monkeypatch.setattr(fused_gru, "HASH_BITS", 3)
     rows = torch.tensor([[4, 5, 6], [4, 5, 0], [7, 5, 6], [4, 8, 6], [4, 5, 6]])
     tree = fused_gru.prefix_tree(rows, torch.tensor([0, 0, 0, 0, 1]), torch.device("cpu"))
-    assert tree.level_sizes == [3, 4, 4]
+    assert [level.stop - level.start for level in tree.levels] == [3, 4, 4]
     assert len(set(tree.ends.tolist())) == 5
