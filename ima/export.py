@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pyarrow
 import pyarrow.parquet
@@ -24,22 +25,12 @@ from ima.data.folders import split_in_name
 from ima.data.logic import logic_of
 from ima.data.resolving import ScriptSpec, data_files, data_splits, open_data, script_spec
 from ima.support.files import check_outputs, real_path
-from ima.support.output_folder import (
-    files_in,
-    locked,
-    manifest,
-    move_in,
-    own_files,
-    refuse_to_replace,
-    staging,
-)
+from ima.support.output_folder import files_in, locked, manifest, move_in, own_files, refuse_to_replace, staging
 
-__all__ = ["export_dataset"]
-
-logger = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 _ROWS_PER_GROUP = 50_000
-_TARGETS = ("context_forms", "question_form", "proof")
+TARGETS = ("context_forms", "question_form", "proof")
 
 
 def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, overwrite: bool = False) -> Path:
@@ -49,16 +40,17 @@ def export_dataset(spec: str, output_dir: str | Path, *, audit: bool = True, ove
         script = script_spec(spec)
         about, configs = _write_script(script, folder) if script else _write_other(spec, folder, output.name)
         dataset_card(output.name, about, configs).save(folder / "README.md")
-        if audit:
-            from ima.audit import audit_dataset
-
-            audits = {}
-            for config in configs:
-                logger.info("Auditing %s", config.name)
-                split = "test" if "test" in config.files else next(iter(config.files))
-                audits[config.name] = audit_dataset(f"{folder}:{config.name}", split)
+        if audit:  # it opens the folder by the card above
+            audits = {config.name: _audit(folder, config) for config in configs}
             dataset_card(output.name, about, configs, audits).save(folder / "README.md")
     return output
+
+
+def _audit(folder: Path, config: ExportedConfig) -> dict[str, Any]:
+    from ima.audit import audit_dataset
+
+    log.info("Auditing %s", config.name)
+    return audit_dataset(f"{folder}:{config.name}", "test" if "test" in config.files else next(iter(config.files)))
 
 
 def is_checkpoint(folder: Path) -> bool:
@@ -117,21 +109,11 @@ def _write_script(spec: ScriptSpec, folder: Path) -> tuple[About, list[ExportedC
             features = row_features(config.targets, config.labels)
             written[part, split] = _write_split(folder, part, split, problems, builder.SOURCE, features)
         files = {split: [written[part, split] for part in parts] for split in splits}
-        configs.append(
-            ExportedConfig(name, config.description, files, name == builder.DEFAULT_CONFIG_NAME, config.logic)
-        )
+        is_default = name == builder.DEFAULT_CONFIG_NAME
+        configs.append(ExportedConfig(name, config.description, files, is_default, config.logic))
     shutil.copyfile(inspect.getfile(builder), folder / SCRIPT_FILE)
-    about = About(
-        builder.TITLE,
-        builder.DESCRIPTION,
-        builder.SOURCE,
-        builder.LICENCE,
-        builder.CREDIT,
-        builder.NOTICE,
-        builder.HOMEPAGE,
-        script=spec.name,
-    )
-    return about, configs
+    credit = "\n\n".join([builder.HOMEPAGE and f"The original: <{builder.HOMEPAGE}>.", builder.CREDIT, builder.NOTICE])
+    return About(builder.TITLE, builder.DESCRIPTION, builder.SOURCE, builder.LICENCE, credit, spec.name), configs
 
 
 def available_configs(builder: type[ProblemBuilder], spec: ScriptSpec) -> dict[str, tuple[str, ...]]:
@@ -146,7 +128,7 @@ def available_configs(builder: type[ProblemBuilder], spec: ScriptSpec) -> dict[s
     if not available:
         raise next(iter(absent.values()))
     if absent:
-        logger.warning("Leaving out the configs whose files are not in %s: %s", spec.path, ", ".join(absent))
+        log.warning("Leaving out the configs whose files are not in %s: %s", spec.path, ", ".join(absent))
     return available
 
 
@@ -156,10 +138,10 @@ def _write_other(spec: str, folder: Path, title: str) -> tuple[About, list[Expor
     if odd := [split for split in splits if not re.fullmatch(r"\w+", split)]:
         raise InputError(f"{spec} has a split named {odd[0]!r}; rename it with letters, digits and _ only")
     # A first pass, because every file of a config must have the same columns.
-    filled = {target for data in splits.values() for problem in data.problems() for target in _targets_in(problem)}
-    targets = [target for target in _TARGETS if target in filled]
+    rows = (row for data in splits.values() for row in problem_rows(data.problems(), data.source, TARGETS))
+    filled = {target for row in rows for target in TARGETS if row[target]}
     three_way = next((data for data in splits.values() if has_unknown(data.problems())), None)
-    features = row_features(targets, 3 if three_way else 2)
+    features = row_features([target for target in TARGETS if target in filled], 3 if three_way else 2)
     files = {
         split: [_write_split(folder, "default", split, data.problems(), data.source, features)]
         for split, data in splits.items()
@@ -170,25 +152,15 @@ def _write_other(spec: str, folder: Path, title: str) -> tuple[About, list[Expor
     return about, [ExportedConfig("default", "Every row", files, True, logic_of(data))]
 
 
-def _targets_in(problem: Problem) -> list[str]:
-    values = (
-        problem.context_forms,
-        any(question.question_form for question in problem.questions),
-        any(question.proof for question in problem.questions),
-    )
-    return [target for target, value in zip(_TARGETS, values, strict=True) if value]
-
-
 def _write_split(
     folder: Path, config: str, split: str, problems: Iterable[Problem], source: str, features: Features
 ) -> ExportedFile:
-    logger.info("Writing %s, %s", config, split)
+    log.info("Writing %s, %s", config, split)
     name = f"{config}/{split}.parquet"
     (folder / config).mkdir(exist_ok=True)
     schema = features.arrow_schema
-    rows = problem_rows(problems, source, [target for target in features if target in _TARGETS])
-    digest = hashlib.sha256()
-    written = 0
+    rows = problem_rows(problems, source, [target for target in features if target in TARGETS])
+    digest, written = hashlib.sha256(), 0
     with pyarrow.parquet.ParquetWriter(
         folder / name,
         schema,

@@ -175,7 +175,7 @@ def test_an_edited_report_is_not_replaced(name, capsys):
 def test_a_report_is_still_ours_when_its_wording_has_changed(monkeypatch):
     command = ["reproduce", "table2", "--scale", "tiny", "--output-dir", "tables"]
     with monkeypatch.context() as patch:
-        patch.setattr("ima.experiments.presets.markdown.bullets", lambda notes: "Other words.")
+        patch.setattr("ima.support.markdown.bullets", lambda notes: "Other words.")
         ima(*command)
     assert "Other words." in Path("tables/table2-tiny.md").read_text(encoding="utf-8")
     ima(*command)

@@ -8,10 +8,11 @@ from huggingface_hub import DatasetCard, DatasetCardData
 
 from ima.cards.rendering import render
 from ima.data.folders import LOGIC_KEY, SOURCE_KEY
-from ima.support.markdown import one_line, table
+from ima.support.markdown import code, one_line, table
 
 # Current `datasets` refuses a folder that holds a script named after it.
 SCRIPT_FILE = "loading_script.py"
+_VERDICTS = ("agree", "disagree", "undetermined", "unparsed")
 
 
 class About(NamedTuple):
@@ -20,8 +21,6 @@ class About(NamedTuple):
     source: str
     licence: str
     credit: str = ""
-    notice: str = ""
-    homepage: str = ""
     script: str | None = None
 
 
@@ -40,10 +39,7 @@ class ExportedConfig(NamedTuple):
 
 
 def dataset_card(
-    folder_name: str,
-    about: About,
-    configs: Sequence[ExportedConfig],
-    audits: Mapping[str, Mapping[str, Any]] | None = None,
+    folder_name: str, about: About, configs: Sequence[ExportedConfig], audits: Mapping[str, Any] | None = None
 ) -> DatasetCard:
     metadata = DatasetCardData(
         pretty_name=one_line(about.title),
@@ -56,10 +52,9 @@ def dataset_card(
     metadata[SOURCE_KEY] = about.source if about.source in ("official", "generated") else "user"
     if logics := {config.name: config.logic for config in configs if config.logic != "closed"}:
         metadata[LOGIC_KEY] = logics
-    tables: dict[str, Any] = {"logics": sorted({*logics.values()})}
-    tables |= {"configs_table": _configs_table(configs), "audit_table": audits and _audit_table(audits)}
-    arguments = f"{ascii(folder_name).replace('`', '')}, {configs[0].name!r}"
-    return render(DatasetCard, metadata, "dataset", about=about, arguments=arguments, script_file=SCRIPT_FILE, **tables)
+    tables = {"configs_table": _configs_table(configs), "audit_table": audits and _audit_table(audits)}
+    usage = {"arguments": f"{ascii(folder_name).replace('`', '')}, {configs[0].name!r}", "script_file": SCRIPT_FILE}
+    return render(DatasetCard, metadata, "dataset", about=about, logics=sorted({*logics.values()}), **usage, **tables)
 
 
 def _config_metadata(config: ExportedConfig) -> dict[str, Any]:
@@ -75,28 +70,18 @@ def _config_metadata(config: ExportedConfig) -> dict[str, Any]:
 
 def _configs_table(configs: Sequence[ExportedConfig]) -> str:
     splits = list(dict.fromkeys(split for config in configs for split in config.files))
-    rows = (
-        [
-            f"`{config.name}`",
-            config.description,
-            *(f"{sum(file.rows for file in config.files.get(split, ())):,}" for split in splits),
-        ]
-        for config in configs
-    )
+    rows = []
+    for config in configs:
+        counts = (sum(file.rows for file in config.files.get(split, ())) for split in splits)
+        rows.append([code(config.name), config.description, *(f"{count:,}" for count in counts)])
     return table(["Config", "Rows", *splits], rows)
 
 
-def _audit_table(audits: Mapping[str, Mapping[str, Any]]) -> str:
+def _audit_table(audits: Mapping[str, Any]) -> str:
     baselines = list(dict.fromkeys(name for audit in audits.values() for name in audit["baselines"]))
-    rows = (
-        [
-            f"`{name}`",
-            audit["split"],
-            f"{audit['n']:,}",
-            *("n/a" if (score := audit["baselines"].get(b)) is None else f"{score:.3f}" for b in baselines),
-            " / ".join(f"{audit['prover'][count]:,}" for count in ("agree", "disagree", "undetermined", "unparsed")),
-        ]
-        for name, audit in audits.items()
-    )
-    prover = "Prover: agree / disagree / undetermined / unparsed"
-    return table(["Config", "Split", "Questions", *(f"`{name}`" for name in baselines), prover], rows)
+    rows = []
+    for name, audit in audits.items():
+        scores = ("n/a" if score is None else f"{score:.3f}" for score in map(audit["baselines"].get, baselines))
+        verdicts = " / ".join(f"{audit['prover'][verdict]:,}" for verdict in _VERDICTS)
+        rows.append([code(name), audit["split"], f"{audit['n']:,}", *scores, verdicts])
+    return table(["Config", "Split", "Questions", *map(code, baselines), f"Prover: {' / '.join(_VERDICTS)}"], rows)

@@ -1,24 +1,25 @@
 """The card that every training run writes beside its checkpoint, from its record and its config."""
 
-import json
 import re
-import shlex
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import transformers
-from huggingface_hub import ModelCard
+import yaml
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
+from transformers.models.auto.modeling_auto import MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES as CLASSIFIERS
 
 from dataset_scripts import SCRIPTS, builder_class
-from ima.cards.rendering import KINDS, model_card
+from ima.cards.commands import command_line, without_local_path
+from ima.cards.hub_metadata import custom_dataset_id
+from ima.cards.rendering import TEMPLATES, render
 from ima.data import script_spec
+from ima.evaluation import report
 from ima.families.registry import FAMILIES, HUB_NAMES
 from ima.support.hub_ids import is_hub_id
 from ima.support.markdown import code, one_line, table
-from ima.support.options import flag
-from ima.support.values import listed
 
+PATH_PLACEHOLDER = "PATH_OR_HUB_ID"  # a push writes the repository's id in its place
+KINDS: dict[str, dict[str, Any]] = yaml.safe_load((TEMPLATES / "kinds.yaml").read_text(encoding="utf-8"))
 _STATED_SETTINGS = (
     *("gate", "unifier", "num_iterations", "hidden_size", "proof_weight", "search_weight"),
     *("bindings", "pooling", "free_iterations"),
@@ -37,14 +38,52 @@ def bare_card(config: Mapping[str, Any]) -> ModelCard:
     return model_card("run", kind_of(config), [], {}, run=None, config=config)
 
 
+def model_card(
+    template: str, kind: str, indexed: Iterable[Mapping[str, Any]], metadata: Mapping[str, Any], **variables: Any
+) -> ModelCard:
+    """`indexed` are the results that the Hub lists as the model's own."""
+    scores = [score for result in indexed for score in _index_entries(result)]
+    data = ModelCardData(
+        language="en",
+        library_name="transformers",
+        pipeline_tag="text-classification",
+        tags=["logical-reasoning", "deduction"],
+        model_name=KINDS[kind]["title"] if scores else None,
+        eval_results=scores or None,
+        **metadata,
+    )
+    variables.update(kind=KINDS[kind], placeholder=PATH_PLACEHOLDER, report=report)
+    return render(ModelCard, data, "parts", template, **variables)
+
+
+def _index_entries(result: Mapping[str, Any]) -> list[EvalResult]:
+    """The model's accuracy, overall and by depth. A baseline here would be listed as the model's score."""
+    dataset, _, config = result["dataset"].partition(":")
+    if not ((dataset in SCRIPTS or is_hub_id(dataset)) and re.fullmatch(r"[\w.-]*", config)):
+        # A file, a folder, a held-out part or a mixture must not pass for the Hub's dataset of the same name.
+        dataset, config = custom_dataset_id(result["dataset"]), ""
+    return [
+        EvalResult(
+            task_type="text-classification",
+            dataset_type=dataset,
+            dataset_config=config or None,
+            dataset_name=one_line(f"{result['dataset']} ({result['source']})"),
+            dataset_split=result.get("split"),
+            metric_type="accuracy",
+            metric_name="Accuracy" if depth is None else f"Accuracy at depth {depth}",
+            metric_value=round(part["accuracy"], 4),
+        )
+        for depth, part in {None: result, **result["by_depth"]}.items()
+    ]
+
+
 def kind_of(config: Mapping[str, Any]) -> str:
     """By the config, since a run may start from a checkpoint or set another gate."""
-    same_class = [
-        name for name, family in FAMILIES.items() if family.model_class.config_class.model_type == config["model_type"]
-    ]
+    model_type = config["model_type"]
+    same_class = [name for name, family in FAMILIES.items() if family.model_class.config_class.model_type == model_type]
     exact = [name for name in same_class if FAMILIES[name].config.items() <= config.items()]
-    other = "transformer" if all(hasattr(transformers, name) for name in config.get("architectures") or ()) else "own"
-    return next((name for name in exact + same_class if name in KINDS), other)
+    is_stock = all(name == CLASSIFIERS.get(model_type) for name in config.get("architectures") or ())
+    return next((name for name in exact + same_class if name in KINDS), "transformer" if is_stock else "own")
 
 
 def run_facts(record: Mapping[str, Any], config: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,40 +104,11 @@ def run_facts(record: Mapping[str, Any], config: Mapping[str, Any]) -> dict[str,
 
 
 def training_command(arguments: Mapping[str, Any]) -> str:
-    """The flags that were given, with each local file or folder under its name alone."""
-    words = ["accelerate", "launch", "train.py"]
-    for name, value in arguments.items():
-        if isinstance(value, bool):
-            words.append(flag(name if value else f"no_{name}"))
-        elif name == "depths" and value:
-            words += [flag(name), ",".join(map(str, value))]
-        elif name == "set" and value:
-            words += [flag(name), *(f"{key}={_setting(each)}" for key, each in value)]
-        elif value not in (None, []):
-            words += [flag(name), *(without_local_path(str(each)) for each in listed(value))]
-    return shlex.join(map(one_line, words))
-
-
-def _setting(value: Any) -> str:
-    return without_local_path(value) if isinstance(value, str) else json.dumps(value)
+    return command_line("accelerate launch train.py", arguments, lambda text: one_line(without_local_path(text)))
 
 
 def public_fields(config: Mapping[str, Any]) -> dict[str, str]:
     """New values for the fields of a config that can name a local folder."""
-    if not (reader := config.get("pretrained_reader")):
-        return {}
-    return {
-        name: config[name].replace(reader, without_local_path(reader))
-        for name in ("pretrained_reader", "embedding_source")
-    }
-
-
-def without_local_path(spec: str) -> str:
-    name, at, path = spec.partition("@")
-    if at and re.fullmatch(r"[\w:-]+", name):
-        return f"{name}@{Path(path).name or '.'}"
-    repository = "/".join(spec.partition(":")[0].split("/")[:2])  # a config or a file may follow it
-    name = Path(spec).name or "."
-    if name == spec or is_hub_id(repository):
-        return spec
-    return f"./{name}" if name in (*FAMILIES, *HUB_NAMES, *SCRIPTS, "none") else name  # bare, those name no folder
+    reader = config.get("pretrained_reader")
+    names = ("pretrained_reader", "embedding_source")
+    return {name: config[name].replace(reader, without_local_path(reader)) for name in names} if reader else {}

@@ -1,5 +1,6 @@
 """The options of `ima.evaluate`, and so the flags of `ima evaluate` and `evaluate_depths.py`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,7 @@ class EvaluateOptions(ScoringOptions):
         required=True,
     )
     tokenizer: Any = None  # of a loaded `model`
+    leave_out: Collection[int] = ()  # the hashes of theories that other models of a comparison were trained on
     errors: int = option(values.count, "N", "show the N most confident wrong answers, with the right proofs", default=0)
     json: str | None = option(values.text, "FILE", "write the results")
     plot: str | None = option(values.text, "FILE", "draw accuracy against depth, as .png, .svg or .pdf")

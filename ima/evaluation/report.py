@@ -39,6 +39,8 @@ def verdict(result: dict[str, Any]) -> str:
     against = f"the best shortcut baseline, {best[0]} ({best[1]:.3f})"
     if result["accuracy"] <= best[1]:
         return f"The model does not beat {against}: this score is no evidence of reasoning."
+    if not beats_guessing(result):
+        return f"The model is above {against}, but not clearly above guessing on twins: no evidence of reasoning."
     if "paired_tests" not in result:  # from the first release
         is_clear = result["interval"] and result["interval"][0] > best[1]
         return f"The model beats {against}." if is_clear else f"The model is above {against}, {_WITHIN_ERROR}."
@@ -47,6 +49,17 @@ def verdict(result: dict[str, Any]) -> str:
     if result["beats_baselines"]:
         return f"The model beats {against}: {test}."
     return f"The model is above {against}, {_WITHIN_ERROR}: {test}."
+
+
+def pair_chance(result: dict[str, Any]) -> float:
+    """How often guesses get both twins, or all three triplets, right."""
+    return 1 / label_count(result) ** label_count(result)
+
+
+def beats_guessing(result: dict[str, Any]) -> bool:
+    """Twins are judged by pairs. A shortcut gets one of each, so a few lucky pairs would put a model above it."""
+    pairs = result.get("pairs")
+    return not pairs or (pairs["interval"] or [0])[0] > pair_chance(result)
 
 
 def label_count(result: dict[str, Any]) -> int:

@@ -119,7 +119,7 @@ def _score(answerer: Answerer, spec: Any, data: Data, options: EvaluateOptions, 
 
 
 def _read(data: Data, options: EvaluateOptions) -> tuple[QuestionTable, int]:
-    table, trained_on = select_rows(data, options, trained_theories(options.model))
+    table, trained_on = select_rows(data, options, trained_theories(options.model).union(options.leave_out))
     with naming_the_row([data]):
         table = laid_out(table)
     if options.shuffle_rules:

@@ -13,7 +13,7 @@ from ima.audit.duplicates import pair_id, theory_groups
 from ima.audit.learned import Sample, add_classifiers
 from ima.data.table import QuestionTable
 from ima.evaluation.answers import Answers
-from ima.evaluation.report import best_baseline
+from ima.evaluation.report import beats_guessing, best_baseline
 from ima.evaluation.statistics import SIGNIFICANCE, accuracy_by_depth, accuracy_with_interval, paired_test
 
 
@@ -41,14 +41,15 @@ class Scorer:
         baselines = self.baselines.accuracies()
         tests = {name: self._against(name, correct) for name, accuracy in baselines.items() if accuracy is not None}
         beats = all(test["difference"] > 0 and test["p"] < SIGNIFICANCE for test in tests.values()) if tests else None
-        return {
+        result = {
             **{"dataset": dataset, "source": source, "split": split, **result},
             **self._on_twins(correct),
             **self._on_hard_questions(correct),
             **(self._three_way(answers.labels) if self.logic != "closed" or answers.is_three_way else {}),
-            **{"baselines": baselines, "paired_tests": tests, "beats_baselines": beats},
+            **{"baselines": baselines, "paired_tests": tests},
             **answers.counts,
         }
+        return {**result, "beats_baselines": beats and beats_guessing(result)}
 
     def tally(self, answers: Answers, result: dict[str, Any]) -> dict[str, Any]:
         """For each theory: its questions, and how many the model and the best baseline got right.

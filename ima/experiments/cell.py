@@ -3,49 +3,37 @@
 import hashlib
 import json
 import logging
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 
 from deduction.errors import InputError
-from ima.data import data_splits
 from ima.evaluation.options import EvaluateOptions
 from ima.evaluation.run import run_evaluation
-from ima.experiments.contestants import Contestant
-from ima.experiments.rows import Rows, training_rows
 from ima.support.files import write_json
-from ima.support.options import flag
-from ima.support.values import as_json
 from ima.training.options import TrainOptions
 from ima.training.record import RECORD, read_record
 from ima.training.run import run_training
 
 log = logging.getLogger(__name__)
 
-# These change no answer, or only choose the rows, whose hash a score is kept under.
-_NOT_IN_A_PROTOCOL = (
-    *("split", "depths", "limit", "batch_size", "trust_remote_code"),
-    *("cache", "concurrency", "retries", "timeout"),
-)
+
+class Score(NamedTuple):
+    result: dict[str, Any]  # of `ima evaluate`
+    tally: dict[str, Any]  # right answers by theory; see `Scorer.tally`
 
 
 @dataclass(frozen=True)
 class Cell:
     folder: str
-    settings: dict[str, Any]  # all that decides the trained weights; the folder's name ends in its hash
-    keywords: dict[str, Any]  # of `ima.train`
-    tests: dict[str, Any]  # `dataset` and `split`, by the hash of the rows
+    settings: dict[str, Any]  # all that decides the weights; the folder's name ends in its hash
+    tests: dict[str, Any]  # the keywords of `ima.evaluate` that choose each test set, by the hash of its rows
+    training: dict[str, Any] = field(default_factory=dict)  # keywords of `ima.train`
     given: str | None = None  # the model, if the cell trains none
-    scoring: dict[str, Any] = field(default_factory=dict)  # keywords of `ima.evaluate`
+    scoring: dict[str, Any] = field(default_factory=dict)  # the other keywords of `ima.evaluate`
     protocol: str = ""  # their hash. A cell that has one keeps its predictions.
-
-    @property
-    def name(self) -> str:
-        return Path(self.folder).name
 
     @property
     def key(self) -> str:
@@ -54,7 +42,7 @@ class Cell:
 
     @property
     def title(self) -> str:
-        return self.given or self.name
+        return self.given or Path(self.folder).name
 
     @property
     def model_folder(self) -> Path:
@@ -63,98 +51,33 @@ class Cell:
     def score_file(self, sha256: str) -> Path:
         return Path(self.folder, "scores", f"{sha256[:16]}{self.protocol}.json")
 
-    def predictions_file(self, sha256: str) -> Path:
-        return self.score_file(sha256).with_suffix(".jsonl")
+    def predictions_file(self, sha256: str) -> str | None:
+        return str(self.score_file(sha256).with_suffix(".jsonl")) if self.protocol else None
 
-    def record(self) -> dict[str, Any] | None:
-        """The training's `run.json`, once it has finished."""
-        record = read_record(self.model_folder)
-        return record if record and record["finished"] else None
+    def record(self) -> dict[str, Any]:
+        """The training's `run.json`, which is empty until it begins."""
+        return read_record(self.model_folder) or {}
 
-    def _scored(self, sha256: str) -> tuple[Any, Any]:
-        file = self.score_file(sha256)
-        if not file.is_file():
-            return None, None
+    def score(self, sha256: str) -> Score | None:
+        """None also if what the paired tests need is gone. Predictions are large enough to get deleted."""
+        file, predictions = self.score_file(sha256), self.predictions_file(sha256)
+        if not file.is_file() or (predictions and not Path(predictions).is_file()):
+            return None
         try:
             report = json.loads(file.read_text(encoding="utf-8"))
-            return report["results"][0], report.get("tally")
+            return Score(report["results"][0], report["tally"]) if "tally" in report else None
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{file} is damaged ({error}); delete it to score the model again") from None
 
-    def score(self, sha256: str) -> dict[str, Any] | None:
-        return self._scored(sha256)[0]
-
-    def tally(self, sha256: str) -> dict[str, Any] | None:
-        """Right answers by theory; see `Scorer.tally`."""
-        return self._scored(sha256)[1]
-
     def has_model(self) -> bool:
-        return self.given is not None or self.record() is not None
-
-    def unscored(self) -> list[str]:
-        """A comparison's paired tests need the predictions too, which are large enough to get deleted."""
-        return [
-            sha256
-            for sha256 in self.tests
-            if not self.score(sha256) or (self.protocol and not self.predictions_file(sha256).is_file())
-        ]
+        return self.given is not None or self.record().get("finished", False)
 
     def is_finished(self) -> bool:
-        return self.has_model() and not self.unscored()
+        return self.has_model() and all(map(self.score, self.tests))
 
 
-def _hash(value: Any) -> str:
+def short_hash(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
-
-
-def _by_hash(tests: Sequence[Rows]) -> dict[str, Any]:
-    return {rows.sha256: {"dataset": [rows.spec], "split": rows.split} for rows in tests}
-
-
-def given_cell(root: Path, kind: str, identity: Any, model: str, tests: Sequence[Rows]) -> Cell:
-    settings = {kind: identity}
-    return Cell(str(root / f"{kind}_{_hash(settings)}"), settings, {}, _by_hash(tests), model)
-
-
-def scored_with(cell: Cell, scoring: Mapping[str, Any], own_limit: int | None) -> Cell:
-    deciding = {name: as_json(value) for name, value in scoring.items() if name not in _NOT_IN_A_PROTOCOL}
-    if own_limit:  # unlike the study's, it is not in the hash of the rows
-        deciding["limit"] = own_limit
-    if "endpoint" in scoring and "cache" in scoring:  # another cache is how a user says that the weights changed
-        deciding["cache"] = scoring["cache"]
-    if (source := scoring.get("shots_from")) is not None:
-        deciding["shots_from"] = training_rows(source, "train" if "train" in data_splits(source) else None).sha256
-    return replace(cell, scoring=dict(scoring), protocol=f"-{_hash(deciding)}")
-
-
-def plan_cell(
-    root: Path,
-    contestant: Contestant,
-    training: Sequence[Rows],
-    validation: Sequence[Rows],
-    tests: Sequence[Rows],
-    seed: int,
-    keeps_sentence_order: bool = False,
-) -> Cell:
-    keywords = {**contestant.keywords, "seed": seed}
-    flags = [f"{flag(name)}={value}" for name, value in keywords.items()]
-    if keeps_sentence_order:
-        keywords["shuffle_sentences"] = False
-        flags.append("--no-shuffle-sentences")
-    settings = {
-        **contestant.identity,
-        "flags": flags,
-        "train": [rows.sha256 for rows in training],
-        "validation": [rows.sha256 for rows in validation],
-    }
-    label = re.sub(r"[^A-Za-z0-9_-]+", "-", f"{Path(contestant.name).name[:40]}_{training[0].name}")
-    keywords.update(contestant.locations, dataset=[r.spec for r in training])
-    keywords.update(validation=[r.spec for r in validation] or None)
-    ending = f"_seed{seed}_{_hash(settings)}"
-    folder = root / (label + ending)
-    if not folder.exists():  # the same files may have had other names
-        folder = min(root.glob(f"*{ending}"), default=folder)
-    return Cell(str(folder), settings, keywords, _by_hash(tests))
 
 
 def run_cell(cell: Cell) -> None:
@@ -163,11 +86,9 @@ def run_cell(cell: Cell) -> None:
     with FileLock(Path(cell.folder, ".lock")):
         write_json(Path(cell.folder, "settings.json"), cell.settings)
         if not cell.has_model():
-            for stale in Path(cell.folder, "scores").glob("*.json*"):
-                stale.unlink()
             _train(cell)
         refusals = []  # a model that cannot answer one dataset may answer the next
-        for sha256 in cell.unscored():
+        for sha256 in (sha256 for sha256 in cell.tests if not cell.score(sha256)):
             try:
                 _score(cell, sha256)
             except InputError as error:
@@ -178,20 +99,20 @@ def run_cell(cell: Cell) -> None:
             raise refusals[0]
 
 
-def _score(cell: Cell, sha256: str) -> None:
-    keywords = {"model": cell.given or cell.model_folder, **cell.tests[sha256], **cell.scoring}
-    keywords.update(predictions=cell.predictions_file(sha256) if cell.protocol else None)
-    tallies: list[dict[str, Any]] = []
-    report = run_evaluation(EvaluateOptions.of(keywords), on_tally=tallies.append)
-    write_json(cell.score_file(sha256), {**report.to_dict(), "tally": tallies[0]})
-    log.info("%s on %s: %.3f", cell.title, report.results[0]["dataset"], report.results[0]["accuracy"])
-
-
 def _train(cell: Cell) -> None:
-    earlier = read_record(cell.model_folder)
-    if earlier:
+    for stale in Path(cell.folder, "scores").glob("*.json*"):
+        stale.unlink()
+    if earlier := cell.record():
         # The folder's hash vouches for the contents, so the same files may have moved since the run began.
-        earlier["arguments"].update({name: cell.keywords.get(name) for name in ("model", "glove", "proofs")})
+        earlier["arguments"].update({name: cell.training.get(name) for name in ("model", "glove", "proofs")})
         write_json(cell.model_folder / RECORD, earlier)
     start = {"output_dir": cell.model_folder, "resume" if earlier else "overwrite": True}
-    log.info("%s", run_training(TrainOptions.of({**cell.keywords, **start})))
+    log.info("%s", run_training(TrainOptions.of({**cell.training, **start})))
+
+
+def _score(cell: Cell, sha256: str) -> None:
+    keywords = {"model": cell.given or cell.model_folder, "predictions": cell.predictions_file(sha256)}
+    tallies: list[dict[str, Any]] = []
+    report = run_evaluation(EvaluateOptions.of(keywords | cell.scoring | cell.tests[sha256]), on_tally=tallies.append)
+    write_json(cell.score_file(sha256), {**report.to_dict(), "tally": tallies[0]})
+    log.info("%s on %s: %.3f", cell.title, report.results[0]["dataset"], report.results[0]["accuracy"])

@@ -1,213 +1,191 @@
 """From the entries of `--models` and `--train` to the rows of a comparison, each with its cells."""
 
 import logging
-import os
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from transformers import AutoConfig
 from transformers.utils import cached_file
 
 from deduction.errors import InputError
-from deduction.problem import Problem
 from ima.answering.rule_book import PROVER, RULEBOOK, is_reader
-from ima.data import data_splits, open_data
+from ima.data import data_splits, open_data, script_spec
+from ima.data.folders import split_in_name
 from ima.data.resolving import data_files
 from ima.evaluation.answerers import is_language_model, model_files
 from ima.evaluation.options import EvaluateOptions, ScoringOptions
 from ima.evaluation.predictions import SavedPredictions, is_predictions_file
-from ima.evaluation.selection import chosen_rows
-from ima.experiments.cell import Cell, given_cell, plan_cell, scored_with
-from ima.experiments.contestants import Contestant, files_digest, find_embeddings, recipe_identity, start_identity
+from ima.experiments.cell import Cell, short_hash
+from ima.experiments.names import Entry, distinct, numbered, read_entry
 from ima.experiments.options import CompareOptions
-from ima.experiments.results import Row
-from ima.experiments.rows import Rows, training_rows
-from ima.families.registry import choose_model
+from ima.experiments.rows import Rows, files_digest, training_part, training_rows
+from ima.experiments.study import Row
+from ima.experiments.trainees import Trainee, find_embeddings
+from ima.families.registry import FAMILIES, choose_model
 from ima.families.supervision import check_settings
 from ima.inference.checkpoints import loading, locate
-from ima.support import values
-from ima.support.options import flag, refuse_unknown
+from ima.support.options import flag
+from ima.support.values import as_json
 from ima.training.options import DefiningOptions, RunningOptions, TrainOptions
+from ima.training.record import read_record
 
 log = logging.getLogger(__name__)
 
 SEED = "{seed}"
 
-_OF_THE_ROWS = ("dataset", "split", "logic", "depths")  # the same for all, or answers could not be paired
+_OF_THE_ROWS = ("dataset", "split", "logic", "depths", "keep_trained")  # the same for all, so that answers pair
 _OF_EVERY_MODEL = (*_OF_THE_ROWS, "limit", "perturb", "shuffle_rules", "seed")
 _OF_CHECKPOINTS = (*_OF_EVERY_MODEL, "trust_remote_code", "batch_size", "mixed_precision")
 _SCORING = [name for name in ScoringOptions.declared() if name != "dataset"]
 _OWN_SCORING = [name for name in _SCORING if name not in _OF_THE_ROWS]
-_OWN_TRAINING = [
-    name
-    for name in (*DefiningOptions.declared(), *RunningOptions.declared())
-    if name not in ("model", "dataset", "validation", "seed")
-]
-
-
-class Entry(NamedTuple):
-    model: str
-    label: str
-    options: dict[str, Any]  # its own, which win over the command's
-
-
-def read_entry(value: str | Mapping[str, Any], known: Sequence[str]) -> Entry:
-    """MODEL,OPTION=VALUE,... or a mapping with `model`. The option `name` is what the table calls it."""
-    if isinstance(value, Mapping):
-        own = dict(value)
-        if not isinstance(model := values.path_or_object(own.pop("model", None)), str):
-            raise InputError(f"{value!r:.80} has no model; give its name or path under the key 'model'")
-    else:
-        model, *parts = [value] if os.path.exists(value) else re.split(r",(?=[a-z_-]+=)", value)
-        own = {}
-        for part in parts:
-            written, setting = part.split("=", 1) if part.startswith("name=") else values.setting(part)  # 1.10 is text
-            name = written.replace("-", "_")
-            is_several = name in ("set", "request", "perturb")
-            own[name] = [*own.get(name, []), setting] if is_several else setting
-    if not model.strip():
-        raise InputError("a model's name is empty; give a name, a path or a Hub id")
-    refuse_unknown(own, ["name", *known])
-    name = "" if (given := own.pop("name", None)) is None else str(given).strip()
-    shown = ", ".join(f"{key}={values.as_text(setting)}" for key, setting in own.items())
-    return Entry(model, name or (f"{model} ({shown})" if own else model), own)
+_TRAINING = [*DefiningOptions.declared(), *RunningOptions.declared()]
+_OWN_TRAINING = [name for name in _TRAINING if name not in ("model", "dataset", "validation", "seed")]
+# These change no answer, or only choose the rows, whose hash a score is kept under.
+_NOT_IN_A_PROTOCOL = (
+    *("split", "depths", "limit", "keep_trained", "batch_size", "trust_remote_code"),
+    *("cache", "concurrency", "retries", "timeout"),
+)
 
 
 class Planner:
-    """Refuses every mistake that it can see, before any model runs."""
+    """Refuses every mistake that it can see, before any model runs. The cells have no test sets yet."""
 
-    def __init__(self, options: CompareOptions, tests: Sequence[Rows], folder: Path) -> None:
-        self._options, self._tests, self._folder = options, tests, folder
+    def __init__(self, options: CompareOptions, folder: Path) -> None:
+        self._options, self._folder, self._find_embeddings = options, folder, cache(find_embeddings)
         self._shared = {name: value for name, value in options.given().items() if name in _SCORING}
         self._used = set(_OF_CHECKPOINTS)
-        self._embeddings: dict[str | None, Any] = {}
         self.inputs: list[Path] = []  # the files that no output may replace
+        self.training_theories: set[int] = set()  # of the datasets that are split into training and test rows
 
-    def rows(self) -> list[Row]:
-        given = _distinct(read_entry(value, _OWN_SCORING) for value in self._options.models or ())
-        trained = _distinct(read_entry(value, [*_OWN_TRAINING, *_OWN_SCORING]) for value in self._options.train or ())
-        taken = {entry.label for entry in given}
-        trained = [one._replace(label=f"{one.label} (trained)") if one.label in taken else one for one in trained]
-        rows = [*map(self._given, given), *map(self._trained, _distinct(trained))]
+        given = distinct(read_entry(value, _OWN_SCORING) for value in options.models or ())
+        trained = distinct(read_entry(value, _OWN_TRAINING + _OWN_SCORING) for value in options.train or ())
+        self._models, taken = [entry.model for entry in given + trained], {entry.label for entry in given}
+        rows = [*map(self._given, given), *map(self._trained, trained)]
+        labels = [e.label for e in given] + [f"{e.label} (trained)" if e.label in taken else e.label for e in trained]
+        names = zip(rows, numbered(labels), numbered([row.short_name for row in rows]), strict=True)
+        self.rows = [replace(row, label=label, short_name=short_name) for row, label, short_name in names]
         for name in sorted(self._shared.keys() - self._used):
             raise InputError(f"{flag(name)} applies to none of these models; drop it")
-        if len(self._options.seeds) > 1 and all(len(row.cells) == 1 for row in rows):
+        if len(options.seeds) > 1 and all(len(row.cells) == 1 for row in rows):
             log.warning("No model here depends on --seeds, so each is scored once.")
-        return rows
 
-    def _scoring(self, entry: Entry, names: Sequence[str], own: Mapping[str, Any]) -> dict[str, Any]:
-        """The command's options of those `names`, and the entry's own, checked."""
+    def _scored(self, cell: Cell, entry: Entry, names: Sequence[str], own: Mapping[str, Any]) -> Cell:
+        """With the command's options of those `names`, and the entry's `own`."""
         self._used.update(names)
         keywords = {**{name: value for name, value in self._shared.items() if name in names}, **own}
         checked = EvaluateOptions.of({**keywords, "model": entry.model, "dataset": "rows"})
-        self.inputs += data_files(checked.shots_from)
         if (most := self._options.limit) and not 0 < (checked.limit or 0) <= most:
             raise InputError(f"{entry.label} asks for more questions than --limit {most} leaves; lower its limit")
         if len(checked.num_iterations or ()) > 1:
-            raise InputError(
-                f"give each number of iterations an entry of its own, as in {entry.model},num_iterations=4"
-            )
-        return {name: value for name in keywords if (value := getattr(checked, name)) != getattr(EvaluateOptions, name)}
+            raise InputError(f"give each number of iterations an entry of its own: {entry.model},num_iterations=4")
+        scoring = {key: value for key in keywords if (value := getattr(checked, key)) != getattr(EvaluateOptions, key)}
+        deciding = {name: as_json(value) for name, value in scoring.items() if name not in _NOT_IN_A_PROTOCOL}
+        if own.get("limit"):  # unlike the command's, it is not in the hash of the rows
+            deciding["sample"] = [checked.limit, self._options.seed]
+        if checked.endpoint and checked.cache:  # another cache is how a user says that the weights changed
+            deciding["cache"] = checked.cache
+        if (source := checked.shots_from) is not None:
+            self.inputs += data_files(source)
+            deciding["shots_from"] = training_rows(source, "train" if "train" in data_splits(source) else None).sha256
+        return replace(cell, scoring=scoring, protocol=f"-{short_hash(deciding)}")
 
     def _given(self, entry: Entry) -> Row:
         cells: dict[int | None, Cell] = {}
         for seed in self._options.seeds:
             model = entry.model.replace(SEED, str(seed))
-            kind, identity, names = self._know(model, entry.options)
-            scoring = self._scoring(entry, names, entry.options)
-            varies = SEED in entry.model
-            if not varies and "seeds" in self._options.given() and "seed" not in entry.options and _is_drawn(scoring):
-                varies, scoring = True, self._scoring(entry, names, {**entry.options, "seed": seed})
-                if "limit" in scoring and seed != self._options.seed:
-                    scoring["sample_seed"] = self._options.seed
-            cell = given_cell(self._folder, kind, identity, model, self._tests)
-            cells[seed if varies else None] = scored_with(cell, scoring, entry.options.get("limit"))
-            if not varies:
+            kind, identity, names = self._identify(model, entry.options)
+            folder = self._folder / "cells" / f"{kind}_{short_hash({kind: identity})}"
+            cell = self._scored(Cell(str(folder), {kind: identity}, {}, given=model), entry, names, entry.options)
+            if SEED in entry.model:
+                cells[seed] = cell
+            elif "seeds" in self._options.given() and "seed" not in entry.options and _is_drawn(cell.scoring):
+                cells[seed] = self._scored(cell, entry, names, {**entry.options, "seed": seed})
+            else:
+                cells[None] = cell
                 break
-        return Row(Contestant(entry.model, None, {}, {}, {}, [], entry.label), "", None, [], [], cells)
+        place = Path(locate(model))
+        short_name = entry.short_name(self._models, "ready" if place != Path(model).expanduser() else None)
+        if not (record := kind == "checkpoint" and read_record(place)):
+            return Row(entry.model, entry.label, short_name, cells)
+        training = [Rows(data["name"], source=data["source"]) for data in record["data"]["train"]["datasets"]]
+        return Row(entry.model, entry.label, short_name, cells, training, record["model"] not in FAMILIES)
 
-    def _know(self, model: str, own: Mapping[str, Any]) -> tuple[str, Any, Sequence[str]]:
+    def _identify(self, model: str, own: Mapping[str, Any]) -> tuple[str, Any, Sequence[str]]:
         """What kind of model it is, what it is known by, and which of the command's options it takes."""
         if is_reader(model, PROVER) or is_reader(model, RULEBOOK):
             return model, None, _OF_EVERY_MODEL
         self.inputs += (files := model_files(model))
         if is_predictions_file(model):
-            saved = SavedPredictions(model)
-            for data, problems in self._asked:
-                saved.claim(data, problems)
+            saved, specs = SavedPredictions(model), self._options.dataset
+            for data in (open_data(spec, self._options.split) for spec in specs if len(specs) > 1):
+                saved.claim(data.name, data.problems())  # a cell sees only one dataset at a time
             return "predictions", files_digest(files), _OF_EVERY_MODEL
         chosen, path = {**self._shared, **own}, locate(model)
-        trusted, is_here = chosen.get("trust_remote_code", False), Path(path, "config.json").is_file()
-        prompting = [name for name in _SCORING if name != "num_iterations"]
-        if chosen.get("endpoint") and ("endpoint" in own or not is_here or is_language_model(model, trusted)):
+        trusted, prompting = chosen.get("trust_remote_code", False), [n for n in _SCORING if n != "num_iterations"]
+        if chosen.get("endpoint") and ("endpoint" in own or not files or is_language_model(model, trusted)):
             return "endpoint", model, [name for name in prompting if name not in ("batch_size", "mixed_precision")]
         with loading(path):
             config = AutoConfig.from_pretrained(path, trust_remote_code=trusted)
-            if is_here:
-                files = [file for file in files if file.name not in ("README.md", "run.json")]
-                identity: Any = files_digest([*files, *Path(path).glob("*.jinja")])
-            else:
-                identity = [model, Path(cached_file(path, "config.json")).parent.name]  # its commit
+            files = [
+                file for file in (*files, *Path(path).glob("*.jinja")) if file.name not in ("README.md", "run.json")
+            ]
+            # A Hub id is known by its commit.
+            identity = files_digest(files) if files else [model, Path(cached_file(path, "config.json")).parent.name]
         if is_language_model(model, trusted):
             return "language-model", identity, prompting
         return "checkpoint", identity, _classifier_options(config)
 
     def _trained(self, entry: Entry) -> Row:
         options = self._options
-        own_training = {name: value for name, value in entry.options.items() if name in _OWN_TRAINING}
         own_scoring = {name: value for name, value in entry.options.items() if name not in _OWN_TRAINING}
-        trusted = own_scoring.get("trust_remote_code", options.trust_remote_code)
-        keywords = {"recipe": options.recipe or "quick", "max_steps": options.max_steps, **own_training}
-        checked = TrainOptions.of(keywords)
-        keywords = {name: value for name in sorted(keywords) if (value := getattr(checked, name)) is not None}
+        keywords = {"recipe": options.recipe or "quick", "max_steps": options.max_steps}
+        keywords |= {name: value for name, value in entry.options.items() if name in _OWN_TRAINING}
+        checked, trusted = TrainOptions.of(keywords), own_scoring.get("trust_remote_code", options.trust_remote_code)
+        keywords = {name: getattr(checked, name) for name in sorted(keywords)}
         choice = choose_model(entry.model, trust_remote_code=trusted)
-        recipe = choice.recipe(keywords["recipe"])
-        check_settings(choice, keywords["recipe"], recipe, dict(checked.set or ()))
+        recipe = choice.recipe(recipe_name := checked.recipe or "quick")
+        check_settings(choice, recipe_name, recipe, dict(checked.set or ()))
         self.inputs += model_files(choice.checkpoint) if choice.checkpoint else []
 
-        locations = {"model": entry.model, "proofs": checked.proofs, "trust_remote_code": trusted}
-        identity = {"model": start_identity(entry.model), "recipe": recipe_identity(recipe)}
-        if choice.checkpoint is None and not choice.reads_forms:
-            # Only the GloVe models fetch it unasked.
-            glove = keywords.pop("glove", options.glove) or (None if choice.spells_words else "none")
-            if glove not in self._embeddings or (recipe.needs_glove and not self._embeddings[glove].sha256):
-                self._embeddings[glove] = find_embeddings(glove, recipe.needs_glove)
-                self.inputs += [Path(glove).expanduser()] if glove else []
-            locations["glove"], identity["glove"] = self._embeddings[glove].flag, self._embeddings[glove].sha256
-        contestant = Contestant(entry.model, None, locations, keywords, identity, [], entry.label)
-
+        embeddings = None
+        if choice.checkpoint is None and not choice.reads_forms:  # only the GloVe models fetch it unasked
+            glove = keywords.pop("glove", None) or options.glove or (None if choice.spells_words else "none")
+            embeddings = self._find_embeddings(glove, recipe.needs_glove)
+            self.inputs += [Path(str(glove)).expanduser()] if glove else []
+        trainee = Trainee(entry.model, recipe, embeddings, keywords, {"trust_remote_code": trusted})
         training = self._training or [training_rows(spec, "train") for spec in recipe.datasets]
-        scoring = self._scoring(entry, _classifier_options(choice.config), own_scoring)
-        cells = {
-            seed: scored_with(
-                plan_cell(self._folder, contestant, training, self._validation, self._tests, seed),
-                scoring,
-                entry.options.get("limit"),
-            )
-            for seed in options.seeds
-        }
-        return Row(contestant, "", None, training, [], {**cells})
-
-    @cached_property
-    def _asked(self) -> list[tuple[str, list[Problem]]]:
-        """Of several datasets, which the cells see only one at a time."""
-        datasets = [open_data(rows.spec, self._options.split) for rows in self._tests] if self._tests[1:] else []
-        return [(data.name, chosen_rows(data, self._options).problems) for data in datasets]
+        cells: dict[int | None, Cell] = {}
+        for seed in options.seeds:
+            cell = trainee.cell(self._folder / "cells", seed, training, self._validation, [])
+            cells[seed] = self._scored(cell, entry, _classifier_options(choice.config), own_scoring)
+        short_name = entry.short_name(self._models, "fine-tuned" if choice.checkpoint else "new")
+        return Row(entry.model, entry.label, short_name, cells, training, choice.checkpoint is not None)
 
     @cached_property
     def _training(self) -> list[Rows]:
-        own = (spec for spec in self._options.dataset if "train" in data_splits(spec))
-        training = [training_rows(spec, "train") for spec in self._options.train_dataset or own]
-        for rows in (rows for rows in training if rows.sha256 in (test.sha256 for test in self._tests)):
-            log.warning("warning: %s is both trained on and scored, so its score is no test.", rows.name)
+        """A user's data that is both trained and tested on, and has no splits for that, is divided."""
+        tested = self._options.dataset
+        undivided = [s for s in tested if len(data_splits(s)) < 2 and not (isinstance(s, str) and script_spec(s))]
+        meant_for_training = [s for s in tested if "train" in data_splits(s) or (s in undivided and not _is_a_test(s))]
+        training = []
+        for spec in self._options.train_dataset or meant_for_training or undivided:
+            if spec in undivided:
+                rows, theories = training_part(open_data(spec), self._folder / "data")
+                self.training_theories |= theories
+            training.append(rows if spec in undivided else training_rows(spec, "train"))
         return training
 
     @cached_property
     def _validation(self) -> list[Rows]:
         return [training_rows(spec, "validation") for spec in self._options.validation or ()]
+
+
+def _is_a_test(spec: Any) -> bool:
+    data = open_data(spec)
+    return split_in_name(data.split or data.name) in ("test", "validation")
 
 
 def _is_drawn(scoring: Mapping[str, Any]) -> bool:
@@ -217,12 +195,4 @@ def _is_drawn(scoring: Mapping[str, Any]) -> bool:
 
 
 def _classifier_options(config: Any) -> Sequence[str]:
-    return (*_OF_CHECKPOINTS, "num_iterations") if getattr(config, "num_iterations", None) else _OF_CHECKPOINTS
-
-
-def _distinct(entries: Iterator[Entry] | list[Entry]) -> list[Entry]:
-    by_label: dict[str, Entry] = {}
-    for entry in entries:
-        if by_label.setdefault(entry.label, entry) != entry:
-            raise InputError(f"two models are called {entry.label}; give each a name of its own")
-    return list(by_label.values())
+    return (*_OF_CHECKPOINTS, "num_iterations") if config.to_dict().get("num_iterations") else _OF_CHECKPOINTS

@@ -1,7 +1,6 @@
 """The options of `ima.compare`, and so the flags of `ima compare`."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +12,8 @@ from ima.support.options import flag, option
 
 FORMATS = {"json": "json", "markdown": "md", "latex": "tex", "csv": "csv", "plot": "png"}
 MAX_SEEDS = 100
+_ENTRY = "MODEL[,OPTION=VALUE...]"
+_MODELS_HELP = "ready checkpoints, paths, Hub ids, predictions, prover or rulebook; {seed} in a path is each seed"
 
 
 def _entry(value: Any) -> Any:
@@ -23,24 +24,13 @@ def _entry(value: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class CompareOptions(ScoringOptions):
-    models: tuple[Any, ...] | None = option(
-        _entry,
-        "MODEL[,OPTION=VALUE...]",
-        "ready checkpoints, paths, Hub ids, files of predictions, prover or rulebook; "
-        "{seed} in a path stands for each seed",
-        several=True,
-    )
-    train: tuple[Any, ...] | None = option(
-        _entry,
-        "MODEL[,OPTION=VALUE...]",
-        "what `ima train` takes as --model; trained once with each seed",
-        several=True,
-    )
+    models: tuple[Any, ...] | None = option(_entry, _ENTRY, _MODELS_HELP, several=True)
+    train: tuple[Any, ...] | None = option(_entry, _ENTRY, "what `ima train` takes; once with each seed", several=True)
     seeds: tuple[int, ...] = option(
         values.numbers, "0-4", "for --train, {seed}, shots, sampling (default: 0)", default=(0,)
     )
     train_dataset: tuple[Any, ...] | None = option(
-        values.path_or_object, "DATA", "default: the train splits of --dataset, or else the recipe's data", several=True
+        values.path_or_object, "DATA", "default: the train splits of --dataset, or most of a file's rows", several=True
     )
     validation: tuple[Any, ...] | None = option(values.path_or_object, "DATA", "as in `ima train`", several=True)
     recipe: str | None = option(values.text, "NAME", "as in `ima train`")
@@ -68,8 +58,7 @@ class CompareOptions(ScoringOptions):
                 raise InputError(f"{flag(name)} has no effect without --train; add that, or drop it")
         if len(self.seeds) > MAX_SEEDS:
             raise InputError(f"--seeds has {len(self.seeds):,} seeds; give at most {MAX_SEEDS}")
-        in_memory = (spec for spec in self.all_data if not isinstance(spec, str))
-        if self.jobs > 1 and any(True for _ in in_memory):
+        if self.jobs > 1 and not all(isinstance(spec, str) for spec in self.all_data):
             raise InputError("rows in memory cannot be handed to other processes; save them, or drop jobs=")
 
     @property
@@ -79,29 +68,4 @@ class CompareOptions(ScoringOptions):
 
     def given(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        own = {name: getattr(self, name) for name in self.declared()}
-        return {name: value for name, value in own.items() if value != getattr(CompareOptions, name)}
-
-    def command(self) -> str:
-        """The flags that decide the figures."""
-        words, given = ["ima", "compare"], self.given()
-        for name in dict.fromkeys(["models", "train", *given]):
-            if name not in given or name in (*FORMATS, "jobs", "output_dir"):
-                continue
-            kind, value = self.declared()[name].kind, given[name]
-            if kind is values.switch:
-                words.append(flag(name if value else f"no_{name}"))
-            elif kind is values.numbers:
-                words += [flag(name), ",".join(map(str, value))]
-            else:
-                words += [flag(name), *map(_written, value if self.declared()[name].several else [value])]
-        return shlex.join(words)
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, Mapping):
-        own = (_written(item) for item in value.items() if item[0] != "model")
-        return ",".join([_written(value.get("model")), *own])
-    if isinstance(value, tuple) and len(value) == 2:
-        return f"{value[0]}={values.as_text(value[1])}"
-    return values.as_text(value)
+        return {name: value for name, value in vars(self).items() if value != getattr(CompareOptions, name)}

@@ -1,131 +1,82 @@
-"""From the files of finished cells to the rows of a table: means over seeds, chance and ranks."""
+"""From the files of a study's cells to its report: means over seeds, chance and ranks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean, stdev
-from typing import Any
 
-from ima.evaluation.report import best_baseline
+from ima.evaluation.report import best_baseline, label_count
 from ima.experiments.cell import Cell
-from ima.experiments.contestants import Contestant
-from ima.experiments.rows import Rows
+from ima.experiments.report import Comparison, Json
+from ima.experiments.significance import paired_tests
+from ima.experiments.study import Column, Row, Study
+from ima.support.values import as_json
 
 # The checkpoint is the best of several on the validation data, so one that only guesses lands a little above chance.
 CHANCE_MARGIN = 0.05
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    dataset: str
-    rows: Rows | None
-    not_run: str | None = None
+def comparison_of(study: Study, command: str, title: str = "", notes: Sequence[str] = ()) -> Comparison:
+    results = [result for row in study.rows for column in study.columns if (result := _result(row, column))]
+    models = [_model(row, study.failures) for row in study.rows]
+    rank(models, results)
+    datasets = [_dataset(column, results) for column in study.columns]
+    return Comparison(command, models, datasets, results, *paired_tests(study), title, list(notes))
 
 
-@dataclass(frozen=True)
-class Row:
-    contestant: Contestant
-    training_name: str
-    paper: Sequence[float] | None  # a figure for each column
-    training: Sequence[Rows]
-    validation: Sequence[Rows]
-    cells: Mapping[Any, Cell]  # by seed, which is None for a model that depends on none
-    not_run: str | None = None
-
-    @property
-    def label(self) -> str:
-        return self.contestant.label or self.contestant.name
-
-    @property
-    def shown_cells(self) -> dict[Any, Cell]:
-        """Every column averages the same seeds: the finished ones, or else the first as far as it has come."""
-        finished = {seed: cell for seed, cell in self.cells.items() if cell.is_finished()}
-        return finished or {seed: cell for seed, cell in list(self.cells.items())[:1] if cell.has_model()}
-
-
-def never_left_chance(validation_result: Mapping[str, Any], true_share: float) -> bool:
+def never_left_chance(validation_result: Json, true_share: float) -> bool:
     """Whether the best checkpoint's validation accuracy is not clearly above always giving the commoner answer."""
     lowest = (validation_result["interval"] or [validation_result["accuracy"]])[0]
     return lowest <= max(true_share, 1 - true_share) + CHANCE_MARGIN
 
 
-def summarise(columns: Sequence[Column], rows: Sequence[Row], failures: Mapping[str, str]) -> dict[str, Any]:
-    summaries = [_row(row, columns, failures) for row in rows]
-    for training in {row.training_name for row in rows}:
-        rank([summary for summary in summaries if summary["training"] == training])
-    return {"columns": [_column(column, rows) for column in columns], "rows": summaries}
+def rank(models: Sequence[Json], results: Sequence[Json]) -> None:
+    """By mean accuracy, among those trained alike. A model that is unfinished or never left chance has no rank."""
+    ranked = [model for model in models if model["status"] == "finished" and not model["never_left_chance"]]
+    means = {m["model"]: fmean(r["accuracy"] for r in results if r["model"] == m["model"]) for m in ranked}
+    for model in ranked:
+        peers = (means[other["model"]] for other in ranked if other["training"] == model["training"])
+        model["rank"] = 1 + sum(mean > means[model["model"]] for mean in peers)
 
 
-def with_earlier_rows(report: dict[str, Any], earlier: Mapping[str, Any]) -> dict[str, Any]:
-    """`report`, and the other models' rows of an earlier one on the same test sets: a table can be run row by row."""
-    if [column["sha256"] for column in earlier["columns"]] != [column["sha256"] for column in report["columns"]]:
-        return report
-    models = {row["model"] for row in report["rows"]}
-    kept = [{"command": earlier["command"], **row} for row in earlier["rows"] if row["model"] not in models]
-    rank(rows := [*kept, *report["rows"]])
-    return {**report, "rows": rows}
-
-
-def rank(rows: Sequence[dict[str, Any]]) -> None:
-    """By mean accuracy over the columns. A row that is unfinished or never left chance has no rank."""
-    means = [
-        (row, fmean(score["mean"] for score in row["scores"].values() if score["mean"] is not None))
-        for row in rows
-        if row["status"] == "finished" and not row["never_left_chance"]
-    ]
-    for row, mean in means:
-        row["rank"] = 1 + sum(other > mean for _, other in means)
-
-
-def _describe(rows: Rows) -> dict[str, Any]:
-    return {"dataset": rows.name, "source": rows.origin, "n": rows.n or None, "sha256": rows.sha256}
-
-
-def _column(column: Column, rows: Sequence[Row]) -> dict[str, Any]:
-    summary = {"name": column.name, "dataset": column.dataset, **dict.fromkeys(("split", "source", "n", "sha256"))}
-    best = None
-    if column.rows:
-        summary.update(_describe(column.rows), split=column.rows.split)
-        scores = (cell.score(column.rows.sha256) for row in rows for cell in row.cells.values())
-        whole = (score for score in scores if score and score["n"] == column.rows.n)
-        # A score from the first release has no learned baselines.
-        best = max(filter(None, map(best_baseline, whole)), key=lambda best: best[1], default=None)
-    return {**summary, "not_run": column.not_run, "best_baseline": best and {"name": best[0], "accuracy": best[1]}}
-
-
-def _row(row: Row, columns: Sequence[Column], failures: Mapping[str, str]) -> dict[str, Any]:
-    finished = {seed: cell for seed, cell in row.cells.items() if cell.is_finished()}
-    runs = [_run(seed, cell, row.validation) for seed, cell in finished.items() if not cell.given]
-    failure = next((failures[cell.key] for cell in row.cells.values() if cell.key in failures), None)
-    status = "finished" if len(finished) == len(row.cells) else "failed" if failure else "unfinished"
-    generated = ["generated data"] if any(rows.origin == "generated" for rows in row.training) else []
-    figures: Sequence[float | None] = row.paper or [None] * len(columns)
+def _dataset(column: Column, results: Sequence[Json]) -> Json:
+    """The shortcuts are those of its result on the most questions. A model may have a limit of its own."""
+    scored = (result for result in results if result["dataset"] == column.name)
+    unscored: Json = {"n": column.rows.n or None, "baselines": {}, "runs": [{}]}
+    fullest = max(scored, key=lambda result: result["n"], default=unscored)
+    best = best_baseline(fullest)
     return {
-        "model": row.contestant.name,
-        "substitute": row.contestant.substitute,
-        "training": row.training_name,
-        "training_data": [_describe(rows) for rows in row.training],
-        "stand_ins": generated + row.contestant.stand_ins,
-        "status": "not run" if row.not_run else status,
-        "reason": row.not_run or failure,
-        "never_left_chance": all(run["never_left_chance"] for run in runs) if runs else None,
-        "rank": None,
-        "runs": runs,
-        "scores": {
-            column.name: {"paper": figure, **_scores(column, list(row.shown_cells.values()))}
-            for column, figure in zip(columns, figures, strict=True)
-        },
+        **column.rows.describe(),
+        **{"dataset": column.name, "short_name": column.short_name, "split": column.rows.split},
+        **{"n": fullest["n"], "not_run": column.not_run, "baselines": fullest["baselines"]},
+        "trained_on": fullest["runs"][0].get("trained_on", 0),
+        "best_baseline": best and {"name": best[0], "accuracy": best[1]},
     }
 
 
-def _run(seed: int, cell: Cell, validation: Sequence[Rows]) -> dict[str, Any]:
-    record = cell.record()
-    assert record is not None
-    questions = sum(rows.n for rows in validation)
-    true_share = sum(rows.true_answers for rows in validation) / questions if questions else 0.5
+def _model(row: Row, failures: Mapping[str, str]) -> Json:
+    cells, finished = list(row.cells.values()), row.finished_cells()
+    runs = [_run(seed, cell, row) for seed, cell in finished.items() if not cell.given]
+    failure = next((failures[cell.key] for cell in cells if cell.key in failures), None)
+    status = "finished" if len(finished) == len(cells) else "failed" if failure else "unfinished"
+    return {
+        **{"model": row.label, "given_as": row.model, "short_name": row.short_name, "substitute": row.substitute},
+        "options": {name: as_json(value) for cell in cells[:1] for name, value in cell.scoring.items()},
+        "training": row.training_name,
+        "training_data": [rows.describe() for rows in row.training],
+        "fine_tuned": row.is_fine_tuned,
+        "stand_ins": list(row.stand_ins),
+        "status": "not run" if row.not_run else status,
+        "reason": row.not_run or failure,
+        "never_left_chance": all(run["never_left_chance"] for run in runs) if runs else None,
+        **{"rank": None, "paper": row.paper, "runs": runs},
+    }
+
+
+def _run(seed: int | None, cell: Cell, row: Row) -> Json:
+    record, questions = cell.record(), sum(rows.n for rows in row.validation)
+    true_share = sum(rows.true_answers for rows in row.validation) / questions if questions else 0.5
     return {
         "seed": seed,
-        "cell": cell.name,
+        "cell": cell.title,
         "validation_accuracy": record["results"][0]["accuracy"],
         "never_left_chance": never_left_chance(record["results"][0], true_share),
         "seconds": record["progress"]["seconds"],
@@ -136,11 +87,32 @@ def _run(seed: int, cell: Cell, validation: Sequence[Rows]) -> dict[str, Any]:
     }
 
 
-def _scores(column: Column, cells: Sequence[Cell]) -> dict[str, Any]:
-    results = [result for cell in cells if column.rows and (result := cell.score(column.rows.sha256))]
-    accuracies = [result["accuracy"] for result in results]
+def _result(row: Row, column: Column) -> Json | None:
+    runs = [
+        {**score.result, "seed": seed, "predictions": row.cells[seed].predictions_file(column.rows.sha256)}
+        for seed, score in row.scores(column).items()
+    ]
+    if not runs:
+        return None
+    first, edits = runs[0], {}
+    for name, part in first.get("perturbations", {}).items():
+        if all(run["perturbations"][name]["n"] for run in runs):
+            means = {key: fmean(run["perturbations"][name][key] for run in runs) for key in ("accuracy", "consistency")}
+            edits[name] = {**means, "n": part["n"], "baselines": part["baselines"]}
     return {
-        "mean": fmean(accuracies) if accuracies else None,
-        "std": stdev(accuracies) if len(accuracies) > 1 else None,
-        "results": results,
+        **{"model": row.label, "dataset": column.name, "source": column.rows.source, "split": first["split"]},
+        **_over_seeds(runs),
+        "pair_accuracy": fmean(run["pair_accuracy"] for run in runs) if all(run["pairs"] for run in runs) else None,
+        "limit": first["n"] if first.get("limit") and first["n"] < column.rows.n else None,
+        "by_depth": {depth: _over_seeds([run["by_depth"][depth] for run in runs]) for depth in first["by_depth"]},
+        **{"labels": label_count(first), "perturbations": edits, "runs": runs},
     }
+
+
+def _over_seeds(parts: Sequence[Json]) -> Json:
+    """One run has an interval over theories, and several have a standard deviation."""
+    accuracies = [part["accuracy"] for part in parts]
+    spread = (
+        {"std": stdev(accuracies), "interval": None} if parts[1:] else {"std": None, "interval": parts[0]["interval"]}
+    )
+    return {"n": parts[0]["n"], "accuracy": fmean(accuracies), **spread, "baselines": parts[0]["baselines"]}

@@ -1,76 +1,82 @@
 """Which differences in a table are real: each model against each other, and against the best shortcut."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import Any
 
 import numpy as np
+from scipy.stats import binom
 
 from deduction.problem import Problem
 from ima.audit.duplicates import theory_groups
+from ima.evaluation.report import pair_chance
 from ima.evaluation.statistics import SIGNIFICANCE, compare_runs, holm
-from ima.experiments.results import Column, Row
+from ima.experiments.study import Column, Row, Study
+
+Test = dict[str, Any]
 
 
-class _Runs(NamedTuple):
-    row: Row
-    right: np.ndarray  # [runs, theories]
-    questions: np.ndarray
-    shortcut: dict[str, Any] | None
-
-
-def paired_tests(columns: Sequence[Column], rows: Sequence[Row]) -> dict[str, list[dict[str, Any]]]:
-    """Models meet within a column, if they were trained alike. Holm's correction covers all the tests together."""
+def paired_tests(study: Study) -> tuple[list[Test], list[Test]]:
+    """Between models that were trained alike, and against the shortcuts. Holm's correction covers them all."""
     between, against = [], []
-    for column in columns:
-        entrants = list(_runs(column, rows))
-        for first, second in combinations(entrants, 2):
-            if first.row.training_name != second.row.training_name:
-                continue
-            if first.questions.sum() != second.questions.sum():
-                first, second = _on_shared_questions(column, [first.row, second.row])
-            if np.array_equal(first.questions, second.questions):
-                test = compare_runs(first.right, second.right, first.questions)
-                between.append({"models": [first.row.label, second.row.label], **_place(column, first.row), **test})
-        for row, right, questions, shortcut in entrants:
-            theirs = np.array(shortcut["right"] if shortcut else [], float)
-            if shortcut and (asked := ~np.isnan(theirs)).any():
-                test = compare_runs(right[:, asked], theirs[None, asked], questions[asked])
-                against.append({"model": row.label, "shortcut": shortcut["name"], **_place(column, row), **test})
-    every = [*between, *against]
-    for one, p in zip(every, holm([one["p"] for one in every]), strict=True):
-        one.update(p=p, uncorrected_p=one["p"], significant=p < SIGNIFICANCE)
-    return {"tests": between, "shortcut_tests": against}
+    for column in study.columns:
+        rows = [row for row in study.rows if row.scores(column)]
+        for first, second in combinations(rows, 2):
+            if first.training_name == second.training_name and (test := _between(first, second, column)):
+                between.append({"models": [first.label, second.label], **_place(first, column), **test})
+        against += [{"model": r.label, **_place(r, column), **test} for r in rows if (test := _against(r, column))]
+    every = between + against
+    for test, p in zip(every, holm([test["p"] for test in every]), strict=True):
+        test.update(p=p, uncorrected_p=test["p"], significant=p < SIGNIFICANCE)
+    return between, against
 
 
-def _place(column: Column, row: Row) -> dict[str, Any]:
+def _place(row: Row, column: Column) -> dict[str, str]:
     return {"dataset": column.name, **({"training": row.training_name} if row.training_name else {})}
 
 
-def _runs(column: Column, rows: Sequence[Row]) -> Iterator[_Runs]:
-    """A score from before tallies were kept is not made again, and so has no test."""
-    for row in rows if column.rows else ():
-        assert column.rows is not None
-        tallies = [cell.tally(column.rows.sha256) for cell in row.shown_cells.values()]
-        kept = [tally for tally in tallies if tally and tally["questions"] == (tallies[0] or {}).get("questions")]
-        if kept and len(kept) == len(tallies):
-            right = np.array([tally["right"] for tally in kept])
-            yield _Runs(row, right, np.array(kept[0]["questions"]), kept[0]["shortcut"])
+def _tallies(rows: list[Row], column: Column) -> tuple[list[np.ndarray], np.ndarray] | None:
+    """Each row's right answers [runs, theories] and the theories' questions, if all runs were asked the same."""
+    tallies = [[score.tally for score in row.scores(column).values()] for row in rows]
+    questions, *others = (tally["questions"] for runs in tallies for tally in runs)
+    if any(other != questions for other in others):
+        return None
+    return [np.array([tally["right"] for tally in runs]) for runs in tallies], np.array(questions)
 
 
-def _on_shared_questions(column: Column, rows: Sequence[Row]) -> Iterator[_Runs]:
+def _between(first: Row, second: Row, column: Column) -> Test | None:
     """Where one model has a limit of its own, both are tested on the questions that both were asked."""
-
-    def answers_of(cell: Any) -> dict[tuple[str, str, str], bool]:
-        assert column.rows is not None
-        with cell.predictions_file(column.rows.sha256).open(encoding="utf-8") as lines:
-            answers = (answer for answer in map(json.loads, lines) if not answer["perturbation"])
-            return {(answer["theory_id"], answer["context"], answer["id"]): answer["correct"] for answer in answers}
-
-    runs = [list(map(answers_of, row.shown_cells.values())) for row in rows]
-    shared = [key for key in runs[0][0] if all(key in run for of_row in runs for run in of_row)]
+    if found := _tallies([first, second], column):
+        (ours, theirs), questions = found
+        return compare_runs(ours, theirs, questions)
+    runs = [list(_answers(row, column)) for row in (first, second)]
+    if not all(runs):
+        return None
+    shared = [key for key in runs[0][0] if all(key in run for run in runs[0] + runs[1])]
     theories = theory_groups([Problem(theory, context, []) for theory, context, _ in shared])
-    for row, of_row in zip(rows, runs, strict=True):
-        right = [np.bincount(theories, [run[key] for key in shared]) for run in of_row]
-        yield _Runs(row, np.array(right), np.bincount(theories), None)
+    ours, theirs = (np.array([np.bincount(theories, [run[key] for key in shared]) for run in row]) for row in runs)
+    return compare_runs(ours, theirs, np.bincount(theories))
+
+
+def _answers(row: Row, column: Column) -> Iterator[dict[tuple[str, str, str], bool]]:
+    for file in filter(None, (row.cells[seed].predictions_file(column.rows.sha256) for seed in row.scores(column))):
+        with open(file, encoding="utf-8") as lines:
+            answers = (answer for answer in map(json.loads, lines) if not answer["perturbation"])
+            yield {(answer["theory_id"], answer["context"], answer["id"]): answer["correct"] for answer in answers}
+
+
+def _against(row: Row, column: Column) -> Test | None:
+    scores = list(row.scores(column).values())
+    result, shortcut = scores[0].result, scores[0].tally["shortcut"]
+    theirs = np.array(shortcut["right"] if shortcut else [], float)
+    if not (asked := ~np.isnan(theirs)).any() or not (found := _tallies([row], column)):
+        return None
+    [ours], questions = found
+    test = compare_runs(ours[:, asked], theirs[None, asked], questions[asked])
+    if result["pairs"] and test["difference"] > 0:  # a shortcut gets one twin of each pair, so guessing is the bar
+        pairs, share = result["pairs"]["n"], fmean(score.result["pair_accuracy"] for score in scores)
+        by_chance = binom.sf(round(share * pairs) - 1, pairs, pair_chance(result))
+        test["p"] = min(1.0, max(test["p"], 2 * float(by_chance)))
+    return {"shortcut": shortcut["name"], **test}

@@ -8,8 +8,7 @@ from huggingface_hub import ModelCard
 
 from deduction.errors import InputError
 from ima.cards.hub_metadata import conform
-from ima.cards.model_card import bare_card, public_fields
-from ima.cards.rendering import PATH_PLACEHOLDER
+from ima.cards.model_card import PATH_PLACEHOLDER, bare_card, public_fields
 from ima.data.folders import card_metadata
 from ima.export import exporting
 from ima.inference.checkpoints import checkpoint_paths, load, save_checkpoint

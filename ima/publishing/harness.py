@@ -5,16 +5,17 @@ import json
 import logging
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from dataset_scripts import builder_class
 from deduction.errors import InputError
 from deduction.logic import Logic
+from deduction.problem import problem_rows
 from ima.data import Data, data_splits, open_data, script_spec
 from ima.data.logic import logic_of
 from ima.data.resolving import data_files
@@ -32,17 +33,15 @@ _HOOKS = "harness_hooks.py"
 _CONTEXT, _QUESTION = "{{context}}", "{{question}}"  # the harness fills these in
 
 
-class _Function(NamedTuple):
-    name: str
+class _Hook(str):
+    """A function of the hooks' file, which the harness's YAML tags with !function."""
 
 
 class _Dumper(yaml.SafeDumper):
     pass
 
 
-_Dumper.add_representer(
-    _Function, lambda dumper, hook: dumper.represent_scalar("!function", f"{Path(_HOOKS).stem}.{hook.name}")
-)
+_Dumper.add_representer(_Hook, lambda dumper, name: dumper.represent_scalar("!function", f"{Path(_HOOKS).stem}.{name}"))
 
 
 def export_tasks(spec: str, output_dir: str | Path, *, split: str | None = None, overwrite: bool = False) -> Path:
@@ -71,8 +70,9 @@ def _write_dataset(folder: Path, spec: str, data: Data, family: str | None) -> N
         raise InputError(f"{data.name} has no questions")
     logic, labels, name = logic_of(data, table.problems), table.label_count, _name(data.name)
     by_depth: dict[int, list[dict[str, Any]]] = {}
-    for row in _rows(table):
-        by_depth.setdefault(NO_DEPTH if row["depth"] is None else row["depth"], []).append(row)
+    for row in problem_rows(table.problems, data.source):
+        del row["source"]
+        by_depth.setdefault(NO_DEPTH if row["depth"] is None else row["depth"], []).append({**row, "labels": labels})
     tasks = {
         name if len(by_depth) == 1 else f"{name}_no_depth" if depth == NO_DEPTH else f"{name}_d{depth}": rows
         for depth, rows in sorted(by_depth.items())
@@ -85,7 +85,7 @@ def _write_dataset(folder: Path, spec: str, data: Data, family: str | None) -> N
     ways = {"": _by_likelihood(logic, labels, bool(shots)), "_chat": _by_reply(logic, labels)}
     for task, rows in tasks.items():
         files = {"test": _write_rows(folder, task, rows), **examples}
-        source = {"custom_dataset": _Function("load"), "dataset_kwargs": {"files": files}, "test_split": "test"}
+        source = {"custom_dataset": _Hook("load"), "dataset_kwargs": {"files": files}, "test_split": "test"}
         for suffix, way in ways.items():
             tag = {"tag": [family + suffix]} if family else {}
             _write_yaml(folder, task + suffix, {"task": task + suffix, **tag, **source, **way, "metadata": about})
@@ -94,15 +94,6 @@ def _write_dataset(folder: Path, spec: str, data: Data, family: str | None) -> N
         group = {"group": name + suffix, "task": [task + suffix for task in tasks], "aggregate_metric_list": means}
         _write_yaml(folder, name + suffix, {**group, "metadata": {"version": FORMAT_VERSION}})
     log.info("%s, and %s_chat: %s questions", name, name, f"{len(table):,}")
-
-
-def _rows(table: QuestionTable) -> Iterator[dict[str, Any]]:
-    labels = table.label_count
-    for problem in table.problems:
-        for question in problem.questions:
-            texts = {"context": problem.context, "question": question.text}
-            answer = {"label": int(question.label), "labels": labels}
-            yield {"id": question.id, "theory_id": problem.id, **texts, **answer, "depth": question.depth}
 
 
 def _shots(spec: str, scored: Data, table: QuestionTable) -> list[Shot]:
@@ -139,7 +130,7 @@ def _by_reply(logic: Logic, labels: int) -> dict[str, Any]:
         "doc_to_target": "{{label}}",
         "num_fewshot": 0,
         "generation_kwargs": {"until": [], "do_sample": False, "max_gen_toks": ChatOptions.max_new_tokens},
-        "process_results": _Function("score_reply"),
+        "process_results": _Hook("score_reply"),
         "metric_list": _metrics("acc", "unparsed"),
     }
 

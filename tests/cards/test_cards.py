@@ -8,8 +8,8 @@ import pytest
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
-from ima.cards.model_card import bare_card, training_command, without_local_path
-from ima.cards.rendering import KINDS, PATH_PLACEHOLDER
+from ima.cards.commands import without_local_path
+from ima.cards.model_card import KINDS, PATH_PLACEHOLDER, bare_card, run_card, training_command
 from ima.commands.train import add_arguments
 from ima.experiments.presets import paper
 from ima.families.registry import FAMILIES
@@ -193,3 +193,20 @@ def test_table4_can_be_adopted_a_model_at_a_time(tmp_path):
     commands = [row.pop("command", merged["command"]) for row in merged["rows"]]
     assert len(commands) > 1 and commands == [f"ima {n}" for n in range(len(whole["rows"]))]
     assert merged["rows"] == whole["rows"]
+
+
+@pytest.mark.parametrize(
+    ("interval", "p", "said"),
+    [
+        ([0.03, 0.06], 0.01, "not clearly above guessing"),
+        ([0.3, 0.4], 0.3, "margin of error"),
+        ([0.3, 0.4], 0.01, "beats"),
+    ],
+)
+def test_a_card_claims_a_lead_on_twins_only_if_the_pairs_and_the_test_agree(interval, p, said, run):
+    record, config = (json.loads((run / name).read_text()) for name in ("run.json", "config.json"))
+    pairs, tests = {"n": 1000, "accuracy": sum(interval) / 2, "interval": interval}, {"stated": {"p": p}}
+    record["results"][0].update(accuracy=0.509, baselines={"stated": 0.5}, pairs=pairs, paired_tests=tests)
+    record["results"][0].update(beats_baselines=p < 0.05, by_depth={})
+    text = run_card(record, config).text
+    assert said in text and ("The model beats" in text) == (said == "beats")

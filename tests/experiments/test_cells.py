@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from deduction.errors import InputError
-from ima.experiments.jobs import run_cells
+from ima.experiments.cell import run_cell
 from ima.training.learner import Learner
 from tests.experiments.official import write_official
 from tests.samples import error_of, python
@@ -114,7 +114,7 @@ def test_help_does_not_import_torch():
     assert " torch" not in imports
 
 
-def test_a_folder_from_before_tallies_keeps_its_cells_and_its_report(reproduce, steps, tmp_path):
+def test_a_folder_from_before_tallies_keeps_its_trainings_and_gains_its_tests(reproduce, steps, tmp_path):
     arguments = ["table5", "--models", "ima-glove", "--glove", "none"]
     report, markdown = reproduce(*arguments)
     assert len(report["shortcut_tests"]) == 4 and "| Ordered | ima-glove | best shortcut |" in markdown
@@ -122,15 +122,15 @@ def test_a_folder_from_before_tallies_keeps_its_cells_and_its_report(reproduce, 
         file.write_text(json.dumps({key: own for key, own in json.loads(file.read_text()).items() if key != "tally"}))
     steps.clear()
     again, _ = reproduce(*arguments)
-    assert (again["rows"], again["shortcut_tests"], steps) == (report["rows"], [], [])
+    assert (again["rows"], again["shortcut_tests"], steps) == (report["rows"], report["shortcut_tests"], [])
 
 
 def test_a_report_edited_during_a_run_is_kept_and_stops_no_cell(monkeypatch, tmp_path, capsys):
     def edit_then_run(*arguments):
         (tmp_path / "table5-tiny.md").write_text("mine")
-        run_cells(*arguments)
+        run_cell(*arguments)
 
-    monkeypatch.setattr("ima.experiments.study.run_cells", edit_then_run)
+    monkeypatch.setattr("ima.experiments.study.run_cell", edit_then_run)
     arguments = ["--scale", "tiny", "--models", "ima-glove", "--output-dir", tmp_path]
     assert "is in the way" in error_of(capsys, "reproduce", "table5", *arguments)
     assert (tmp_path / "table5-tiny.md").read_text() == "mine"

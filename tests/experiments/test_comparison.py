@@ -85,7 +85,7 @@ def test_every_kind_of_model_scores_as_it_does_alone_in_every_format(save, answe
     assert rows["mentioned", "depth2.jsonl"] == 0.5
     assert "| shortcut: mentioned | 0.500 | 0.500 | 0.500 |" in markdown
     assert "| half.jsonl | 0.500 (" in markdown
-    assert r"shortcut: question\_polarity & 0.500 & 0.500 & 0.500 \\" in (folder / "comparison.tex").read_text()
+    assert r"Best shortcut & 0.500 & 0.500 & 0.500 \\" in (folder / "comparison.tex").read_text()
     assert (folder / "comparison.png").read_bytes().startswith(b"\x89PNG") and (tmp_path / "plot.svg").exists()
 
 
@@ -263,3 +263,65 @@ def test_a_word_memory_is_ablated_by_its_entry_and_fetches_no_glove_unasked(rows
     assert json.loads((runs[-1] / "run.json").read_text())["recipe"]["first_stage_share"] == 0
     refusal = error_of(capsys, "evaluate", "--model", runs[-1], "--dataset", rows, "--num-iterations", 4)
     assert "until nothing changes" in refusal
+
+
+def asked(result):
+    with open(result["runs"][0]["predictions"]) as lines:
+        return [(row["theory_id"], row["context"]) for row in map(json.loads, lines)]
+
+
+@pytest.mark.parametrize("options", [{}, {"train_dataset": "mine.jsonl"}])
+def test_training_holds_out_part_of_a_users_file_and_every_model_is_scored_on_that(options, tmp_path):
+    rows = twins(1, 20)
+    write(tmp_path / "mine.jsonl", rows)
+    found = package.compare("prover", "mine.jsonl", train="ima-glove", max_steps=1, glove="none", **options)
+    [run] = found.models[1]["runs"]
+    used = json.loads((tmp_path / "runs/compare/cells" / run["cell"] / "model/run.json").read_text())["data"]
+    assert [data["name"] for data in used["train"]["datasets"]] == ["mine.jsonl"]
+    assert used["train"]["n"] + used["validation"]["n"] == 32
+    exact, trained = map(asked, found.results)
+    [file] = tmp_path.glob("runs/compare/data/*/*/train.jsonl")
+    seen = {json.loads(line)["context"] for line in file.read_text().splitlines()}
+    assert exact == trained and len({theory[:-1] for theory, _ in exact}) == 4 and len(exact) == 8
+    assert not seen & {context for _, context in exact}
+    assert "mine.jsonl: 32 questions are left out" in repr(found) and "trained on mine.jsonl;" in repr(found)
+
+
+def test_what_one_checkpoint_was_trained_on_is_left_out_for_all(tmp_path):
+    rows = twins(1, 20)
+    write(tmp_path / "all.jsonl", rows)
+    data = {"dataset": write(tmp_path / "part.jsonl", rows[:10]), "validation": "depth2.jsonl"}
+    run = package.train("ima-glove", **data, max_steps=1, glove="none", output_dir="run")
+    found = package.compare(["prover", run], "all.jsonl", limit=24)
+    exact, trained = map(asked, found.results)
+    assert exact == trained and len(exact) == 24
+    assert not {row["context"] for row in rows[:10]} & {context for _, context in exact}
+    assert "run: trained on part.jsonl" in found.to_latex()
+
+
+def test_the_latex_is_fit_for_a_paper(save, tmp_path):
+    files, models = [], []
+    for folder in (tmp_path / "a", tmp_path / "b"):
+        folder.mkdir()
+        files.append(write(folder / "mine.jsonl", twins(len(files) + 1, 3)))
+        models.append(shutil.copytree(tmp_path / "saved" if models else save().rename("saved"), folder / "best"))
+    training = {"train": "ima-wm", "train_dataset": write_rows(tmp_path / "rows.jsonl", 30), "max_steps": 1}
+    latex = package.compare([*models, "ima-wm"], files, **training).to_latex()
+    assert tmp_path.name not in latex.replace("\\", "") and "shortcut:" not in latex
+    names = [line.partition(" & ")[0] for line in latex.splitlines() if " & " in line][:7]
+    assert names == ["Model", "a/best", "b/best", "ima-wm (ready)", "ima-wm (new)", "Best shortcut", "questions"]
+    assert "Model & a/mine.jsonl & b/mine.jsonl & Mean" in latex
+    notes = ["a/best and b/best: no record of its", "(ready): trained on deep", "(new): trained on rows.jsonl; 1 step"]
+    assert all(note in latex for note in notes)
+
+
+def test_twins_are_judged_by_pairs(tmp_path):
+    rows = twins(1, 100)
+    write(tmp_path / "many.jsonl", rows)
+    for name, pairs in (("lucky", 15), ("able", 60)):  # the other pairs are half right, as a shortcut's are
+        said = ({"id": row["id"], "prediction": row["label"] or n >= 2 * pairs} for n, row in enumerate(rows))
+        write(tmp_path / f"{name}.jsonl", said)
+    found = package.compare(["lucky.jsonl", "able.jsonl"], "many.jsonl")
+    assert [(own["accuracy"], own["pair_accuracy"]) for own in found.results] == [(0.575, 0.15), (0.8, 0.6)]
+    assert [test["significant"] for test in found.shortcut_tests] == [False, True]
+    assert [own["runs"][0]["beats_baselines"] for own in found.results] == [False, True]

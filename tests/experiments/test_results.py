@@ -17,13 +17,12 @@ def test_chance_allows_for_noise_and_for_unbalanced_labels(interval, true_share,
 
 
 def test_only_finished_models_that_left_chance_are_ranked():
-    def row(*means, status="finished", stuck=False):
-        scores = {index: {"mean": mean} for index, mean in enumerate((*means, None))}
-        return {"scores": scores, "status": status, "never_left_chance": stuck, "rank": None}
-
-    rows = [row(0.9, 0.6), row(0.8, 0.8), row(0.8, 0.8), row(0.99, 0.99, stuck=True), row(1, 1, status="unfinished")]
-    rank(rows)
-    assert [row["rank"] for row in rows] == [3, 1, 1, None, None]
+    accuracies = [(0.9, 0.6), (0.8, 0.8), (0.8, 0.8), (0.99, 0.99), (1, 1), (0.6, 0.6)]
+    usual = {"status": "finished", "never_left_chance": False, "training": "a", "rank": None}
+    models = [{"model": name, **usual} for name in range(len(accuracies))]
+    models[3]["never_left_chance"], models[4]["status"], models[5]["training"] = True, "unfinished", "b"
+    rank(models, [{"model": name, "accuracy": each} for name, scores in enumerate(accuracies) for each in scores])
+    assert [model["rank"] for model in models] == [3, 1, 1, None, None, 1]
 
 
 def test_chain_order_is_facts_then_rules_as_they_fire_then_idle_rules():

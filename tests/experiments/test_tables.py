@@ -7,9 +7,9 @@ import pytest
 
 from ima.experiments.presets import paper
 from ima.experiments.presets.grids import GRIDS
-from ima.experiments.presets.markdown import to_markdown
 from ima.experiments.presets.scales import SCALES
 from ima.experiments.presets.sources import Sources
+from ima.experiments.report import Comparison
 from tests.experiments.official import write_everything, write_official
 from tests.samples import error_of, ima
 
@@ -102,13 +102,16 @@ def test_table5_changes_only_the_order_and_gives_the_spread_over_seeds(reproduce
     assert f"ima-glove, Shuffled & {score['mean']:.3f}" in latex and "(generated); stand-ins: quick recipe" in latex
 
 
-def test_a_lead_over_the_shortcut_counts_only_if_its_own_paired_test_holds(reproduce):
-    report, _ = reproduce("table5", "--models", "ima-glove", "--glove", "none")
-    for score in (score for row in report["rows"] for score in row["scores"].values()):
-        score["mean"] = 1.0
+def test_a_lead_over_the_shortcut_counts_only_if_its_own_paired_test_holds(reproduce, tmp_path):
+    reproduce("table5", "--models", "ima-glove", "--glove", "none")
+    report = json.loads((tmp_path / "out/table5-tiny/comparison.json").read_text())
+    del report["format_version"]
+    for result in report["results"]:
+        result["accuracy"] = 1.0
     for test in report["shortcut_tests"]:
         test.update(difference=0.1, significant=(test["training"], test["dataset"]) == ("Shuffled", "Ordered"))
-    ordered, shuffled = (line for line in to_markdown(report).splitlines() if "quick recipe" in line)
+    markdown = Comparison(**{**report, "title": "Table 5"}).to_markdown()
+    ordered, shuffled = (line for line in markdown.splitlines() if "quick recipe" in line)
     assert "| 1.000 † (paper 0.994) | 1.000 † (paper 0.729) |" in ordered
     assert "| 1.000 (paper 0.844) | 1.000 † (paper 0.997) |" in shuffled
 
@@ -166,9 +169,9 @@ def test_each_full_grid_finds_official_files_and_has_the_papers_shape(table, tmp
     sources = Sources(SCALES["full"], tmp_path / "generated", str(write_everything(tmp_path / "data")))
     grid = GRIDS[table](sources)
     for training in grid.trainings:
-        assert {sources.rows(s, "train").origin for s in (*training.sources, *training.additions)} == {"official"}
+        assert {sources.rows(s, "train").source for s in (*training.sources, *training.additions)} == {"official"}
     tests = [source for source in grid.tests.values() if "3ext" not in source.name]
-    assert {sources.rows(source, "test").origin for source in tests} == {"official"}
+    assert {sources.rows(source, "test").source for source in tests} == {"official"}
     for figures in paper.ACCURACIES[table].values():
         assert [len(row) for row in figures] == [len(grid.tests)] * len(grid.trainings)
 

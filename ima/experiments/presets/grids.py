@@ -1,6 +1,6 @@
 """What each table of accuracies trains on and tests on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -28,6 +28,16 @@ class Grid:
 RULETAKER_STYLE = Source("ruletaker-style", generated.mixed_depths)
 PARARULE_PLUS_SAMPLE = Source("pararule-plus-sample", generated.pararule_plus_sample)
 _NATLANG = Source("pararules:NatLang")
+# Each column's official set, and the depths of the generated theories that can stand in for it.
+TABLE4_SETS = {
+    "D=1": ("depth-1", range(1, 2)),
+    "D=2": ("depth-2", range(2, 3)),
+    "D=3": ("depth-3", range(3, 4)),
+    "D≤3": ("depth-3ext", range(4)),
+    "D≤3+NatLang": ("depth-3ext-NatLang", None),
+    "D≤5": ("depth-5", range(5, 6)),
+    "D≤5+NatLang": ("NatLang", None),
+}
 
 
 def _span(depths: range) -> str:
@@ -41,41 +51,30 @@ def _by_question_depth(official_prefix: str, depths: range, official: bool) -> S
 
 
 def _table4(sources: Sources) -> Grid:
-    def test(official_set: str, depths: range | None = None) -> Source:
+    def test(official_set: str, depths: range | None) -> Source:
         if sources.reads_official or depths is None:
             return Source(f"pararules:{official_set}")
         return Source(f"ruletaker-style-theories-{_span(depths)}", partial(generated.with_theory_depths, depths))
 
-    return Grid(
-        "Table 4: every model, trained on all depths",
-        [Training("All depths", (RULETAKER_STYLE if sources.generates else Source("pararules:all_with_ext"),))],
-        {
-            "D=1": test("depth-1", range(1, 2)),
-            "D=2": test("depth-2", range(2, 3)),
-            "D=3": test("depth-3", range(3, 4)),
-            "D≤3": test("depth-3ext", range(4)),
-            "D≤3+NatLang": test("depth-3ext-NatLang"),
-            "D≤5": test("depth-5", range(5, 6)),
-            "D≤5+NatLang": test("NatLang"),
-        },
-    )
+    training = Training("All depths", (RULETAKER_STYLE if sources.generates else Source("pararules:all_with_ext"),))
+    tests = {name: test(*sets) for name, sets in TABLE4_SETS.items()}
+    return Grid("Table 4: every model, trained on all depths", [training], tests)
 
 
 def _table5(sources: Sources) -> Grid:
-    notes: tuple[str, ...] = ()
+    sets = {"Simplified": Source("conceptrules_v1:simplified"), "Full": Source("conceptrules_v1:full")}
     if sources.generates:
-        sets = {
-            "Ordered": Source("ruletaker-style-ordered", generated.in_chain_order),
-            "Shuffled": Source("ruletaker-style-shuffled", generated.in_random_order),
-        }
-        notes = (
-            "Ordered and Shuffled hold the same problems. Ordered has the facts, then the rules in the order in which "
-            "they fire, then those that never do. The paper's figures are for CONCEPTRULES V1 simplified (Ordered) "
-            "and full (Shuffled), which also differ in their entities and relations.",
-        )
-    else:
-        sets = {"Simplified": Source("conceptrules_v1:simplified"), "Full": Source("conceptrules_v1:full")}
-    trainings = [Training(name, (source,)) for name, source in sets.items()]
+        orders = {"Ordered": generated.in_chain_order, "Shuffled": generated.in_random_order}
+        sets = {name: Source(f"ruletaker-style-{name.lower()}", generator) for name, generator in orders.items()}
+    note = (
+        "Ordered and Shuffled hold the same problems. Ordered has the facts, then the rules in the order in which "
+        "they fire, then those that never do. The paper's figures are for CONCEPTRULES V1 simplified (Ordered) "
+        "and full (Shuffled), which also differ in their entities and relations."
+    )
+    trainings, notes = (
+        [Training(name, (source,)) for name, source in sets.items()],
+        (note,) if sources.generates else (),
+    )
     return Grid("Table 5: sentence order", trainings, sets, keeps_sentence_order=True, notes=notes)
 
 
@@ -114,10 +113,4 @@ def _table8(sources: Sources) -> Grid:
     return _shallow_training("Table 8: Table 7 with PARARULE-Plus (PPT) added to training", sources, (pararule_plus,))
 
 
-GRIDS: dict[str, Callable[[Sources], Grid]] = {
-    "table4": _table4,
-    "table5": _table5,
-    "table6": _table6,
-    "table7": _table7,
-    "table8": _table8,
-}
+GRIDS = {"table4": _table4, "table5": _table5, "table6": _table6, "table7": _table7, "table8": _table8}

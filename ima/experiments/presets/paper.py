@@ -5,6 +5,7 @@ CITATION = (
     "An Empirical Study on Out-of-Distribution Generalisation"
 )
 
+GLOVE_SIZE = 100
 ROBERTA = "roberta-large"
 RECURRENT = ("ima-glove", "mac-glove", "dmn-glove", "imasm-glove", "lstm-glove", "ima-glove-ga")
 

@@ -1,148 +1,160 @@
 """One table of the paper, from the options of `ima reproduce` to its Markdown and JSON."""
 
+import json
 import logging
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from deduction.errors import InputError
-from ima.experiments.cell import plan_cell
-from ima.experiments.comparison import REPORT_NAMES, comparison_of, write_comparison
-from ima.experiments.contestants import Contestant, find_embeddings
-from ima.experiments.formats import WRITERS
+from ima.cards.commands import command_line
+from ima.experiments.comparison import REPORT_NAMES, write_comparison
+from ima.experiments.formats import claim_reports, to_markdown, write_reports
+from ima.experiments.names import shortest_ending
 from ima.experiments.presets import counts, paper
 from ima.experiments.presets.grids import GRIDS, Grid
-from ima.experiments.presets.markdown import to_markdown
 from ima.experiments.presets.models import enter
-from ima.experiments.presets.scales import SCALES, ReproduceOptions, Scale
+from ima.experiments.presets.scales import SCALES, ReproduceOptions
 from ima.experiments.presets.sources import NoData, Source, Sources
-from ima.experiments.report_files import claim_reports, write_reports
-from ima.experiments.results import Column, Row
-from ima.experiments.study import Study
+from ima.experiments.report import FORMAT_VERSION, GENERATED_DATA, Comparison, Json
+from ima.experiments.results import comparison_of
+from ima.experiments.rows import Rows
+from ima.experiments.study import Column, Row, Study
+from ima.experiments.trainees import find_embeddings
+from ima.families.registry import FAMILIES
 from ima.support.files import check_outputs
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+_CREDIT = f'Figures marked "paper" are from {paper.CITATION}. The others were measured by this command.'
 
 
 def reproduce(options: ReproduceOptions, on_table: Callable[[str], None]) -> None:
-    scale, root = SCALES[options.scale], Path(options.output_dir).expanduser().absolute()
-    stem, glove = f"{options.table}-{scale.name}", [Path(options.glove).expanduser()] if options.glove else []
-    names = f"{stem}.md", f"{stem}.json"
-    check_outputs([*claim_reports(root, names), *claim_reports(root / stem, REPORT_NAMES.values())], glove)
-    log.info("The report goes to %s and %s", root / names[0], names[1])
+    root, stem = Path(options.output_dir).expanduser().absolute(), f"{options.table}-{options.scale}"
+    outputs = [*claim_reports(root, [f"{stem}.md", f"{stem}.json"]), *claim_reports(root / stem, REPORT_NAMES.values())]
+    check_outputs(outputs, [Path(options.glove).expanduser()] if options.glove else [])
+    log.info("The report goes to %s.md and .json", root / stem)
+    deciding = ("seeds", "models", "max_steps", "data", "glove", "proofs")
+    flags = {name: value for name in deciding if (value := getattr(options, name)) != getattr(ReproduceOptions, name)}
+    command = command_line(f"ima reproduce {options.table} --scale {options.scale}", flags)
 
-    def write(report: dict[str, Any]) -> str:
-        write_reports(root, {names[0]: (markdown := to_markdown(report)), names[1]: WRITERS["json"](report)})
+    def write(markdown: str, **report: object) -> str:
+        heading = {"format_version": FORMAT_VERSION, "table": options.table, "scale": options.scale, "command": command}
+        text = json.dumps({**heading, "paper": paper.CITATION, **report}, indent=2) + "\n"
+        write_reports(root, {f"{stem}.md": markdown, f"{stem}.json": text})
         return markdown
 
-    sources = Sources(scale, root / "data" / scale.name, options.data)
-    heading = {
-        "format_version": FORMAT_VERSION,
-        "table": options.table,
-        "scale": scale.name,
-        "command": _command(options),
-        "paper": paper.CITATION,
-    }
+    sources = Sources(SCALES[options.scale], root / "data" / options.scale, options.data)
     if options.table == "table2":
-        on_table(write({**heading, "title": counts.TITLE, "counts": counts.count_questions(sources)}))
-        return
+        entries, table = counts.count_questions(sources)
+        reasons = dict.fromkeys(f"Not run: {entry['not_run']}." for entry in entries if entry["not_run"])
+        markdown = to_markdown(counts.TITLE, command, [table], [_CREDIT, *reasons])
+        return on_table(write(markdown, title=counts.TITLE, counts=entries))
 
     grid = GRIDS[options.table](sources)
-    if options.data and all(source.generator for source in grid.tests.values()):
-        log.warning("--data is not used: %s runs on generated data at the %s scale.", options.table, scale.name)
-    contestants = _contestants(options, scale, root)
-    columns = [_column(name, source, sources) for name, source in grid.tests.items()]
-    if all(column.not_run for column in columns):
-        raise InputError(f"{options.table} has nothing to test on ({columns[0].not_run}); give a folder that has it")
-    rows = list(_rows(options, grid, contestants, columns, sources, root / "cells"))
-    if all(row.not_run for row in rows):
-        raise InputError(f"{options.table} has nothing to train on ({rows[0].not_run}); add it, or use --scale cpu")
+    study = _plan(options, grid, sources, root)
 
-    heading.update(title=grid.title, seeds=options.seeds, notes=grid.notes, paper_split="test")
-    study = Study(columns, rows)
+    def write_table() -> str:
+        report = comparison_of(study, command, grid.title, _notes(options, grid, study))
+        about = {"title": grid.title, "seeds": options.seeds, "notes": grid.notes, "paper_split": "test"}
+        return write(report.to_markdown(), **about, **_as_grid(report, study))
 
     def write_progress() -> None:
         """So that a grid which is cut short leaves what it has. A report edited meanwhile does not stop the cells."""
         try:
-            write({**heading, **study.summary()})
+            write_table()
         except InputError as error:
             log.warning("%s", error)
 
     study.run(options.jobs, on_progress=write_progress)
-    on_table(write({**heading, **study.summary()}))
-    if (comparison := comparison_of(_as_compared(study), _command(options))).results:
-        write_comparison(comparison, root / stem, {})
+    on_table(write_table())
+    columns, rows = [column for column in study.columns if not column.not_run], [row for row in study.rows if row.cells]
+    write_comparison(replace(study, columns=columns, rows=rows), command, root / stem, {})
     study.refuse_failures()
 
 
-def _as_compared(study: Study) -> Study:
-    """The part that has data. A comparison has no column for the training, so each row's name tells it."""
-    rows = [row for row in study.rows if row.cells]
-
-    def named(row: Row) -> Row:
-        name, substitute = row.contestant.name, row.contestant.substitute
-        label = f"{substitute} in place of {name}" if substitute else name
-        label += f", {row.training_name}" if any(other.training_name != row.training_name for other in rows) else ""
-        return replace(row, contestant=replace(row.contestant, label=label), paper=None)
-
-    return replace(study, columns=[column for column in study.columns if column.rows], rows=list(map(named, rows)))
-
-
-def _contestants(options: ReproduceOptions, scale: Scale, root: Path) -> list[Contestant]:
-    names = list(dict.fromkeys(options.models or paper.ACCURACIES[options.table]))
-    glove = options.glove or ("none" if scale.name == "tiny" else None)
-    embeddings = find_embeddings(glove, scale.recipe == "paper") if set(names) & set(paper.RECURRENT) else None
-    return [enter(name, options, embeddings, root) for name in names]
+def _plan(options: ReproduceOptions, grid: Grid, sources: Sources, root: Path) -> Study:
+    if options.data and all(source.generator for source in grid.tests.values()):
+        log.warning("--data is not used: %s runs on generated data at the %s scale.", options.table, options.scale)
+    columns = [_column(name, source, sources) for name, source in grid.tests.items()]
+    if all(column.not_run for column in columns):
+        raise InputError(f"{options.table} has nothing to test on ({columns[0].not_run}); give a folder that has it")
+    rows = list(_rows(options, grid, columns, sources, root))
+    if all(row.not_run for row in rows):
+        raise InputError(f"{options.table} has nothing to train on ({rows[0].not_run}); add it, or use --scale cpu")
+    return Study(columns, rows)
 
 
 def _column(name: str, source: Source, sources: Sources) -> Column:
     try:
-        return Column(name, source.name, sources.rows(source, "test"))
+        return Column(name, name, sources.rows(source, "test"))
     except NoData as reason:
         # At the full scale the dev files choose the checkpoint. They overlap, so leaving one out would not do.
         if sources.generates and not source.generator:
             with suppress(NoData):
-                return Column(f"{name} (dev)", source.name, sources.rows(source, "validation"))
+                return Column(f"{name} (dev)", f"{name} (dev)", sources.rows(source, "validation"))
         log.warning("%s will not be run: %s", name, reason)
-        return Column(name, source.name, None, str(reason))
+        return Column(name, name, Rows(source.name), str(reason))
 
 
-def _rows(
-    options: ReproduceOptions,
-    grid: Grid,
-    contestants: list[Contestant],
-    columns: list[Column],
-    sources: Sources,
-    folder: Path,
-) -> Iterator[Row]:
-    tests = [column.rows for column in columns if column.rows]
-    for contestant in contestants:
-        figures = paper.ACCURACIES[options.table].get(contestant.name) or [None] * len(grid.trainings)
-        for training, own_figures in zip(grid.trainings, figures, strict=True):
+def _rows(options: ReproduceOptions, grid: Grid, columns: list[Column], sources: Sources, root: Path) -> Iterator[Row]:
+    published, tests = paper.ACCURACIES[options.table], [column.rows for column in columns if not column.not_run]
+    names = dict.fromkeys(options.models or published)
+    glove = options.glove or ("none" if options.scale == "tiny" else None)
+    embeddings = find_embeddings(glove, sources.scale.recipe == "paper") if names.keys() & paper.RECURRENT else None
+    for name, trainee, substitute, stand_ins in [enter(name, options, embeddings, root) for name in names]:
+        trainee = replace(trainee, keeps_sentence_order=grid.keeps_sentence_order)
+        model = f"{substitute} in place of {name}" if substitute else name
+        short_name = model if substitute else shortest_ending(name, names)
+        for index, training in enumerate(grid.trainings):
+            ending = f", {training.name}" if grid.trainings[1:] else ""
+            figures = zip([c.name for c in columns], published[name][index], strict=True) if name in published else ()
+            row = Row(name, model + ending, short_name + ending, {}, training_name=training.name, paper=dict(figures))
+            row = replace(row, substitute=substitute, stand_ins=stand_ins, is_fine_tuned=trainee.model not in FAMILIES)
             try:
                 train = [sources.rows(source, "train") for source in (*training.sources, *training.additions)]
                 validation = [sources.rows(source, "validation") for source in training.sources]
             except NoData as reason:
-                yield Row(contestant, training.name, own_figures, [], [], {}, str(reason))
+                yield replace(row, not_run=str(reason))
                 continue
             validation = [rows for rows in validation if rows not in tests]  # a column of dev rows chooses nothing
-            cells = {
-                seed: plan_cell(folder, contestant, train, validation, tests, seed, grid.keeps_sentence_order)
-                for seed in options.seeds
-            }
-            yield Row(contestant, training.name, own_figures, train, validation, cells)
+            cells = {seed: trainee.cell(root / "cells", seed, train, validation, tests) for seed in options.seeds}
+            generated = [GENERATED_DATA] if any(rows.source == "generated" for rows in train) else []
+            yield replace(row, cells=cells, training=train, validation=validation, stand_ins=generated + stand_ins)
 
 
-def _command(options: ReproduceOptions) -> str:
-    """The flags that decide the figures."""
-    words = ["ima", "reproduce", options.table, "--scale", options.scale]
-    words += ["--seeds", ",".join(map(str, options.seeds))] if options.seeds != (0,) else []
-    words += ["--models", *options.models] if options.models else []
-    for flag, value in (("--max-steps", options.max_steps), ("--data", options.data), ("--glove", options.glove)):
-        words += [flag, str(value)] if value else []
-    return shlex.join(words + ["--proofs"] * options.proofs)
+def _notes(options: ReproduceOptions, grid: Grid, study: Study) -> list[str]:
+    return [
+        _CREDIT,
+        f"Seeds: {', '.join(map(str, options.seeds))}.",
+        "Ranks compare mean accuracy over the columns, among models with the same training data.",
+        *grid.notes,
+        "Test data: " + "; ".join(f"{c.name} is {c.rows.name}" for c in study.columns if not c.not_run) + ".",
+        *(
+            f"{c.name} has no test file. Its dev rows chose no checkpoint."
+            for c in study.columns
+            if c.rows.split == "validation"
+        ),
+        *(f"{column.name} was not run: {column.not_run}." for column in study.columns if column.not_run),
+    ]
+
+
+def _as_grid(report: Comparison, study: Study) -> Json:
+    """The JSON of a table has each row's scores inside it, and knows a row by its model and its training."""
+    names = {model["model"]: model["given_as"] for model in report.models}
+    columns = [
+        {"name": column.name, **data, "dataset": column.rows.name}
+        for column, data in zip(study.columns, report.datasets, strict=True)
+    ]
+    rows = []
+    for model in report.models:
+        scores = {
+            column.name: {"paper": model["paper"].get(column.name), "mean": result.get("accuracy")}
+            | {"std": result.get("std"), "results": result.get("runs", [])}
+            for column, result in zip(study.columns, report.results_of(model), strict=True)
+        }
+        rows.append({**model, "model": model["given_as"], "scores": scores})
+    tests = [{**test, "models": [names[label] for label in test["models"]]} for test in report.tests]
+    shortcut_tests = [{**test, "model": names[test["model"]]} for test in report.shortcut_tests]
+    return {"columns": columns, "rows": rows, "tests": tests, "shortcut_tests": shortcut_tests}

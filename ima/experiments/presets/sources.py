@@ -1,6 +1,7 @@
 """Finding the data of an experiment: official files, or generated problems that say what they are."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from dataset_scripts.local_files import list_files
 from deduction.errors import InputError
 from ima.data import data_splits, open_data
 from ima.data.table import QuestionTable
-from ima.experiments.presets.generated import Generator, write_split
+from ima.experiments.presets.generated import Generator, generate_split
 from ima.experiments.presets.scales import Scale
 from ima.experiments.rows import Rows
 
@@ -47,32 +48,24 @@ class Sources:
         return self.official_files is not None or not self.generates
 
     def rows(self, source: Source, split: str) -> Rows:
-        if (source.name, split) not in self._found:
-            spec = self._locate(source, split)
-            data = open_data(spec, split)
-            self._found[source.name, split] = Rows.of(
-                source.name, spec, data, QuestionTable.from_problems(data.problems())
-            )
-        return self._found[source.name, split]
+        if (key := (source.name, split)) not in self._found:
+            data = open_data(spec := self._locate(source, split), split)
+            self._found[key] = Rows.of(source.name, spec, data, QuestionTable.from_problems(data.problems()))
+        return self._found[key]
 
     def _locate(self, source: Source, split: str) -> str:
         if source.generator:
-            folder = self.folder / source.name
-            write_split(folder, split, source.generator, self.scale.theories[split])
-            if not (folder / f"{split}.jsonl").stat().st_size:
+            file = generate_split(self.folder / source.name, split, source.generator, self.scale.theories[split])
+            if not file.stat().st_size:
                 raise NoData(f"{source.name} has no {split} questions at this scale")
-            return str(folder)
+            return str(file.parent)
         if open_data(source.name, split).source == "generated":
             return source.name
         if not self.reads_official:
             raise NoData(f"needs the official files of {source.name}; give --data")
         if self.official_files is None:
             return source.name
-        spec = f"{source.name}@{self.official_files}"
-        try:
-            present = data_splits(spec)
-        except InputError:
-            present = ()
-        if split not in present:
-            raise NoData(f"--data lacks a {split} file of {source.name}")
-        return spec
+        with suppress(InputError):
+            if split in data_splits(spec := f"{source.name}@{self.official_files}"):
+                return spec
+        raise NoData(f"--data lacks a {split} file of {source.name}")
