@@ -31,15 +31,8 @@ __all__ = [
     "ModelInputError",
 ]
 
-for _model, _tokenizer in (
-    (IMAModel, GloveTokenizer),
-    (DMNModel, GloveTokenizer),
-    (MACModel, GloveTokenizer),
-    (LSTMModel, GloveTokenizer),
-    (IMAWMModel, GloveTokenizer),
-    (IMAFCModel, IMAFCTokenizer),
-):
-    _config = _model.config_class
+for _model in (IMAModel, DMNModel, MACModel, LSTMModel, IMAWMModel, IMAFCModel):
+    _config, _tokenizer = _model.config_class, IMAFCTokenizer if _model is IMAFCModel else GloveTokenizer
     AutoConfig.register(_config.model_type, _config, exist_ok=True)
     AutoModel.register(_config, _model, exist_ok=True)
     AutoModelForSequenceClassification.register(_config, _model, exist_ok=True)

@@ -1,13 +1,16 @@
-"""A theory repeats its phrases, so of a sentence's rival readings, the one with the others' phrases is likelier."""
+"""One reading of each sentence, chosen in the light of the others.
+
+A theory repeats its phrases, so of a sentence's candidate readings, the one with the others' phrases is likelier.
+And names match exactly: William is not the singular of Williams.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from .fc_claims import Reading
-from .fc_names import Names
-from .logical_form import Phrase
+from .fc_claims import Phrase, Reading, read_tags
+from .fc_words import Word, spelling
 
 _NATS_A_WORD = 2.5  # for each word in a phrase that another sentence has too
 _LEAST_SHARE = 0.05  # of a doubtful sentence's readings, for them to vouch for a phrase
@@ -25,10 +28,10 @@ def _phrases(reading: Reading) -> Iterator[tuple[_Key, tuple[int, ...]]]:
 def _shares(reading: Reading) -> dict[_Key, float]:
     """How likely the sentence is to have each phrase, stated or implied."""
     shares: defaultdict[_Key, float] = defaultdict(float)
-    for share, rival in reading.rivals or ((1.0, reading),):
-        phrases = {phrase for phrase, _ in _phrases(rival)}
-        phrases.update((claim.target,) for claim in rival.claims)
-        phrases.update(claim.predicate for rule in rival.definitions for claim in rule)
+    for share, candidate in reading.candidates or ((1.0, reading),):
+        phrases = {phrase for phrase, _ in _phrases(candidate)}
+        phrases.update((claim.target,) for claim in candidate.claims)
+        phrases.update(claim.predicate for rule in candidate.definitions for claim in rule)
         for phrase in phrases:
             shares[phrase] += share
     return shares
@@ -39,8 +42,12 @@ class Vocabulary:
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         self._given = readings
-        self._names = Names([self._choose(one, _shares(one)) if one.rivals else one for one in readings])
-        self.readings = self._names.readings
+        chosen = [self._choose(reading, _shares(reading)) if reading.candidates else reading for reading in readings]
+        spellings = sorted({name for reading in chosen for name in reading.names}, reverse=True)
+        # Where several spellings share an identity, all but the first get one of their own.
+        self._first_spelling = dict(spellings)
+        self._other_spellings = {written for _, written in spellings} - set(self._first_spelling.values())
+        self.readings = list(map(self._with_exact_names, chosen)) if self._other_spellings else chosen
 
     @cached_property
     def _mentions(self) -> dict[_Key, float]:
@@ -56,15 +63,28 @@ class Vocabulary:
         return mentions
 
     def choose(self, question: Reading) -> Reading:
-        return self._names.exact(self._choose(question, {}) if question.rivals else question)
+        return self._with_exact_names(self._choose(question, {}) if question.candidates else question)
 
-    def _choose(self, reading: Reading, own: dict[_Key, float]) -> Reading:
-        def score(rival: tuple[float, Reading]) -> float:
+    def _choose(self, reading: Reading, its_shares: dict[_Key, float]) -> Reading:
+        def score(share: float, candidate: Reading) -> float:
             familiar: dict[int, float] = {}
-            for phrase, words in _phrases(rival[1]):
+            for phrase, words in _phrases(candidate):
                 mentions = self._mentions.get(phrase, 0)
-                if mentions - own.get(phrase, 0) >= _LEAST_SHARE:
+                if mentions - its_shares.get(phrase, 0) >= _LEAST_SHARE:
                     familiar.update(dict.fromkeys(words, min(1.0, mentions)))
-            return math.log(rival[0]) + _NATS_A_WORD * sum(familiar.values())
+            return math.log(share) + _NATS_A_WORD * sum(familiar.values())
 
-        return max(reading.rivals, key=score)[1]
+        return max(reading.candidates, key=lambda pair: score(*pair))[1]
+
+    def _with_exact_names(self, reading: Reading) -> Reading:
+        others = {written for name, written in reading.names if self._first_spelling.get(name, written) != written}
+        if not (others := others | self._other_spellings) or (tagged := reading.tagged) is None:
+            return reading
+        named = {place for claim in reading.claims for place in claim.subject_words + claim.target_words}
+
+        def exact(place: int, word: Word) -> Word:
+            is_other = (word.capital or not place or place in named) and spelling(word) in others
+            return word._replace(identity="\0" + spelling(word)) if is_other else word
+
+        words = [exact(place, word) for place, word in enumerate(tagged.words)]
+        return reading if words == tagged.words else read_tags(tagged._replace(words=words), reading.confidence)

@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 from .fc_reader import KINDS, PARTS, ROLES
 from .fc_words import LOOKS, Word, is_one_character, spelling
-from .logical_form import IS, VARIABLE, Atom, Literal, Phrase
 from .theory_batch import UNKNOWN
 
+IS, VARIABLE = "is", "?"  # a rule has one unknown: "someone" or "something"
+Phrase = tuple[str, ...]  # words, any of which may be the variable: "teaches ?", "? password"
 # What stands in a phrase and is no word: a pronoun, the "all" of an object, the verb of "so does Bob", the entity
 # that a question about a kind supposes, and the verb of a choice among conditions.
 Mark = StrEnum("Mark", "PREVIOUS EVERY SAME STRANGER EITHER")
 SOMEONE: Phrase = (VARIABLE,)
 PRONOUN: Phrase = (Mark.PREVIOUS,)
-ECHO: Phrase = (Mark.SAME,)
+ELLIPSIS: Phrase = (Mark.SAME,)
 _UNNAMED = (SOMEONE, PRONOUN, ())  # in the order of UNNAMED_SUBJECTS
 NONE, CONDITION, ALTERNATIVE, CONCLUSION = range(len(ROLES))
 OUTSIDE, VERB, BREAK, _NAME, _JOINED = map(PARTS.index, ("outside", "verb", "break", "name", "joined"))
@@ -26,6 +27,35 @@ _QUALITY, _COMPOUND, _VARIABLE, _PREVIOUS = map(PARTS.index, ("quality", "compou
 _EVERY, _SAME, _AGENT = map(PARTS.index, ("every", "same", "agent"))
 _MARKERS: dict[int, str] = {_VARIABLE: VARIABLE, _PREVIOUS: Mark.PREVIOUS, _EVERY: Mark.EVERY}
 _PLURAL = LOOKS.index("s")
+
+
+def substitute(phrase: Phrase, entity: Phrase) -> Phrase:
+    if VARIABLE not in phrase:
+        return phrase
+    return entity if phrase == SOMEONE else sum([entity if word == VARIABLE else (word,) for word in phrase], ())
+
+
+class Atom(NamedTuple):
+    subject: Phrase
+    verb: str
+    object: Phrase  # empty after an intransitive verb
+
+    @property
+    def is_general(self) -> bool:
+        return VARIABLE in self.subject or VARIABLE in self.object
+
+    def about(self, entity: Phrase) -> "Atom":
+        return Atom(substitute(self.subject, entity), self.verb, substitute(self.object, entity))
+
+
+class Denial(NamedTuple):
+    atom: Atom
+
+    def about(self, entity: Phrase) -> "Denial":
+        return Denial(self.atom.about(entity))
+
+
+Finding = Atom | Denial
 
 
 class Claim(NamedTuple):
@@ -40,15 +70,16 @@ class Claim(NamedTuple):
     subject_words: tuple[int, ...] = ()
     target_words: tuple[int, ...] = ()
     variable_word: int = -1  # the one of `words` that stands for the variable
-    echoed: bool = False  # its words are another claim's, as in "and so does Bob"
+    elided: bool = False  # its words are another claim's, as in "and so does Bob"
 
     @property
-    def atom(self) -> Atom[Phrase]:
+    def atom(self) -> Atom:
         return Atom(self.subject, self.predicate[0], self.predicate[1:])
 
     @property
-    def literal(self) -> Literal:
-        return Literal(self.atom, not self.negated)
+    def finding(self) -> Finding:
+        """What it gives as a conclusion."""
+        return Denial(self.atom) if self.negated else self.atom
 
 
 Rule = Sequence[Claim]
@@ -63,7 +94,7 @@ class Reading(NamedTuple):
     has_pronoun: bool = False  # or anything else that needs the sentence before
     clauses: tuple[Rule, ...] = ()  # `claims` again, cut into the rules that they make
     plurals: tuple[Phrase, ...] = ()  # its subjects that end like a plural
-    rivals: tuple[tuple[float, "Reading"], ...] = ()  # if it is doubtful: the likeliest readings, with their shares
+    candidates: tuple[tuple[float, "Reading"], ...] = ()  # if it is doubtful: the likeliest readings, with their shares
     names: tuple[tuple[str, str], ...] = ()  # the identity and the spelling of each word of a proper name
     tagged: "Tagged | None" = None  # what it was read from
 
@@ -96,7 +127,7 @@ class Tagged(NamedTuple):
         if len(places) > 1 and (cut := self._fronted(places)):
             places = places[cut:] + places[:cut]
         if parts[places[0]] == _SAME:
-            return ECHO
+            return ELLIPSIS
         # An opening "-ing" word is always a verb, so that "is glowing", "glowing things" and "glows" all match.
         first = words[places[0]]
         phrase: Phrase = (first.verb_identity,) if parts[places[0]] == VERB or first.is_gerund else (IS, first.identity)
@@ -112,15 +143,10 @@ class Tagged(NamedTuple):
         fronted = len(places) > 2 and self.parts[places[1]] == _VARIABLE and places[2] > places[1] + 1
         return 2 if fronted and self.parts[places[0]] != VERB else 0
 
-    def names(self, pointer: int) -> list[tuple[Phrase, tuple[int, ...]]]:
-        """The subjects that a pointer leads to, each with its words."""
-        if pointer < len(_UNNAMED):
-            return [(_UNNAMED[pointer], ())]
-        return [(self.name(places), places) for places in self.subject_phrases(pointer)]
-
     def subject_phrases(self, pointer: int) -> list[tuple[int, ...]]:
+        """The words of each name that a pointer leads to. An unnamed subject has none."""
         if pointer < len(_UNNAMED):
-            return []
+            return [()]
         phrases = [self.phrase(pointer - len(_UNNAMED))]
         while self.parts[phrases[0][-1]] == _JOINED:
             earlier = [place for place in range(phrases[0][0]) if self.parts[place] in (_NAME, _JOINED)]
@@ -154,9 +180,8 @@ class Tagged(NamedTuple):
         start = next((at for at, place in enumerate(claim.words, 1) if self.parts[place] == _EVERY), len(claim.words))
         is_named = claim.subject_words and {VARIABLE, Mark.PREVIOUS}.isdisjoint(claim.subject + claim.predicate)
         if is_named and (kind := claim.words[start:]):
-            each = Claim(
-                CONCLUSION, False, claim.subject, claim.predicate[: claim.predicate.index(Mark.EVERY)] + SOMEONE
-            )
+            verb = claim.predicate[: claim.predicate.index(Mark.EVERY)]
+            each = Claim(CONCLUSION, False, claim.subject, verb + SOMEONE)
             yield Claim(CONDITION, False, claim.subject, claim.predicate), self._of_variable(CONDITION, kind), each
             yield from self.definitions(kind)
 
@@ -190,7 +215,8 @@ def read_tags(sentence: Tagged, confidence: float) -> Reading:
         if has_modifiers and len(places) > 1 and parts[places[0]] != VERB and Mark.EVERY not in predicate:
             definitions += sentence.definitions(places)
         variable = next(place for place in places if parts[place] == _VARIABLE) if VARIABLE in predicate else -1
-        for subject, named in sentence.names(subjects[anchor]):
+        for named in sentence.subject_phrases(subjects[anchor]):
+            subject = sentence.name(named) if named else _UNNAMED[subjects[anchor]]
             where = (row, places, named, target, variable)
             claims.append(Claim(role, bool(negated[anchor]), subject, predicate, sentence.name(target), *where))
             if Mark.EVERY in predicate:
@@ -199,17 +225,16 @@ def read_tags(sentence: Tagged, confidence: float) -> Reading:
                 definitions += sentence.voices(claims[-1])
             if named and subject[:1] not in _UNNAMED:
                 names[subject] = named
-            refers = refers or subject[:1] == PRONOUN or predicate == ECHO
+            refers = refers or subject[:1] == PRONOUN or predicate == ELLIPSIS
     kinds = tuple([claim for name, places in names.items() for claim in sentence.kinds(name, places)])
     plurals = tuple([name for name, places in names.items() if words[places[-1]].look == _PLURAL])
     breaks = [place for place in range(len(words)) if parts[place] == BREAK] if BREAK in parts else []
     clauses = _clauses(claims, breaks) if breaks else (claims,)
     proper = [words[at] for claim in claims for at in claim.target_words if words[at].capital]
-    proper += [words[at] for own in names.values() for at in own if _is_proper(words[at], at)]
+    proper += [words[at] for places in names.values() for at in places if _is_proper(words[at], at)]
     spellings = tuple([(word.identity, spelling(word)) for word in proper])
-    return Reading(
-        claims, KINDS[0], confidence, tuple(definitions), kinds, refers, clauses, plurals, (), spellings, sentence
-    )
+    implied = tuple(definitions), kinds
+    return Reading(claims, KINDS[0], confidence, *implied, refers, clauses, plurals, names=spellings, tagged=sentence)
 
 
 def _is_proper(word: Word, place: int) -> bool:

@@ -33,7 +33,7 @@ class IMAFCConfig(TheoryConfig):
     # A BERT encoder to read with, in place of the LSTM, and what the checkpoint needs to rebuild it offline.
     pretrained_reader: str | None = None
     pretrained_setup: dict[str, Any] | None = None
-    gist: dict[str, Any] | None = None  # the `GIST_SIZES` and `key_stems` of a second reader, for chatter
+    gist: dict[str, Any] | None = None  # the `GIST_SIZES` and `key_stems` of a second reader, for wordy texts
 
     def check(self) -> None:
         super().check()

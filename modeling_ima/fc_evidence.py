@@ -2,17 +2,17 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from .errors import ModelInputError
-from .fc_claims import CONCLUSION, PRONOUN, SOMEONE, Claim, Reading, Rule
-from .fc_memory import STRANGER, Finding, Match, Memory, Reasoner, finding
+from .fc_claims import CONCLUSION, IS, PRONOUN, SOMEONE, VARIABLE, Atom, Claim, Denial, Finding, Phrase, Reading, Rule
+from .fc_memory import STRANGER, Match, Memory, Reasoner
 from .fc_offsets import Located
 from .fc_theory import alternatives, assemble, owner
-from .logical_form import IS, VARIABLE, Atom, Literal, Phrase
 
 UNSURE_BELOW = 0.8
 _SHOWN_CONTRADICTIONS = 5
@@ -109,12 +109,10 @@ class Wording:
         self.texts, self.sentences, self.readings = texts, sentences, readings
         self.names = _Names({SOMEONE: "X", STRANGER: "X", (): ""})
         claims = [claim for reading in readings for claim in reading.claims]
-        for claim in claims:
-            if claim.subject_words:
-                self.names.setdefault(claim.subject, self.phrase(claim.row, claim.subject_words))
-        for claim in claims:
-            if claim.target_words:
-                self.names.setdefault(claim.target, self.phrase(claim.row, claim.target_words))
+        mentions = [(claim.subject, claim.row, claim.subject_words) for claim in claims]
+        for name, row, places in mentions + [(claim.target, claim.row, claim.target_words) for claim in claims]:
+            if places and name not in self.names:
+                self.names[name] = self.phrase(row, places)
 
     def sentence(self, row: int) -> str:
         return self.texts[row][self.sentences[row].words[0][0] : self.sentences[row].end]
@@ -127,7 +125,7 @@ class Wording:
 
     def phrase(self, row: int, places: Sequence[int]) -> str:
         text, spans = self.texts[row], self.sentences[row].words
-        written = text[slice(*spans[places[0]])]
+        written = text[slice(*spans[places[0]])] if places else ""
         for earlier, place in pairwise(places):
             gap = text[spans[earlier][1] : spans[place][0]]
             keep = re.fullmatch(r"(?:['’]s|[-.'’])? ?(?:(?:a|an|the) )?", gap)
@@ -140,18 +138,15 @@ class Wording:
         if claim.words[0] == 0 and predicate[1:2].islower():
             predicate = predicate[0].lower() + predicate[1:]
         subject = self._subject(claim, entity)
-        return "not " * claim.negated + predicate + f"({subject})" * bool(subject)
+        return ("not " if claim.negated else "") + (f"{predicate}({subject})" if subject else predicate)
 
     def _predicate(self, claim: Claim, name: str) -> str:
         if claim.variable_word < 0:
             return self.phrase(claim.row, claim.words)
         at = claim.words.index(claim.variable_word)
-        before, after = (
-            self.phrase(claim.row, part) if part else "" for part in (claim.words[:at], claim.words[at + 1 :])
-        )
-        return " ".join(
-            filter(None, (after, before, name) if claim.predicate[-1] == VARIABLE else (before, name, after))
-        )
+        before, after = self.phrase(claim.row, claim.words[:at]), self.phrase(claim.row, claim.words[at + 1 :])
+        parts = (after, before, name) if claim.predicate[-1] == VARIABLE else (before, name, after)
+        return " ".join(filter(None, parts))
 
     def _subject(self, claim: Claim, entity: Phrase) -> str:
         if claim.subject[:1] == SOMEONE and claim.subject[1:] and claim.subject_words:
@@ -195,12 +190,12 @@ class Explainer:
         self.reasoner = Reasoner(assemble(wording.readings[:size]))
         self.rules, self.sentences = self.reasoner.theory.rules, self.reasoner.theory.sentences
         by_sentence = groupby(zip(self.sentences, self.rules, strict=True), key=lambda pair: pair[0])
-        self.readings = [wording.reading(row, [rule for _, rule in own]) for row, own in by_sentence]
-        self._concluding: dict[Phrase, list[tuple[int, Claim]]] = {}
+        self.readings = [wording.reading(row, [rule for _, rule in pairs]) for row, pairs in by_sentence]
+        self._concluding: defaultdict[Phrase, list[tuple[int, Claim]]] = defaultdict(list)
         for index, rule in enumerate(self.rules):
             for claim in rule:
                 if claim.role == CONCLUSION and not claim.negated:
-                    self._concluding.setdefault(_first_word(claim.atom), []).append((index, claim))
+                    self._concluding[_first_word(claim.atom)].append((index, claim))
 
     def warnings(self) -> list[str]:
         found = [
@@ -209,7 +204,7 @@ class Explainer:
             if reading.warning
         ]
         reasons = self.reasoner.memory().reasons
-        clashes = [match for head, match in reasons.items() if isinstance(head, Literal) and head.atom in reasons]
+        clashes = [match for head, match in reasons.items() if isinstance(head, Denial) and head.atom in reasons]
         for match in sorted(clashes)[:_SHOWN_CONTRADICTIONS]:
             step = self._step(match)
             found.append(
@@ -250,16 +245,13 @@ class Explainer:
         return any(owner(subject, belonging) in memory.entities for belonging in owned)
 
     def _evidence(self, memory: Memory, atom: Atom) -> list[Step]:
-        if atom in memory.reasons or Literal(atom, False) in memory.reasons:
-            return [*self._derivation(memory, atom), *self._derivation(memory, Literal(atom, False))]
+        if atom in memory.reasons or Denial(atom) in memory.reasons:
+            return [*self._derivation(memory, atom), *self._derivation(memory, Denial(atom))]
         return [] if atom in memory.undetermined else list(self._failure(memory, atom))
 
     def _step(self, match: Match, failed: Sequence[Claim] = ()) -> Step:
-        claim = next(
-            claim
-            for claim in self.rules[match.rule]
-            if claim.role == CONCLUSION and finding(claim.literal.about(match.entity)) == match.head
-        )
+        conclusions = (claim for claim in self.rules[match.rule] if claim.role == CONCLUSION)
+        claim = next(claim for claim in conclusions if claim.finding.about(match.entity) == match.head)
         return Step(
             **self.sources[self.sentences[match.rule]]._asdict(),
             entity=self.wording.names[match.entity] or None,
@@ -282,14 +274,17 @@ class Explainer:
 
     def _attempts(self, memory: Memory, atom: Atom) -> Iterator[tuple[Match, list[list[Claim]]]]:
         """Each use of a sentence that would conclude `atom`, with its conditions that fail."""
-        for index, claim in self._concluding.get(_first_word(atom), ()):
+        for index, claim in self._concluding[_first_word(atom)]:
             if claim.atom.about(filling := _filling(claim.atom, atom)) != atom:
                 continue
             groups = alternatives(self.rules[index])
-            is_free = not claim.atom.has() and any(condition.atom.has() for group in groups for condition in group)
+            is_free = not claim.atom.is_general and any(part.atom.is_general for group in groups for part in group)
             for entity in memory.entities if is_free else [filling]:
-                if failed := [group for group in groups if not any(memory.holds(one, entity) for one in group)]:
+                if failed := [group for group in groups if not any(memory.holds(part, entity) for part in group)]:
                     yield Match(index, atom, (), (), entity), failed
+
+    def _share_failed(self, match: Match, failed: list[list[Claim]]) -> float:
+        return len(failed) / len(alternatives(self.rules[match.rule]))
 
     def _failure(self, memory: Memory, atom: Atom) -> Iterator[Step]:
         """The rule that comes nearest to concluding `atom`, then the same for the condition that stops it."""
@@ -298,9 +293,7 @@ class Explainer:
             seen.add(atom)
             if not (attempts := list(self._attempts(memory, atom))):
                 return
-            match, (group, *_) = min(
-                attempts, key=lambda attempt: len(attempt[1]) / len(alternatives(self.rules[attempt[0].rule]))
-            )
+            match, (group, *_) = min(attempts, key=lambda attempt: self._share_failed(*attempt))
             yield self._step(match, group)
             atom = group[0].atom.about(match.entity)
             if group[0].negated:
@@ -321,7 +314,7 @@ def _filling(pattern: Atom, atom: Atom) -> Phrase:
 
 
 def _status(memory: Memory, atom: Atom) -> str:
-    denied = Literal(atom, False) in memory.reasons
+    denied = Denial(atom) in memory.reasons
     if atom in memory.reasons:
         return "contradictory" if denied else "proved"
     return "undetermined" if atom in memory.undetermined else "denied" if denied else "unprovable"

@@ -4,20 +4,20 @@ Only rules whose conditions are matched are ever instantiated, so the work grows
 by failure, in the well-founded sense: an atom on a loop through "not" stays undetermined.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from functools import reduce
+from itertools import count
+from operator import and_
+from typing import Any, NamedTuple
 
 from .errors import ModelInputError
-from .fc_claims import CONCLUSION, SOMEONE, Claim, Mark, Reading, Rule
-from .fc_counting import applies_over
-from .fc_theory import Theory, alternatives, entities, logical_form
-from .logical_form import IS, VARIABLE, Atom, Either, Implication, Literal, Phrase
+from .fc_claims import CONCLUSION, CONDITION, IS, SOMEONE, VARIABLE, Atom, Claim, Finding, Mark, Phrase, Reading, Rule
+from .fc_theory import Theory, alternatives, entities
 
 MAX_MATCHES = 2_000_000
 _MOST_MEMORIES = 8
 STRANGER: Phrase = (Mark.STRANGER,)
-Finding = Atom | Literal  # an atom, or its denial
 
 
 class Match(NamedTuple):
@@ -29,31 +29,39 @@ class Match(NamedTuple):
     forbids: tuple[Atom, ...]
     entity: Phrase = ()
 
+    @property
+    def trigger(self) -> Atom | None:
+        """The first condition that `_bindings` can find: the variable is its whole subject, or its last word."""
+        for condition in self.needs:
+            ends_in_it = VARIABLE in condition.object and VARIABLE not in condition.subject
+            if VARIABLE not in condition.object[:-1] and (condition.subject == SOMEONE or ends_in_it):
+                return condition
+        return None
 
-def finding(literal: Literal) -> Finding:
-    return literal.atom if literal.positive else literal
-
-
-def _clauses(forms: Iterable[Implication]) -> Iterator[Match]:
-    for index, (conditions, conclusions, _) in enumerate(forms):
-        needs: list[Atom] = []
-        forbids: list[Atom] = []
-        for number, condition in enumerate(conditions):
-            if isinstance(condition, Literal):
-                (needs if condition.positive else forbids).append(condition.atom)
-                continue
-            assert isinstance(condition, Either)
-            # Alternatives conclude an atom of their own, which keeps many of them from multiplying.
-            subject = SOMEONE * any(atom.has() for atom, _ in condition.options)
-            needs.append(either := Atom(subject, Mark.EITHER, (str(index), str(number))))
-            for atom, positive in condition.options:
-                yield Match(-1, either, *(((atom,), ()) if positive else ((), (atom,))))
-        for conclusion in conclusions:
-            assert isinstance(conclusion, Literal)
-            yield Match(index, finding(conclusion), tuple(needs), tuple(forbids))
+    @property
+    def is_general(self) -> bool:
+        head = self.head if isinstance(self.head, Atom) else self.head.atom
+        return any(atom.is_general for atom in (head, *self.needs, *self.forbids))
 
 
-def _bindings(atom: Atom, with_objects: bool) -> Iterator[tuple[tuple[Phrase, str, Phrase], Phrase]]:
+def _clauses(rules: Iterable[Rule]) -> Iterator[Match]:
+    def match(index: int, head: Finding, conditions: list[Claim]) -> Match:
+        needs = tuple([claim.atom for claim in conditions if not claim.negated])
+        return Match(index, head, needs, tuple([claim.atom for claim in conditions if claim.negated]))
+
+    for index, rule in enumerate(rules):
+        conditions = []
+        for number, group in enumerate(alternatives(rule)):
+            condition = group[0]
+            if len(group) > 1:  # alternatives conclude an atom of their own, which keeps many of them from multiplying
+                subject = SOMEONE if any(claim.atom.is_general for claim in group) else ()
+                condition = Claim(CONDITION, False, subject, (Mark.EITHER, str(index), str(number)))
+                yield from (match(-1, condition.atom, [claim]) for claim in group)
+            conditions.append(condition)
+        yield from (match(index, claim.finding, conditions) for claim in rule if claim.role == CONCLUSION)
+
+
+def _bindings(atom: Atom, with_objects: bool = True) -> Iterator[tuple[tuple[Phrase, str, Phrase], Phrase]]:
     """Each condition with a variable that `atom` satisfies, and the entity that it puts there."""
     subject, verb, object_ = atom
     yield (SOMEONE, verb, object_), subject
@@ -61,12 +69,6 @@ def _bindings(atom: Atom, with_objects: bool) -> Iterator[tuple[tuple[Phrase, st
         yield (subject, verb, object_[:cut] + SOMEONE), object_[cut:]
         if object_[cut:] == subject:
             yield (SOMEONE, verb, object_[:cut] + SOMEONE), subject
-
-
-def _can_trigger(condition: Atom) -> bool:
-    """Whether `_bindings` finds it: the variable is its whole subject, or its last word."""
-    subject, _, object_ = condition
-    return VARIABLE not in object_[:-1] and (subject == SOMEONE or (VARIABLE in object_ and VARIABLE not in subject))
 
 
 class _Agenda:
@@ -96,51 +98,62 @@ class _Agenda:
                 yield match
 
 
-def _too_many() -> ModelInputError:
-    return ModelInputError(f"a context's rules apply in over {MAX_MATCHES:,} ways, which is the limit; split it")
+def _check_matches(matches: int) -> None:
+    if matches > MAX_MATCHES:
+        raise ModelInputError(f"a context's rules apply in over {MAX_MATCHES:,} ways, which is the limit; split it")
 
 
-def _is_general(clause: Match) -> bool:
-    head = clause.head if isinstance(clause.head, Atom) else clause.head.atom
-    return any(map(Atom.has, (head, *clause.needs, *clause.forbids)))
-
-
-def _refuse_early(clauses: Sequence[Match], domain: Collection[Phrase]) -> None:
-    own = [(one.head, one.needs, next(filter(_can_trigger, one.needs), None)) for one in clauses]
-    for_everyone = sum(not trigger and _is_general(one) for one, (_, _, trigger) in zip(clauses, own, strict=True))
-    room = MAX_MATCHES - for_everyone * len(domain)
-    if room < 0 or applies_over(room, own, domain, lambda atom: _bindings(atom, True)):
-        raise _too_many()
+def _count_ahead(clauses: Sequence[Match], domain: Collection[Phrase]) -> None:
+    """How often the clauses apply at the least, found for all entities at once, so that a refusal is quick."""
+    _check_matches(total := len(domain) * sum(clause.is_general and not clause.trigger for clause in clauses))
+    bit = {entity: 1 << place for place, entity in enumerate(domain)}
+    everyone, triggered = (1 << len(bit)) - 1, Counter[Any](clause.trigger for clause in clauses)
+    holders = Counter[Any]()  # a bit for each entity that is known to satisfy an atom
+    users: defaultdict[Any, set[int]] = defaultdict(set)
+    for index, clause in enumerate(clauses):
+        for atom in clause.needs:
+            users[atom].add(index)
+    agenda, waiting = deque(range(len(clauses))), set(range(len(clauses)))
+    while agenda:
+        waiting.remove(index := agenda.popleft())
+        head, able = clauses[index].head, reduce(and_, (holders[atom] for atom in clauses[index].needs), everyone)
+        if not able or not isinstance(head, Atom):
+            continue
+        bound = ((condition, bit.get(entity, 0)) for condition, entity in _bindings(head))
+        for finding, bits in [(head, able)] if head.is_general else [(head, everyone), *bound]:
+            if new := bits & ~holders[finding]:
+                holders[finding] |= new
+                _check_matches(total := total + triggered[finding] * new.bit_count())
+                agenda += users[finding] - waiting
+                waiting |= users[finding]
 
 
 def _attend(clauses: Sequence[Match], domain: Collection[Phrase]) -> list[Match]:
     """The instances whose positive conditions can be met, shallowest first."""
     if len(clauses) * len(domain) > MAX_MATCHES:
-        _refuse_early(clauses, domain)
+        _count_ahead(clauses, domain)
     agenda = _Agenda()
     triggers: defaultdict[tuple[Phrase, str, Phrase], list[Match]] = defaultdict(list)
-    made = 0
+    made = count(1)
 
     def instantiate(clause: Match, entity: Phrase) -> None:
-        nonlocal made
-        if (made := made + 1) > MAX_MATCHES:
-            raise _too_many()
+        _check_matches(next(made))
         rule, head, needs, forbids, _ = clause
         needs = tuple([atom.about(entity) for atom in needs])
         forbids = forbids and tuple([atom.about(entity) for atom in forbids])
         agenda.offer(Match(rule, head.about(entity), needs, forbids, entity))
 
     for clause in clauses:
-        if trigger := next(filter(_can_trigger, clause.needs), None):
+        if trigger := clause.trigger:
             triggers[trigger].append(clause)
-        elif _is_general(clause):
+        elif clause.is_general:
             for entity in domain:
                 instantiate(clause, entity)
         else:
             agenda.offer(clause)
     with_objects = any(VARIABLE in object_ for _, _, object_ in triggers)
-    for _, atom, _, _, _ in agenda.run(()):
-        for condition, entity in _bindings(atom, with_objects) if isinstance(atom, Atom) else ():
+    for match in agenda.run(()):
+        for condition, entity in _bindings(match.head, with_objects) if isinstance(match.head, Atom) else ():
             if condition in triggers and entity in domain:
                 for clause in triggers[condition]:
                     instantiate(clause, entity)
@@ -160,7 +173,7 @@ def _settle(matches: Sequence[Match], possible: Collection[Finding]) -> dict[Fin
         unmet.append(len(conditions))
         for atom, wanted in conditions:
             uses[atom].append((index, wanted))
-    news = [(match.head, True) for match, count in zip(matches, unmet, strict=True) if not count]
+    news = [(match.head, True) for match, left in zip(matches, unmet, strict=True) if not left]
     while True:
         for atom, value in news:  # grows as it goes
             if atom in values:
@@ -175,7 +188,7 @@ def _settle(matches: Sequence[Match], possible: Collection[Finding]) -> dict[Fin
                 if not unmet[index] or not supports[head]:
                     news.append((head, not unmet[index]))
         # Atoms that only support one another are false.
-        live = [match for match, count in zip(matches, unmet, strict=True) if count > 0 and match.head not in values]
+        live = [match for match, left in zip(matches, unmet, strict=True) if left > 0 and match.head not in values]
         founded = {match.head for match in _Agenda(values).run(live)}
         if not (news := [(match.head, False) for match in live if match.head not in founded]):
             return values
@@ -186,7 +199,7 @@ class Memory:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.entities = dict.fromkeys(entities(rules))
-        matches = _attend(list(_clauses(map(logical_form, rules))), self.entities)
+        matches = _attend(list(_clauses(rules)), self.entities)
         self.reasons = {match.head: match for match in reversed(matches)}
         self.undetermined: set[Finding] = set()
         if any(atom in self.reasons for match in matches for atom in match.forbids):
@@ -219,7 +232,7 @@ class Reasoner:
         claims = self.theory.question(question)
         goals = [claim for claim in claims if claim.role == CONCLUSION]
         extra = [rule for rule in self.theory.implied_by(question) if rule not in self._defined]
-        if len(goals) < len(claims) or any(goal.atom.has() for goal in goals):
+        if len(goals) < len(claims) or any(goal.atom.is_general for goal in goals):
             supposed = [_supposed(claim) for claim in claims if claim.role != CONCLUSION]
             # The last claim only names the stranger, for "Is everyone mortal?".
             extra.append((*supposed, Claim(CONCLUSION, False, STRANGER, (IS,))))

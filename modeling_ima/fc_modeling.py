@@ -3,7 +3,8 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, compress, groupby
+from operator import not_
 from typing import Any
 
 import torch
@@ -16,17 +17,14 @@ from .fc_agreement import Vocabulary
 from .fc_claims import Reading
 from .fc_configuration import IMAFCConfig
 from .fc_evidence import Answer, Explainer, SentenceReading, Wording
-from .fc_gist import WARNING, GistReader
 from .fc_memory import Reasoner
-from .fc_names import with_stand_ins
-from .fc_offsets import locate_all
-from .fc_pretrained_reader import PretrainedEncoder
-from .fc_reader import IGNORED, RecurrentEncoder, Tagger, Tags
+from .fc_offsets import locate_all, with_stand_ins
+from .fc_reader import GIST_WARNING, IGNORED, GistReader, PretrainedEncoder, RecurrentEncoder, Tagger, Tags
 from .fc_rounding import round_generously, round_tags
 from .fc_soft_memory import soft_answers, word_weights
 from .fc_theory import assemble
 from .fc_words import Word, WordCutter
-from .theory_batch import TheoryBatch, fill_rows, leading_mask
+from .theory_batch import TheoryBatch, leading_mask
 from .theory_model import TheoryModel
 
 _CHUNK_WORDS = 4096  # sentences are read in chunks of like length, so that little is padding
@@ -76,14 +74,11 @@ class IMAFCModel(TheoryModel):
 
     def __init__(self, config: IMAFCConfig) -> None:
         super().__init__(config)
-        self.cut_words = WordCutter(
-            config.irregular_plurals or {}, config.irregular_verbs or {}, config.format_version > 1
-        )
-        self.encoder = (
-            PretrainedEncoder(config.pretrained_setup) if config.pretrained_setup else RecurrentEncoder(config)
-        )
+        irregular = config.irregular_plurals or {}, config.irregular_verbs or {}
+        self.cut_words, setup = WordCutter(*irregular, marks_verbs=config.format_version > 1), config.pretrained_setup
+        self.encoder = PretrainedEncoder(setup) if setup else RecurrentEncoder(config)
         self.tagger = Tagger(config, self.encoder.output_size)
-        self.gist = GistReader(config) if config.gist else None
+        self.gist = GistReader(config, config.gist) if config.gist else None
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -111,20 +106,15 @@ class IMAFCModel(TheoryModel):
         self, tokens: Tensor, contexts: list[list[int]], asked: Iterable[int]
     ) -> tuple[list[list[Reading]], dict[int, Reading], list[bool]]:
         """Each context's readings, the questions' by row, and whether each context was read for its gist."""
-        chatty = self.gist.chatty(tokens, contexts) if self.gist else [False] * len(contexts)
-        plain, loose = set(asked), set[int]()
-        for rows, is_chatty in zip(contexts, chatty, strict=True):
-            (loose if is_chatty else plain).update(rows)
-        found = self._readings(tokens, sorted(plain), self), self._readings(tokens, sorted(loose), self.gist)
-        return [[found[own][row] for row in rows] for rows, own in zip(contexts, chatty, strict=True)], found[0], chatty
+        by_gist = [self.gist is not None and self.gist.suits(tokens[rows].tolist()) for rows in contexts]
+        plain = self._readings(tokens, sorted({*asked, *chain(*compress(contexts, map(not_, by_gist)))}), self)
+        loose = self._readings(tokens, sorted({*chain(*compress(contexts, by_gist))}), self.gist)
+        pairs = zip(contexts, by_gist, strict=True)
+        return [[(loose if is_gist else plain)[row] for row in rows] for rows, is_gist in pairs], plain, by_gist
 
     @_collector_paused()
     def explain(
-        self,
-        tokenizer: Any,
-        context: str,
-        questions: str | Sequence[str],
-        sources: Sequence[tuple[int, str, int]] | None = None,
+        self, tokenizer: Any, context: str, questions: str | Sequence[str], sources: Sequence[Any] | None = None
     ) -> list[Answer]:
         """Each question's answer with its evidence and warnings. The context is read and worked out once.
 
@@ -132,22 +122,17 @@ class IMAFCModel(TheoryModel):
         """
         asked = list(questions) if isinstance(questions, Iterable) and not isinstance(questions, str) else [questions]
         explainer, is_gist = self._explainer(tokenizer, context, asked, sources)
-        warnings = [WARNING] * is_gist + explainer.warnings()
+        warnings = [GIST_WARNING, *explainer.warnings()] if is_gist else explainer.warnings()
         return [explainer.answer(row, warnings) for row in range(explainer.size, len(explainer.wording.readings))]
 
     def read(self, tokenizer: Any, context: str) -> list[SentenceReading]:
         """How each sentence of `context` is understood."""
-        return self._explainer(tokenizer, context, [])[0].readings
+        return self._explainer(tokenizer, context, [], None)[0].readings
 
-    def _explainer(
-        self, tokenizer: Any, context: str, questions: list[str], sources: Any = None
-    ) -> tuple[Explainer, bool]:
+    def _explainer(self, tokenizer: Any, context: str, questions: list[str], sources: Any) -> tuple[Explainer, bool]:
         sentences, asked = locate_all(tokenizer, context, questions)
         located = sentences + asked
-        tokens = fill_rows(
-            torch.tensor([token for sentence in located for token in sentence.tokens]),
-            torch.tensor([len(sentence.tokens) for sentence in located]),
-        )
+        tokens = nn.utils.rnn.pad_sequence([torch.tensor(sentence.tokens) for sentence in located], batch_first=True)
         if len(tokenizer) != self.config.vocab_size:
             raise ModelInputError("the tokenizer does not fit the model; use the one that was saved with it")
         was_training, size, rows = self.training, len(sentences), list(range(len(located)))
@@ -189,7 +174,8 @@ class IMAFCModel(TheoryModel):
         order = sorted(range(len(questions)), key=questions.__getitem__)
         for context, places in groupby(order, key=lambda place: questions[place][0]):
             vocabulary = Vocabulary(stated[context])
-            reasoner, sure = Reasoner(assemble(vocabulary.readings)), min(one.confidence for one in vocabulary.readings)
+            reasoner = Reasoner(assemble(vocabulary.readings))
+            sure = min(reading.confidence for reading in vocabulary.readings)
             for place in places:
                 question = vocabulary.choose(readings[questions[place][1]])
                 goals, memory = reasoner.consider(question)

@@ -5,14 +5,20 @@ of a phrase points to the word before it in that phrase, or to itself, so phrase
 may share words: in "can swim and fly" both verbs point to "can".
 """
 
+import unicodedata
 import warnings
-from dataclasses import dataclass, fields
+from collections import Counter
+from copy import copy
+from typing import Any, NamedTuple
 
 import torch
+from tokenizers import decoders, models
 from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel
 
-from .fc_configuration import IMAFCConfig
-from .fc_words import FIRST_STEM, LOOKS, Word
+from .errors import ModelInputError
+from .fc_configuration import GIST_SIZES, IMAFCConfig
+from .fc_words import CAPITAL_MARK, ENDING_MARK, FIRST_STEM, LOOKS, SILENT_MARK, Word, begins_word
 from .theory_batch import UNKNOWN, fill_rows, leading_mask
 
 ROLES = ("none", "condition", "alternative", "conclusion")
@@ -33,10 +39,16 @@ IGNORED = -100
 
 _FARTHEST = 12  # pointers have a learned preference for each distance up to this
 _IMPOSSIBLE = -1e4
+_MARKS = dict.fromkeys(map(ord, CAPITAL_MARK + ENDING_MARK + SILENT_MARK))
+
+GIST_WARNING = 'the text chats about a few key words, and was read for those alone: "has red cheeks" counts as "is red"'
+_LEAST_SENTENCES = 7
+_LEAST_SHARE = 0.85  # of the sentences have a key word
+_LEAST_KEY_WORDS = 2.0  # a sentence, on average
+_LEAST_STRAY_WORDS = 1.5  # a sentence, on average, that no other sentence has
 
 
-@dataclass
-class Tags:
+class Tags(NamedTuple):
     """Log-probabilities. Targets hold the right index of each, in this order, along their last dimension."""
 
     role: Tensor  # [sentences, words, ROLES]
@@ -52,8 +64,7 @@ class Tags:
         if self.part.shape[-1] < len(PARTS) and (beyond := (targets[..., 2] >= self.part.shape[-1]).any(1)).any():
             warnings.warn(_FORMAT_1_WARNING, stacklevel=1)
             targets = targets.masked_fill(beyond[:, None, None], IGNORED)
-        for column, field in enumerate(fields(self)):
-            scores = getattr(self, field.name)
+        for column, scores in enumerate(self):
             wanted = targets[:, : scores.shape[1], column].flatten()
             total = total + nn.functional.nll_loss(scores.flatten(0, 1), wanted, reduction="sum")
         return total
@@ -120,6 +131,43 @@ class RecurrentEncoder(nn.Module):
         return states
 
 
+class PretrainedEncoder(nn.Module):
+    """A BERT encoder. It spells the model's words out again, and cuts them its own way."""
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        super().__init__()
+        bert_config = AutoConfig.for_model("bert", **setup["config"])
+        self.bert = AutoModel.from_config(bert_config, add_pooling_layer=False)
+        self.output_size = self.bert.config.hidden_size
+        self.norm = nn.LayerNorm(self.output_size)
+        self._spellings = [token.removeprefix("##") for token in setup["spellings"].split(" ")]
+        self._pieces = {piece: index for index, piece in enumerate(setup["pieces"].split(" "))}
+        self._cutter = models.WordPiece(self._pieces, unk_token="[UNK]")
+
+    def _cut(self, word: Word) -> list[int]:
+        text = decoders.ByteLevel().decode([self._spellings[ord(token)] for token in word.ids]).translate(_MARKS)
+        text = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
+        return [piece.id for piece in self._cutter.tokenize(text)] or [self._pieces["[UNK]"]]
+
+    def forward(self, sentences: list[list[Word]], lengths: Tensor) -> Tensor:
+        ids, sizes, firsts = [], [], []
+        for sentence in sentences:
+            row = [self._pieces["[CLS]"]]
+            for word in sentence:
+                firsts.append(len(row))
+                row += self._cut(word)
+            ids += [*row, self._pieces["[SEP]"]]
+            sizes.append(len(row) + 1)
+        if max(sizes) > (limit := self.bert.config.max_position_embeddings):
+            raise ModelInputError(f"a sentence has {max(sizes)} word pieces, over the reader's {limit}; split it")
+        device, counts = self.norm.weight.device, torch.tensor(sizes)
+        # The vectors stay as pretrained, so that words which fine-tuning never saw keep their place among the rest.
+        vectors = self.bert.get_input_embeddings()(fill_rows(torch.tensor(ids), counts).to(device)).detach()
+        states = self.bert(inputs_embeds=vectors, attention_mask=leading_mask(counts).to(device)).last_hidden_state
+        first_pieces = fill_rows(torch.tensor(firsts), lengths).to(device)
+        return self.norm(states.take_along_dim(first_pieces[..., None], dim=1))
+
+
 class Tagger(nn.Module):
     def __init__(self, config: IMAFCConfig, input_size: int) -> None:
         super().__init__()
@@ -150,3 +198,29 @@ class Tagger(nn.Module):
         link = torch.where(offsets == 0, starts, link).masked_fill(offsets > 0, _IMPOSSIBLE)
         subject = torch.cat([unnamed, subject.masked_fill(~present[:, None], _IMPOSSIBLE)], dim=-1)
         return Tags(*(scores.float().log_softmax(-1) for scores in (role, negated, part, link, subject, kind)))
+
+
+class GistReader(nn.Module):
+    """The second reader of format 3, for wordy texts such as NatLang's. Fine-tuning leaves it as it is.
+
+    There "has red cheeks" means "is red", which in any other text would be a misreading. One sentence cannot show
+    which is meant, so the whole context decides.
+    """
+
+    def __init__(self, config: IMAFCConfig, gist: dict[str, Any]) -> None:
+        super().__init__()
+        (config := copy(config)).update({name: gist[name] for name in GIST_SIZES})
+        self.encoder = RecurrentEncoder(config)
+        self.tagger = Tagger(config, self.encoder.output_size)
+        self._key_stems = set(gist["key_stems"])
+
+    def train(self, mode: bool = True) -> "GistReader":
+        self.requires_grad_(False)  # here, since loading forgets it
+        return super().train(False)
+
+    def suits(self, sentences: list[list[int]]) -> bool:
+        size, counts = len(sentences), [sum(map(self._key_stems.__contains__, tokens)) for tokens in sentences]
+        uses = Counter(token for tokens in sentences for token in set(tokens))
+        stray_words = sum(count == 1 and begins_word(token) for token, count in uses.items())
+        is_keyed = sum(counts) >= _LEAST_KEY_WORDS * size and counts.count(0) <= (1 - _LEAST_SHARE) * size
+        return size >= _LEAST_SENTENCES and is_keyed and stray_words >= _LEAST_STRAY_WORDS * size

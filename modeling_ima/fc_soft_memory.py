@@ -5,16 +5,16 @@ its pointers are all stay soft. With a sure reading and enough iterations this e
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from torch import Tensor
 
 from .errors import ModelInputError
-from .fc_claims import ALTERNATIVE, CONCLUSION, CONDITION, Claim, Reading, Rule
+from .fc_claims import ALTERNATIVE, CONCLUSION, CONDITION, Atom, Claim, Phrase, Reading, Rule, substitute
 from .fc_memory import MAX_MATCHES, STRANGER
 from .fc_reader import Tags
 from .fc_theory import Theory, entities
-from .logical_form import Atom, Phrase, substitute
 
 
 def word_weights(tags: Tags) -> Tensor:
@@ -36,7 +36,7 @@ class _Circuit:
 
     def add(self, context: int, rule: Rule, domain: Sequence[Phrase]) -> None:
         claims = [(self.claims.setdefault(claim, len(self.claims)), claim.atom, claim.role) for claim in rule]
-        for entity in domain if any(atom.has() for _, atom, _ in claims) else ((),):
+        for entity in domain if any(atom.is_general for _, atom, _ in claims) else ((),):
             for place, (claim, pattern, role) in enumerate(claims):
                 if role != ALTERNATIVE or not place or claims[place - 1][2] == CONCLUSION:
                     self.instance_of_group.append(self.instances)
@@ -48,19 +48,17 @@ class _Circuit:
 
 
 def _claim_weights(claims: Sequence[Claim], words: Tensor, first_word: Sequence[int]) -> Tensor:
-    """[4, claims]: P(condition), P(conclusion), P(negated) and P(these words). Definitions and echoes are certain."""
-    read = [
-        (index, claim, first_word[claim.row]) for index, claim in enumerate(claims) if claim.words and not claim.echoed
-    ]
+    """[4, claims]: P(condition), P(conclusion), P(negated) and P(these words). Definitions and ellipses are certain."""
+    read = {index: claim for index, claim in enumerate(claims) if claim.words and not claim.elided}
     certain = [[claim.role != CONCLUSION, claim.role == CONCLUSION, claim.negated, 1] for claim in claims]
     weights = words.new_tensor(certain).view(-1, 4)
     if read:
-        owners = [place for place, (_, claim, _) in enumerate(read) for _ in claim.words + claim.subject_words]
-        members = [first + word for _, claim, first in read for word in claim.words + claim.subject_words]
-        anchors = words[[first + claim.words[-1] for _, claim, first in read]]
+        used = [[first_word[claim.row] + word for word in claim.words + claim.subject_words] for claim in read.values()]
+        owners, members = [place for place, rows in enumerate(used) for _ in rows], list(chain(*used))
+        anchors = words[[first_word[claim.row] + claim.words[-1] for claim in read.values()]]
         links = words.new_zeros(len(read)).index_add(0, words.new_tensor(owners).long(), words[members, 4].log()).exp()
         rows = torch.cat([anchors[:, :3], (anchors[:, 3] * links)[:, None]], dim=1)
-        weights = weights.index_put((torch.tensor([index for index, _, _ in read], device=words.device),), rows)
+        weights = weights.index_put((torch.tensor([*read], device=words.device),), rows)
     return weights.T
 
 
@@ -79,14 +77,13 @@ def soft_answers(
         claims = theories[context].question(question)
         stranger = (*STRANGER, str(number))
         claims = [claim._replace(subject=substitute(claim.subject, stranger)) for claim in claims]
-        supposed = [
-            Claim(CONCLUSION, *claim[1:5]) for claim in claims if claim.role != CONCLUSION and stranger == claim.subject
-        ]
+        conditions = (claim for claim in claims if claim.role != CONCLUSION and claim.subject == stranger)
+        supposed = [Claim(CONCLUSION, claim.negated, stranger, claim.predicate, claim.target) for claim in conditions]
         rules[context] += [supposed, *theories[context].implied_by(question)]
         asked.append(claims)
-    for context, own in enumerate(rules):
-        domain = entities(own)
-        for rule in filter(None, own):
+    for context, stated in enumerate(rules):
+        domain = entities(stated)
+        for rule in filter(None, stated):
             circuit.add(context, rule, domain)
     theory_entries, first_question = len(circuit.entries), circuit.instances
     for (context, _), claims in zip(questions, asked, strict=True):

@@ -3,21 +3,34 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .fc_claims import ALTERNATIVE, CONCLUSION, CONDITION, ECHO, PRONOUN, SOMEONE, Claim, Reading, Rule
-from .logical_form import IS, VARIABLE, Either, Implication, Phrase, substitute
+from .fc_claims import (
+    ALTERNATIVE,
+    CONCLUSION,
+    CONDITION,
+    ELLIPSIS,
+    IS,
+    PRONOUN,
+    SOMEONE,
+    VARIABLE,
+    Claim,
+    Phrase,
+    Reading,
+    Rule,
+    substitute,
+)
 
 
 def _said(claims: Rule) -> list[Claim]:
     """What `claims` conclude about their first subject, in words of their own."""
-    own = [claim for claim in claims if claim.role == CONCLUSION and claim.predicate != ECHO]
-    return [claim for claim in own if claim.subject == own[0].subject]
+    said = [claim for claim in claims if claim.role == CONCLUSION and claim.predicate != ELLIPSIS]
+    return [claim for claim in said if claim.subject == said[0].subject]
 
 
-def _echo(claim: Claim, source: Rule) -> list[Claim]:
+def _fill_ellipsis(claim: Claim, source: Rule) -> list[Claim]:
     """Of a source that both affirms and denies, "so does Bob" takes only what is affirmed."""
     return [
-        one._replace(role=claim.role, negated=claim.negated, subject=claim.subject, subject_words=(), echoed=True)
-        for one in [one for one in source if one.negated == claim.negated] or source
+        said._replace(role=claim.role, negated=claim.negated, subject=claim.subject, subject_words=(), elided=True)
+        for said in [said for said in source if said.negated == claim.negated] or source
     ]
 
 
@@ -34,43 +47,45 @@ class _Antecedents(NamedTuple):
         for first in clause:
             if first.role == CONCLUSION:
                 topic = clause if first.subject and first.subject[:1] != PRONOUN else self.topic
-                return _Antecedents(topic, self.comment if first.predicate == ECHO else clause)
+                return _Antecedents(topic, self.comment if first.predicate == ELLIPSIS else clause)
         return self
 
     def resolve(self, clause: Rule) -> Rule:
-        """`clause` with its pronouns and echoes spelled out."""
+        """`clause` with its pronouns and ellipses spelled out."""
         concluded = [claim for claim in self.topic if claim.role == CONCLUSION]
         subjects = [claim.subject for claim in concluded if claim.words == concluded[0].words] or [()]
-        if (first := next((claim for claim in clause if claim.role == CONCLUSION), None)) and first.predicate == ECHO:
-            if first.subject == SOMEONE and len(clause) == 1:  # an echo has to say of whom
+        if (
+            first := next((claim for claim in clause if claim.role == CONCLUSION), None)
+        ) and first.predicate == ELLIPSIS:
+            if first.subject == SOMEONE and len(clause) == 1:  # an ellipsis has to say of whom
                 return []
             clause = [*self._provisos(first.subject), *clause]
         claims: list[Claim] = []
         named: Phrase = ()  # the clause's own last subject
         borrows = False  # whether it needs the topic's
         for place, claim in enumerate(clause):
-            own = [claim]
-            if claim.predicate == ECHO:  # "so does Bob", or "if Ann swims but Bob does not"
+            parts = [claim]
+            if claim.predicate == ELLIPSIS:  # "so does Bob", or "if Ann swims but Bob does not"
                 said = _said(clause[:place]) or _said(self.comment)
-                own = _echo(claim, said if claim.role == CONCLUSION else claims[-1:])
+                parts = _fill_ellipsis(claim, said if claim.role == CONCLUSION else claims[-1:])
             if claim.subject[:1] != PRONOUN:
                 named = claim.subject or named
             else:
                 is_near = bool(named) and claim.subject != PRONOUN  # "Ann is a pilot, and her badge is valid"
                 owners, borrows = [named] if is_near else subjects, borrows or not is_near
-                own = [one._replace(subject=name and name + claim.subject[1:]) for one in own for name in owners]
-            claims += own
+                parts = [part._replace(subject=name and name + claim.subject[1:]) for part in parts for name in owners]
+            claims += parts
         if borrows and VARIABLE in subjects[0]:  # "Cats are mammals. They purr."
             claims[:0] = [claim for claim in self.topic if claim.role != CONCLUSION]
         return claims if any(claim.role == CONCLUSION for claim in claims) else []
 
     def _provisos(self, subject: Phrase) -> list[Claim]:
-        """The conditions that hold for an echo too: all but the kind that its own subject replaces."""
+        """The conditions that hold for an ellipsis too: all but the kind that its own subject replaces."""
         start = next((place for place, claim in enumerate(self.comment) if claim.role == CONCLUSION), 0)
         return [
             claim._replace(subject=subject) if claim.subject == SOMEONE else claim
             for place, claim in enumerate(self.comment)
-            if claim.role != CONCLUSION and (place > start or not claim.atom.has())
+            if claim.role != CONCLUSION and (place > start or not claim.atom.is_general)
         ]
 
 
@@ -110,27 +125,24 @@ class Theory(NamedTuple):
 def assemble(readings: Sequence[Reading]) -> Theory:
     rules: list[Rule] = []
     sentences: list[int] = []
-    impersonal: list[int] = []  # the rules with an "it" that may be nothing
     antecedents = _Antecedents()
     for number, reading in enumerate(readings):
         for clause in reading.clauses or ((),):
             rule = antecedents.resolve(clause) if reading.has_pronoun else clause
             antecedents = antecedents.after(clause)
-            if () in [claim.subject for claim in rule]:
-                impersonal.append(len(rules))
             rules.append(rule)
             sentences.append(number)
     circumstances = {
         claim.predicate
-        for rule in (rules[index] for index in impersonal)
+        for rule in rules
         for claim in rule
         if not claim.subject and claim.role == CONCLUSION and (claim is rule[0] or rule[0].role != CONCLUSION)
     }
-    for index in impersonal:
-        rules[index] = _bind_it(rules[index], circumstances)
+    rules = [rule if all(claim.subject for claim in rule) else _bind_it(rule, circumstances) for rule in rules]
     stated = [*rules, *(rule for reading in readings for rule in reading.definitions)]
     tested = {claim.predicate for rule in stated for claim in rule if claim.role != CONCLUSION}
-    theory = Theory(rules, sentences, [], antecedents, tested, {name for one in readings for name in one.plurals})
+    plurals = {name for reading in readings for name in reading.plurals}
+    theory = Theory(rules, sentences, [], antecedents, tested, plurals)
     theory.definitions.extend(dict.fromkeys(rule for reading in readings for rule in theory.implied_by(reading)))
     return theory
 
@@ -157,11 +169,3 @@ def alternatives(rule: Rule) -> list[list[Claim]]:
         elif claim.role != CONCLUSION:
             groups.append([claim])
     return groups
-
-
-def logical_form(rule: Rule) -> Implication:
-    conditions = [
-        Either(tuple([claim.literal for claim in group])) if group[1:] else group[0].literal
-        for group in alternatives(rule)
-    ]
-    return Implication(tuple(conditions), tuple([claim.literal for claim in rule if claim.role == CONCLUSION]))

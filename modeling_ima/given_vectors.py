@@ -31,9 +31,9 @@ def number_words(model: Any, vectors: Tensor, ids: Tensor | None, mask: Tensor |
     is_known, vectors = kinds == UNKNOWN, vectors.to(table)
     words = [table[: len(SPECIAL_TOKENS)], vectors[is_known]]
     if is_piece.any():
-        own, ends = table[kinds[is_piece]].detach(), is_last[is_piece].long()
+        pieces, ends = table[kinds[is_piece]].detach(), is_last[is_piece].long()
         word = (ends.cumsum(0) - ends).to(table.device)
-        scales = (vectors[is_piece] * own).sum(-1) / own.square().sum(-1) / word.bincount()[word]
+        scales = (vectors[is_piece] * pieces).sum(-1) / pieces.square().sum(-1) / word.bincount()[word]
         spelled = model.spelled_vectors(spelled_keys(kinds, first_piece, is_piece, is_last).to(table.device))
         words.append(spelled * scales.new_zeros(len(spelled)).index_add(0, word, scales)[:, None])
     first_spelled = len(SPECIAL_TOKENS) + int(is_known.sum())
@@ -52,9 +52,11 @@ def _recognise(table: Tensor, vectors: Tensor, present: Tensor, first_piece: int
     """The kind of each vector, if it is exactly a row of `table`. Any other might be a word or a sentence's end."""
     both = torch.cat([each.detach().cpu().float() for each in (table, vectors.flatten(0, 1))])
     distinct, rows = distinct_rows(both.view(torch.int32).long())
-    own, given = rows[: len(table)], rows[len(table) :].view(present.shape)
+    known, given = rows[: len(table)], rows[len(table) :].view(present.shape)
     kinds, unmatched = _kinds(torch.arange(len(table)), first_piece), torch.full((len(distinct),), PAD)
-    least, most = (unmatched.scatter_reduce(0, own, kinds, way, include_self=False)[given] for way in ("amin", "amax"))
+    least, most = (
+        unmatched.scatter_reduce(0, known, kinds, way, include_self=False)[given] for way in ("amin", "amax")
+    )
     # GloVe's padding is zero, as an erased word is, so only the mask may say what is padding.
     unclear = present & ((least != most) | (least == PAD))
     if unclear.any():

@@ -22,18 +22,7 @@ from .fused_gru import prefix_tree, tree_gru
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces
 from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, reverse_rows, send
 from .theory_model import TheoryConfig, TheoryModel
-from .wm_sentences import (
-    ARTICLES,
-    BLANK,
-    MAX_WORDS,
-    VERBS,
-    Sentences,
-    inner_words,
-    key_of,
-    last_verbs,
-    phrase_places,
-    read_sentences,
-)
+from .wm_sentences import ARTICLES, BLANK, MAX_WORDS, VERBS, key_of, last_verbs, phrase_places, read_sentences
 from .wm_wiring import Roles, wire
 
 _FUNCTION_WORDS = """
@@ -144,7 +133,7 @@ class IMAWMModel(TheoryModel):
         output = self.classify(wiring.ask(memory), labels)
         return output if labels is None else SequenceClassifierOutput(loss=output.loss + penalty, logits=output.logits)
 
-    def sentences(self, batch: TheoryBatch) -> Sentences:
+    def sentences(self, batch: TheoryBatch) -> Any:
         return read_sentences(batch, self.config, self.vectors.keys.cpu() if self.config.vector_count else None)
 
     def roles(self, shapes: Tensor, first_stage: bool = False, sharpness: float = 1.0) -> tuple[Roles, Tensor]:
@@ -170,7 +159,7 @@ class IMAWMModel(TheoryModel):
         distance = place[:, None] - torch.arange(shapes.shape[1], device=self.device)
         may_point = (distance > 0) & self.config.bindings
         scores = scores + self.distance(distance.clamp(min=0))[..., 0]
-        is_inner = send(inner_words(shapes), self.device)[shape]
+        is_inner = send((shapes == BLANK) & nn.functional.pad(shapes == BLANK, (-1, 1)), self.device)[shape]
         pointers = choose((scores + _INNER_WORD_PRIOR * is_inner).where(may_point, _NEVER))
 
         gates, reads = decide(writes), _READ_SCALE * reads.unflatten(1, (self.config.num_labels, -1))

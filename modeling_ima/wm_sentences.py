@@ -141,11 +141,6 @@ def last_verbs(shapes: Tensor, config: Any) -> Tensor:
     return pad(verbs, (1, 0)).gather(1, _before_run(verbs < 0) + 1)
 
 
-def inner_words(shapes: Tensor) -> Tensor:
-    """The blanks that stand before a blank with no -s."""
-    return (shapes == BLANK) & pad(shapes == BLANK, (-1, 1))
-
-
 def _before_run(is_content: Tensor) -> Tensor:
     """The place of the last word so far that is no content word, or -1."""
     return torch.arange(is_content.shape[1]).where(~is_content, -1).cummax(1).values

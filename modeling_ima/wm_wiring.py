@@ -27,17 +27,15 @@ class Roles(NamedTuple):
 
 
 def wire(sentences: Sentences, roles: Roles, pooling: str) -> Wiring:
-    count, (size, longest) = sentences.shapes.numel(), (sentences.shapes.shape[1], roles.lengths.shape[1])
-    is_used = roles.lengths.new_zeros(count, longest, dtype=torch.bool).index_put(
-        (roles.place,), roles.lengths > _FAINT
-    )
+    size, longest = sentences.shapes.shape[1], roles.lengths.shape[1]
+    is_used = roles.lengths.new_zeros(sentences.shapes.numel(), longest, dtype=torch.bool)
+    is_used[roles.place] = roles.lengths > _FAINT
     sentence, place, length = is_used.view(-1, size, longest)[sentences.shape].nonzero().unbind(1)
     word = torch.searchsorted(roles.place, sentences.shape[sentence] * size + place)
-    lengths, pointers, reads, writes = (role.index_select(0, word) for role in roles[1:-1])
-    strength = lengths.gather(1, length[:, None])
-    keys, key = _in_theory(_key_hashes(sentences, sentence, place, length), sentences.theory[sentence]).unique(
-        return_inverse=True
-    )
+    by_word = roles.lengths, roles.pointers, roles.reads, roles.writes
+    lengths, pointers, reads, writes = (role.index_select(0, word) for role in by_word)
+    strength, hashes = lengths.gather(1, length[:, None]), _key_hashes(sentences, sentence, place, length)
+    keys, key = _in_theory(hashes, sentences.theory[sentence]).unique(return_inverse=True)
     named, is_named = _bindings(sentences, sentence, pointers, strength, MAX_CELLS // writes.shape[1])
     variable = 1 - (pointers * (sentences.names != 0)[sentence]).sum(1, keepdim=True)
 

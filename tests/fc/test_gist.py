@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import ima
-from modeling_ima.fc_gist import WARNING
+from modeling_ima.fc_reader import GIST_WARNING
 from tests.samples import ROOT
 
 CHATTER = (
@@ -35,13 +35,13 @@ def test_ordinary_text_is_taken_at_its_word(explain, context, true, false):
 
 def test_the_ready_checkpoint_has_no_reader_for_one_dataset(ready, explain):
     [answer] = explain(CHATTER, "Alan is red.")
-    assert ready[0].gist is None and WARNING not in answer.warnings
+    assert ready[0].gist is None and GIST_WARNING not in answer.warnings
 
 
 def test_a_stored_second_reader_warns_and_is_left_alone_by_fine_tuning():
     model, tokenizer = ima.load(ROOT / "tests" / "fixtures" / "checkpoints" / "fc-format-3")
-    model.gist.chatty = lambda tokens, contexts: [True] * len(contexts)
-    assert WARNING in model.explain(tokenizer, CHATTER, "Alan is big.")[0].warnings
+    model.gist.suits = lambda sentences: True
+    assert GIST_WARNING in model.explain(tokenizer, CHATTER, "Alan is big.")[0].warnings
     inputs = tokenizer([CHATTER], ["Bob is big."], return_tensors="pt")
     model.train()(**inputs, labels=torch.tensor([0])).loss.backward()
     assert not model.gist.training and not any(weight.requires_grad for weight in model.gist.parameters())

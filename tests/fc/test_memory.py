@@ -15,13 +15,12 @@ from ima.families.fc_targets import fc_targets
 from ima.inference.encoding import make_encoder
 from ima.inference.prediction import predict_rows
 from modeling_ima import ModelInputError, fc_memory
-from modeling_ima.fc_claims import CONCLUSION, CONDITION, ECHO, PRONOUN, Claim, Reading
+from modeling_ima.fc_claims import CONCLUSION, CONDITION, ELLIPSIS, PRONOUN, Atom, Claim, Reading
 from modeling_ima.fc_memory import Memory
 from modeling_ima.fc_offsets import locate
 from modeling_ima.fc_reader import PARTS, Tags
 from modeling_ima.fc_theory import assemble
-from modeling_ima.logical_form import Atom, Variable
-from tests.samples import ROOT, new_model
+from tests.samples import new_model
 
 TERMS = st.sampled_from(["a", "b", logic.VARIABLE, logic.VARIABLE])
 LITERALS = st.one_of(
@@ -54,20 +53,10 @@ def test_it_finds_the_provers_model_and_proofs_are_grounded(rules):
     assert not pending
 
 
-def test_the_prover_and_the_checkpoints_have_one_logical_form():
-    ours, theirs = (
-        (ROOT / package / "logical_form.py").read_text("utf-8") for package in ("deduction", "modeling_ima")
-    )
-    assert ours == theirs
-
-
-def test_each_variable_is_filled_on_its_own_in_names_and_in_phrases():
-    other = Variable("?2")
-    assert Atom("?", "manages", other).about("Bob", other).about("Ann") == ("Ann", "manages", "Bob")
-    atom = Atom((other, "owner"), "gives", (other, "to", logic.VARIABLE)).about(("red", "car"), other)
-    assert atom == (("red", "car", "owner"), "gives", ("red", "car", "to", "?"))
-    assert atom.has()
-    assert not atom.has(other)
+def test_the_variable_is_filled_in_names_and_in_phrases():
+    atom = Atom((logic.VARIABLE, "owner"), "gives", ("it", "to", logic.VARIABLE))
+    assert atom.about(("red", "car")) == (("red", "car", "owner"), "gives", ("it", "to", "red", "car"))
+    assert atom.is_general and not atom.about(("Ann",)).is_general
 
 
 def test_work_follows_the_matches_and_is_bounded(monkeypatch):
@@ -82,12 +71,12 @@ def test_work_follows_the_matches_and_is_bounded(monkeypatch):
         memory_of(facts + rules)
 
 
-def test_pronouns_and_echoes_do_not_multiply_from_sentence_to_sentence():
+def test_pronouns_and_ellipses_do_not_multiply_from_sentence_to_sentence():
     def reading(*claims):
         claims = [Claim(CONCLUSION, False, *claim, words=(0,)) for claim in claims]
         return Reading(claims, "supported", 1, has_pronoun=True, clauses=(claims,))
 
-    echo = reading((("Bob",), ECHO), (PRONOUN, ECHO), ((*PRONOUN, "cat"), ECHO), (PRONOUN, ("is", "calm")))
+    echo = reading((("Bob",), ELLIPSIS), (PRONOUN, ELLIPSIS), ((*PRONOUN, "cat"), ELLIPSIS), (PRONOUN, ("is", "calm")))
     sizes = [len(rule) for rule in assemble([reading((("Ann",), ("is", "tall"))), *[echo] * 7]).rules]
     assert max(sizes) == sizes[2]
 
