@@ -10,14 +10,8 @@ from ima.support import values
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--model",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME|PATH|HUB_ID",
-        help="checkpoints to show beside each answer, such as ima-glove-ga (default: runs/ima-glove-ga, if it exists)",
-    )
+    help = "checkpoints to show beside each answer, such as ima-glove-ga (default: runs/ima-glove-ga, if it exists)"
+    parser.add_argument("--model", nargs="+", action="extend", default=[], metavar="NAME|PATH|HUB_ID", help=help)
     parser.add_argument("--trust-remote-code", action="store_true", help="run the code that --model carries")
     add_logic_flag(parser)
     parser.add_argument("--port", type=values.positive, metavar="N", help="default: the first free one from 7860")

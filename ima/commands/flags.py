@@ -13,6 +13,12 @@ def add_logic_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--logic", choices=LOGICS, default="closed", help=help)
 
 
+def add_question_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("theory", metavar="THEORY_FILE", help="facts and rules in English, or - for standard input")
+    parser.add_argument("questions", metavar="QUESTION", nargs="+", help='each in quotes, such as "Bob is big."')
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
 def add_flags(parser: ArgumentParser, options: type[Options]) -> None:
     """Values stay text here, and are checked by the options."""
     for name, option in options.declared().items():

@@ -6,23 +6,17 @@ import logging
 
 from deduction.prover import SEMANTICS
 from ima.answering.proving import exact_answers
-from ima.commands.flags import add_logic_flag
+from ima.commands.flags import add_logic_flag, add_question_arguments
 from ima.theory_file import read_theory
 
 log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("theory", metavar="THEORY_FILE", help="facts and rules in English, or - for standard input")
-    parser.add_argument("questions", metavar="QUESTION", nargs="+", help='a statement in quotes, such as "Bob is big."')
-    parser.add_argument(
-        "--semantics",
-        choices=SEMANTICS,
-        default=SEMANTICS[0],
-        help="check a negated condition against all that can be proved (the default), or against the stated facts",
-    )
+    add_question_arguments(parser)
     add_logic_flag(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    help = "check a negated condition against all that can be proved (the default), or against the stated facts"
+    parser.add_argument("--semantics", choices=SEMANTICS, default=SEMANTICS[0], help=help)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -8,8 +8,7 @@ import gradio as gr
 
 from deduction.errors import InputError
 from deduction.logic import LOGICS, Logic
-from ima.demo.drafts import script
-from ima.demo.examples import EXAMPLES, Example
+from ima.demo.examples import EXAMPLES, Example, script
 from ima.demo.panels import answers_html
 from ima.demo.readings import readings_html
 from ima.demo.style import CSS, THEME
@@ -38,22 +37,19 @@ def load_models(paths: Sequence[str], trust_remote_code: bool = False) -> dict[s
 
 
 def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -> Any:
-    first = next(name for name, one in EXAMPLES.items() if (one.logic == "closed") == (logic == "closed"))
+    first = next(name for name, example in EXAMPLES.items() if (example.logic == "closed") == (logic == "closed"))
     opening = EXAMPLES[first]._replace(logic=logic)
     with gr.Blocks(title="Reasoning over English", analytics_enabled=False, fill_width=True) as page:
         gr.Markdown("## Write a rule book, and ask it")
         with gr.Row():
             with gr.Column():
-                example = gr.Dropdown(
-                    list(EXAMPLES), value=first, label="Example, or a text of yours", filterable=False
-                )
+                menu = gr.Dropdown(list(EXAMPLES), value=first, label="Example, or a text of yours", filterable=False)
                 theory = gr.Textbox(opening.theory, label="Facts and rules", lines=8, max_lines=20)
                 table = gr.Textbox(opening.table, label="Table of facts", placeholder=_TABLE, lines=2, max_lines=8)
             with gr.Column():
                 gr.Markdown("### How each sentence was read")
-                readings = gr.HTML(
-                    readings_html(opening.theory, opening.table, logic), elem_id="readings", padding=False
-                )
+                opening_html = readings_html(opening.theory, opening.table, logic)
+                readings = gr.HTML(opening_html, elem_id="readings", padding=False)
         with gr.Row():
             questions = gr.Textbox(opening.questions, label="Questions, one a line", lines=3, min_width=280)
             chosen = gr.Radio(list(LOGICS), value=logic, label="Logic", info=_LOGICS)
@@ -77,9 +73,9 @@ def build_page(models: Mapping[str, tuple[Any, Any]], logic: Logic = "closed") -
         edits = [field.change for field in form]
         gr.on(edits, follow, [asked, *form], [readings, answers], trigger_mode="always_last", **_QUIETLY, **in_turn)
 
-        example.select(None, example, form, js=script("pick"))
-        gr.on(edits, None, form, [example, table], js=script("keep"), trigger_mode="multiple")
-        page.load(None, example, [example, *form], js=script("restore"))
+        menu.select(None, menu, form, js=script("pick"))
+        gr.on(edits, None, form, [menu, table], js=script("keep"), trigger_mode="multiple")
+        page.load(None, menu, [menu, *form], js=script("restore"))
     return page
 
 

@@ -2,30 +2,27 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import islice
 from logging.handlers import BufferingHandler
 from typing import Any
 
+from deduction.answers import Answer, Step
 from deduction.errors import InputError
 from deduction.layout import read_document
 from deduction.logic import Logic
 from ima.answering.asking import OPEN_QUESTION, ask
 from ima.answering.proving import prove
 from ima.answering.rule_book import RuleBook
-from ima.demo.markup import Warnings, notice, sentence_case, text
-from ima.demo.readings import MAX_CHARACTERS, read_book, readings_list
-from rulebook import Answer, SentenceReading, Step
+from ima.demo.readings import MAX_CHARACTERS, Warnings, notice, read_book, readings_list, sentence_case, text
 
 MAX_QUESTIONS = 20
-_MOST_STEPS = 100
-_MOST_PROOFS = 20
-_MOST_NEAR_MISSES = 3
+_MOST_STEPS, _MOST_PROOFS, _MOST_NEAR_MISSES = 100, 20, 3
 _ALIKE = 0.7
-_PROVER = "It never guesses, so it takes only plain English, such as “If someone is big then they are strong.”"
+_PROVER = "The exact prover"
+_PROVER_HINT = "It never guesses, so it takes only plain English, such as “If someone is big then they are strong.”"
 _STATUSES = {
     "denied": "The text rules it out.",
     "unprovable": "The text does not show it, so it counts as false.",
@@ -36,7 +33,7 @@ _STATUSES = {
     "withheld": "The answer could be wrong until this is mended:",
 }
 _CLAIM = re.compile(r"(?:^\(?|(?<= or ))(.+?)\(([^()]+)\)(?:\)$)?")  # the network's "not big(Bob)"
-_Panel = Callable[[str], str]  # of a question
+_Asker = Callable[[list[str]], Sequence[Answer]]
 
 
 def answers_html(
@@ -54,116 +51,115 @@ def answers_html(
         return notice(str(error))
     readings_list(check, warnings := Warnings())  # these warnings are on the page already
 
-    sources: list[tuple[str, _Panel]] = [("Answer", partial(_book_panel, book, check.readings, warnings))]
-    others = [(title, partial(_model_panel, *pair, book, warnings)) for title, pair in models.items()]
-    notes = []
-    for title, panel in [*others, ("The exact prover", partial(_prover_panel, book, warnings))]:
-        if table.strip():
-            notes.append(f"{title} gives no second opinion, as it takes no table.")
-        elif reason := _refusal_of_text(book, models.get(title)):
-            notes.append(f"{title} gives no second opinion. {_PROVER * (title not in models)} {sentence_case(reason)}")
-        else:
-            sources.append((title, panel))
-
-    def section(title: str, panel: _Panel, question: str) -> str:
-        try:
-            body = panel(question)
-        except InputError as error:  # the other questions, and the other panels, may still be answered
-            body = _verdict(None, "unread", "") + notice(str(error))
-        return f'<section class="panel"><h4>{text(title)}</h4>{body}</section>'
-
-    rows = (
-        f'<h3 class="question">{text(question)}</h3>'
-        f'<div class="panels">{"".join(section(*source, question) for source in sources)}</div>'
-        for question in questions
-    )
-    return "".join(rows) + "".join(f'<p class="refusal">{text(note)}</p>' for note in notes)
+    others: dict[str, _Asker] = {
+        title: partial(ask, theory, model=model, tokenizer=tokenizer, strict=False, logic=logic)
+        for title, (model, tokenizer) in models.items()
+    }
+    others[_PROVER] = partial(prove, theory, logic=logic)
+    refusals = {title: reason for title, asker in others.items() if (reason := _refusal(title, asker, table))}
+    askers = [("Answer", book.ask), *((title, asker) for title, asker in others.items() if title not in refusals)]
+    page = ""
+    for question in questions:
+        panels = "".join(
+            f'<section class="panel"><h4>{text(title)}</h4>{_panel(asker, question, book, warnings)}</section>'
+            for title, asker in askers
+        )
+        page += f'<h3 class="question">{text(question)}</h3><div class="panels">{panels}</div>'
+    return page + "".join(f'<p class="refusal">{text(reason)}</p>' for reason in refusals.values())
 
 
-def _refusal_of_text(book: RuleBook, model: tuple[Any, Any] | None) -> str:
-    """Why a model, or with None the prover, can answer no question about the book."""
+def _refusal(title: str, asker: _Asker, table: str) -> str:
+    """Why a model or the prover can answer no question about the text."""
+    if table.strip():
+        return f"{title} gives no second opinion, as it takes no table."
     try:
-        ask(book.text, [], *model, strict=False, logic=book.logic) if model else prove(book.text, [], logic=book.logic)
+        asker([])
     except InputError as error:
-        return str(error)
+        return (
+            f"{title} gives no second opinion. {_PROVER_HINT if title == _PROVER else ''} {sentence_case(str(error))}"
+        )
     return ""
 
 
-def _book_panel(book: RuleBook, readings: Sequence[SentenceReading], warnings: Warnings, question: str) -> str:
-    [answer] = book.ask(question, strict=True)
-    reasons = "".join(warnings.show(one, in_full=True) for one in answer.warnings)
-    if answer.status == "withheld":  # its proof is that of a guess
-        return _verdict(None, answer.status, "") + reasons
-    read_as = f"Read as: {answer.reading.form}." if answer.reading.form else ""
-    if answer.matches is not None and answer.answer is not None and OPEN_QUESTION.match(question):
-        head = _headline("matches", ", ".join(answer.matches) or "none", read_as)
+def _panel(asker: _Asker, question: str, book: RuleBook, warnings: Warnings) -> str:
+    # A network logs its unknown words and truncation, which belong on the page.
+    logger, losses = logging.getLogger("ima.inference.encoding"), BufferingHandler(capacity=100)
+    logger.addHandler(losses)
+    try:
+        [answer] = asker([question])
+    except InputError as error:  # the other questions, and the other panels, may still be answered
+        return _verdict(Answer(question, None, "unread")) + notice(str(error))
+    finally:
+        logger.removeHandler(losses)
+    # Without its count, which the question changes, a loss is one warning for the whole page.
+    messages = [*answer.warnings, *(re.sub(r"^predict: [\d,]+ ", "some ", loss.getMessage()) for loss in losses.buffer)]
+    reasons = "".join(warnings.show(message, in_full=answer.answerer == "rulebook") for message in messages)
+    has_evidence = answer.status not in ("withheld", "unread")  # a withheld answer's proof is that of a guess
+    return _verdict(answer, is_warned=bool(messages)) + reasons + (_evidence(answer, book) if has_evidence else "")
+
+
+def _verdict(answer: Answer, is_warned: bool = False) -> str:
+    style = words = answer.label if answer.label in ("true", "false", "unknown", "withheld") else "no answer"
+    meaning = "" if answer.answer else _STATUSES.get(answer.status, "")  # "unprovable" is what makes a denial true
+    detail = ""
+    if answer.answerer == "prover":
+        detail = "" if answer.answer is None or answer.depth is None else f"Depth {answer.depth}."
+    elif answer.answerer == "rulebook":
+        detail = f"Read as: {answer.reading.form}." if answer.reading.form and answer.status != "withheld" else ""
+        if answer.matches is not None and answer.answer is not None and OPEN_QUESTION.match(answer.question):
+            style, words, meaning = "matches", ", ".join(answer.matches) or "none", ""
     else:
-        head = _verdict(answer.answer, answer.status, read_as)
+        if answer.probability is not None and answer.status not in ("unread", "undetermined"):
+            detail = f"P(true) = {answer.probability:.2f}"
+        if is_warned and answer.answer is not None:
+            style, words, meaning = "guess", f"a guess: {words}", ""
+    return f'<p class="verdict {style}">{text(words)}</p><p class="detail">{text(f"{meaning} {detail}".strip())}</p>'
+
+
+def _evidence(answer: Answer, book: RuleBook) -> str:
+    if answer.attention:
+        return _attention(answer, book)
     if answer.proofs:
-        return head + reasons + _proof_of_each(answer)
-    steps = list(dict.fromkeys((step.citation, step.finding) for step in answer.proof))
-    if answer.status == "unprovable":
-        steps += [("", "No sentence states or concludes it.")] * (not steps) + _near_misses(answer, readings)
-    return head + reasons + _steps(steps)
+        first = islice(answer.proofs.items(), _MOST_PROOFS)
+        shown = "".join(f'<div class="match"><h5>{text(name)}</h5>{_steps(proof)}</div>' for name, proof in first)
+        more = f"these are the first {_MOST_PROOFS} of {len(answer.proofs):,} proofs; ima ask prints all"
+        return shown + (notice(more) if len(answer.proofs) > _MOST_PROOFS else "")
+    if answer.answerer == "rulebook" and answer.status == "unprovable":
+        return _steps([*(answer.proof or [Step("No sentence states or concludes it.")]), *_near_misses(answer, book)])
+    return _steps(answer.proof if answer.answerer in ("rulebook", "prover") else list(map(_in_english, answer.proof)))
 
 
-def _proof_of_each(answer: Answer) -> str:
-    shown = ""
-    for name, proof in islice(answer.proofs.items(), _MOST_PROOFS):
-        steps = [(step.citation, step.finding) for step in proof]
-        shown += f'<div class="match"><h5>{text(name)}</h5>{_steps(steps)}</div>'
-    if len(answer.proofs) > _MOST_PROOFS:
-        shown += notice(f"these are the first {_MOST_PROOFS} of {len(answer.proofs):,} proofs; ima ask prints all")
-    return shown
-
-
-def _near_misses(answer: Answer, readings: Sequence[SentenceReading]) -> list[tuple[str, str]]:
+def _near_misses(answer: Answer, book: RuleBook) -> list[Step]:
     """The stated facts that look most like something that is missing, and are about the same or a like name."""
 
     def likeness(first: str, second: str) -> float:
         return SequenceMatcher(None, first.lower(), second.lower()).ratio()
 
     cited = {step.sentence for step in answer.proof}
-    wanted = [one for step in answer.proof for one in step.missing] or [answer.reading.form]
-    found = [
-        (score, f"[{number + 1}] {one.text}", f"A near miss: it says that {fact}, and not that {missing}.")
-        for number, one in enumerate(readings)
-        if number not in cited and not one.form.startswith("if ")
-        for fact in re.split("; | and ", one.form)
+    wanted = [missing for step in answer.proof for missing in step.missing] or [answer.reading.form]
+    scores = {
+        Step(f"A near miss: it says that {fact}, and not that {missing}.", number, reading.text, number + 1): score
+        for number, reading in enumerate(book.readings)
+        if number not in cited and not reading.form.startswith("if ")
+        for fact in re.split("; | and ", reading.form)
         for missing in wanted[:_MOST_STEPS]
         if fact != missing and likeness(fact.partition(" ")[0], missing.partition(" ")[0]) >= _ALIKE
         if (score := likeness(fact.partition(" ")[2], missing.partition(" ")[2])) >= _ALIKE
-    ]
-    return [(citation, finding) for _, citation, finding in sorted(set(found), reverse=True)[:_MOST_NEAR_MISSES]]
+    }
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_NEAR_MISSES]
 
 
-def _model_panel(model: Any, tokenizer: Any, book: RuleBook, warnings: Warnings, question: str) -> str:
-    with _logged("ima.inference.encoding") as records:  # unknown words and truncation, which belong on the page
-        [answer] = ask(book.text, question, model, tokenizer, strict=False, logic=book.logic)
-    # Without its count, which the question changes, it is one warning for the whole page.
-    losses = (re.sub(r"^predict: [\d,]+ ", "some ", record.getMessage()) for record in records)
-    shown = "".join(map(warnings.show, [*answer.warnings, *losses]))
-    status = answer.status
-    if status == "unread":
-        return _verdict(None, status, "") + shown
-    has_probability = answer.probability is not None and status != "undetermined"
-    detail = f"P(true) = {answer.probability:.2f}" if has_probability else ""
-    head = _verdict(answer.answer, status, detail, is_guess=bool(shown)) + shown
-    if answer.attention:
-        return head + _attention(answer, book)
-    return head + _steps([(step.citation, _in_english(step)) for step in answer.proof])
-
-
-def _in_english(step: Step) -> str:
+def _in_english(step: Step) -> Step:
     claims = _CLAIM.sub(r"“\1” holds of \2", step.failed or step.concludes)
-    return f"Missing: {claims}." if step.failed else f"So {claims}."
+    return Step(f"Missing: {claims}." if step.failed else f"So {claims}.", step.sentence, step.text, step.line)
 
 
 def _attention(answer: Answer, book: RuleBook) -> str:
     numbers = [number + 1 for number, _ in read_document(book.text).statements]
     header = "".join(f"<th>{number}</th>" for number in range(1, len(answer.attention) + 1))
+    cell = '<td class="weight" style="background: rgb(59 130 246 / calc(0.6 * {0:.2f}))">{0:.2f}</td>'
     rows = "".join(
-        f"<tr><td>[{number}] {text(sentence)}</td>{''.join(map(_weight, weights))}</tr>"
+        f"<tr><td>[{number}] {text(sentence)}</td>{''.join(map(cell.format, weights))}</tr>"
         for number, sentence, *weights in zip(numbers, answer.sentences, *answer.attention, strict=True)
     )
     hint = f"Scroll the table for all {len(answer.attention)} iterations and {len(numbers)} sentences."
@@ -173,40 +169,8 @@ def _attention(answer: Answer, book: RuleBook) -> str:
     )
 
 
-def _weight(weight: float) -> str:
-    return f'<td class="weight" style="background: rgb(59 130 246 / {0.6 * weight:.2f})">{weight:.2f}</td>'
-
-
-def _prover_panel(book: RuleBook, warnings: Warnings, question: str) -> str:
-    [answer] = prove(book.text, question, logic=book.logic)
-    detail = "" if answer.answer is None or answer.depth is None else f"Depth {answer.depth}."
-    steps = _steps([(line.citation, line.finding) for line in answer.proof])
-    return _verdict(answer.answer, answer.status, detail) + "".join(map(warnings.show, answer.warnings)) + steps
-
-
-def _verdict(answer: bool | None, status: str, detail: str, is_guess: bool = False) -> str:
-    word = str(answer).lower() if answer is not None else status if status in ("unknown", "withheld") else "no answer"
-    if is_guess and answer is not None:
-        return _headline("guess", f"a guess: {word}", detail)
-    meaning = _STATUSES.get(status, "") if not answer else ""  # "unprovable" is what makes a denial true
-    return _headline(word, word, f"{meaning} {detail}".strip())
-
-
-def _headline(style: str, words: str, detail: str) -> str:
-    return f'<p class="verdict {style}">{text(words)}</p><p class="detail">{text(detail)}</p>'
-
-
-def _steps(steps: Sequence[tuple[str, str]]) -> str:
-    if len(steps) > _MOST_STEPS:
-        steps = [("", f"The last {_MOST_STEPS} of {len(steps):,} steps; ima ask prints all."), *steps[-_MOST_STEPS:]]
-    return "".join(f'<p class="step">{text(cited)} <span>{text(finding)}</span></p>' for cited, finding in steps)
-
-
-@contextmanager
-def _logged(name: str) -> Iterator[list[logging.LogRecord]]:
-    logger, handler = logging.getLogger(name), BufferingHandler(capacity=100)
-    logger.addHandler(handler)
-    try:
-        yield handler.buffer
-    finally:
-        logger.removeHandler(handler)
+def _steps(steps: Sequence[Step]) -> str:
+    lines = list(dict.fromkeys(f"{text(step.citation)} <span>{text(step.finding)}</span>" for step in steps))
+    if len(lines) > _MOST_STEPS:
+        lines = [f"The last {_MOST_STEPS} of {len(lines):,} steps; ima ask prints all.", *lines[-_MOST_STEPS:]]
+    return "".join(f'<p class="step">{line}</p>' for line in lines)

@@ -18,7 +18,7 @@ _NEARBY = 200  # characters
 
 # A thought's tag has one of these words in its name, and a closing one has "/" or "end" too. Harmony's channels are
 # glued to the text where a server drops special tokens.
-_THOUGHT = r"[\w:|/▁]{0,20}(?:think|thought|reason|analysis|scratchpad|reflection|working_out)[\w|]*"
+_THOUGHT = r"[\w:|/▁]{0,20}(?<!no)(?<!no_)(?:think(?!_off)|thought|reason|analysis|scratchpad|working_out)[\w|]*"
 _THOUGHT_START = re.compile(
     rf"(?i:[<◁]{_THOUGHT}(?: [^<>\n]{{0,40}})?[>▷]|\[{_THOUGHT}\]|<\|channel\|?> ?(?:analysis|commentary|thought))"
     r"|<\|inner_prefix\|>|\A\s*(?:analysis(?!:)|Thinking\.\.\.\n|Here (?:is my thought|are my reasoning))"
@@ -122,8 +122,8 @@ def parse_answer(reply: str, labels: int = 2, question: str | None = None) -> in
 
 def opened_thought(prompt: str) -> str:
     """The mark of a thought with which a chat template ended the prompt. It belongs before the reply."""
-    line = prompt.rstrip().rpartition("\n")[2]
-    return next((mark[0] for mark in _THOUGHT_START.finditer(line) if mark.end() == len(line)), "")
+    ending = _THOUGHT_END.split(prompt.rstrip()[-_NEARBY:])[-1]
+    return next((mark[0] for mark in _THOUGHT_START.finditer(ending) if mark.end() == len(ending)), "")
 
 
 def _speech(reply: str) -> str:

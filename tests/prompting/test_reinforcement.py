@@ -50,7 +50,8 @@ def test_two_answers_and_a_thought_that_the_limit_cut_earn_nothing():
     for prompt in ("Is Bob big?<|assistant|><think>\n", [{"role": "assistant", "content": "<think>"}]):
         said = ["Answer: True", "He is.</think>Answer: True"]
         assert ima.answer_reward(said, label=[1, 1], prompts=[prompt] * 2) == [0, 1]
-    assert ima.answer_reward(["Answer: True"], label=[1], prompts=["<think>\n\n</think>\n\n"]) == [1]
+    closed = ["<think>\n\n</think>\n\n", "<|assistant|><|nothink|>", "Use <think> tags."]
+    assert ima.answer_reward(["Answer: True"] * 3, label=[1] * 3, prompts=closed) == [1] * 3
 
 
 def test_the_stream_is_seeded_balanced_and_apart_from_the_test_splits():
