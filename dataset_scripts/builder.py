@@ -4,50 +4,40 @@ import abc
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 import datasets
 
-from dataset_scripts.local_files import code_fingerprint, files_fingerprint
+from dataset_scripts.local_files import code_fingerprint, walk
 from deduction.errors import InputError
 from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, Problem, problem_rows
 
-__all__ = ["SPLITS", "ProblemBuilder", "ProblemConfig"]
-
 SPLITS = ("train", "validation", "test")
+FORMS = ("context_forms", "question_form")
 
 
 @dataclass(eq=False)
 class ProblemConfig(datasets.BuilderConfig):
-    # The configs that this one is the concatenation of. An exported folder then stores their rows once.
-    parts: tuple[str, ...] = ()
-    # The optional columns that it fills: any of context_forms, question_form and proof.
-    targets: tuple[str, ...] = ()
-    # What its labels mean, and how many there are: 3 with "unknown".
-    logic: Logic = "closed"
-    labels: int = 2
+    parts: tuple[str, ...] = ()  # the configs that it joins, so that an exported folder stores their rows once
+    targets: tuple[str, ...] = ()  # the optional columns that it fills: any of context_forms, question_form and proof
+    logic: Logic = "closed"  # what its labels mean
+    labels: int = 2  # or 3, with "unknown"
+    splits: tuple[str, ...] = SPLITS
+    depths: tuple[int, ...] = ()  # of the questions that it keeps, if not all
 
     def create_config_id(self, *args: Any, **kwargs: Any) -> str:
         # `datasets` keys its cache by name alone, and would go on serving the rows of older code or files.
-        state = code_fingerprint() + (files_fingerprint(self.data_dir) if self.data_dir else "")
-        return f"{super().create_config_id(*args, **kwargs)}-{hashlib.sha256(state.encode()).hexdigest()[:12]}"
+        files = walk(Path(self.data_dir).expanduser()) if self.data_dir else []
+        state = code_fingerprint(), [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        return f"{super().create_config_id(*args, **kwargs)}-{hashlib.sha256(ascii(state).encode()).hexdigest()[:12]}"
 
 
 def row_features(targets: Sequence[str] = (), labels: int = 2) -> datasets.Features:
-    text = datasets.Value("string")
-    return datasets.Features(
-        {
-            "id": text,
-            "theory_id": text,
-            "context": text,
-            "question": text,
-            "label": datasets.ClassLabel(names=list(LABEL_NAMES[:labels])),
-            "depth": datasets.Value("int32"),
-            "source": text,
-        }
-        | dict.fromkeys(targets, text)
-    )
+    text, label = datasets.Value("string"), datasets.ClassLabel(names=list(LABEL_NAMES[:labels]))
+    columns = {"id": text, "theory_id": text, "context": text, "question": text, "label": label}
+    return datasets.Features(columns, depth=datasets.Value("int32"), source=text, **dict.fromkeys(targets, text))
 
 
 class ProblemBuilder(datasets.GeneratorBasedBuilder):
@@ -74,7 +64,7 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
 
     @classmethod
     def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
-        return SPLITS
+        return cls.named_config(config).splits
 
     @classmethod
     def problems(cls, config: str, split: str, path: str | None = None) -> Iterator[Problem]:
@@ -84,19 +74,13 @@ class ProblemBuilder(datasets.GeneratorBasedBuilder):
     @classmethod
     def named_config(cls, name: str | None) -> ProblemConfig:
         configs = {config.name: config for config in cls.BUILDER_CONFIGS}
-        name = name or cls.DEFAULT_CONFIG_NAME or next(iter(configs))
-        if name not in configs:
+        if (name := name or cls.DEFAULT_CONFIG_NAME or next(iter(configs))) not in configs:
             raise InputError(f"{cls.TITLE} has no config {name!r}; choose one of {', '.join(configs)}")
         return configs[name]
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(
-            description=self.DESCRIPTION,
-            features=row_features(self.config.targets, self.config.labels),
-            homepage=self.HOMEPAGE,
-            license=self.LICENCE,
-            citation=self.CREDIT,
-        )
+        features = row_features(self.config.targets, self.config.labels)
+        return datasets.DatasetInfo(self.DESCRIPTION, self.CREDIT, self.HOMEPAGE, self.LICENCE, features)
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
         splits = self.splits(self.config.name, self.config.data_dir)

@@ -8,7 +8,6 @@ DRIVE_URL = "https://drive.usercontent.google.com/download?export=download&confi
 
 
 class ConceptrulesV1(OfficialBuilder):
-    NAME = "conceptrules_v1"
     TITLE = "CONCEPTRULES V1"
     DESCRIPTION = "Everyday concepts and their relations in English, with true-or-false questions of depths up to 3."
     LICENCE = "unknown"

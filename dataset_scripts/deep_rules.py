@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from dataset_scripts.builder import ProblemBuilder, ProblemConfig
+from dataset_scripts.builder import SPLITS, ProblemBuilder, ProblemConfig
 from deduction.generation.drills import generate_drills
 from deduction.generation.shallow import generate_shallow
 from deduction.generation.tiny_theories import generate_tiny
@@ -14,21 +14,19 @@ from deduction.ruletaker_style import generate_problem
 from deduction.twins import generate_pair
 
 _SEED = 0
-_THEORIES = {
-    "ruletaker_style": {"train": 20_000, "validation": 600, "test": 600},
-    "ruletaker_style_large": {"train": 150_000, "validation": 600, "test": 600},
-}
-_DRILLS = {"train": 80_000, "validation": 1_000, "test": 1_000}
-_TINY = {"train": 12_000, "validation": 300, "test": 1_000}
-_SHALLOW = {
-    "shallow": {"train": 30_000, "validation": 500, "test": 1_000},
-    "shallow_open": {"train": 30_000, "validation": 500, "test": 1_000},
-    "shallow_everyday": {"train": 150_000, "validation": 1_000, "test": 2_000},
-}
-_TRIPLETS = {"train": 2_000, "validation": 200, "test": 200}
-_THREE_WAY = {f"{logic}_depth{depth}": (logic, depth) for logic in LOGICS[1:] for depth in range(1, 11)}
 _DEPTHS = (0, 1, 2, 3, 4, 5, 10, 20, 50, 100)
-_PAIRS = {"train": 10_000, "validation": 1_000, "test": 1_000}
+_THREE_WAY = {f"{logic}_depth{depth}": (logic, depth) for logic in LOGICS[1:] for depth in range(1, 11)}
+# The theories, pairs or triplets of the train, validation and test splits.
+_SIZES = {
+    "ruletaker_style": (20_000, 600, 600),
+    "ruletaker_style_large": (150_000, 600, 600),
+    "drills": (80_000, 1_000, 1_000),
+    "shallow_everyday": (150_000, 1_000, 2_000),
+    **dict.fromkeys(("shallow", "shallow_open"), (30_000, 500, 1_000)),
+    **dict.fromkeys(("tiny", "tiny_everyday"), (12_000, 300, 1_000)),
+    **dict.fromkeys(_THREE_WAY, (2_000, 200, 200)),
+    **{f"depth{depth}": (10_000, 1_000, 1_000) for depth in _DEPTHS},
+}
 
 
 class DeepRules(ProblemBuilder):
@@ -44,8 +42,8 @@ class DeepRules(ProblemBuilder):
     DEFAULT_CONFIG_NAME = "ruletaker_style"
     BUILDER_CONFIGS = (
         *(
-            ProblemConfig(name, description=f"RuleTaker's English and question mix; {n['train']:,} training theories")
-            for name, n in _THEORIES.items()
+            ProblemConfig(name, description=f"RuleTaker's English and question mix; {_SIZES[name][0]:,} to train on")
+            for name in ("ruletaker_style", "ruletaker_style_large")
         ),
         *(ProblemConfig(f"depth{depth}", description=f"Twins of exactly depth {depth}") for depth in _DEPTHS),
         *(
@@ -62,20 +60,17 @@ class DeepRules(ProblemBuilder):
 
     @classmethod
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
-        if config in _THEORIES:
-            for index in range(_THEORIES[config][split]):
-                yield generate_problem(_SEED, split, index)
-        elif config == "drills":
-            yield from islice(generate_drills(split), _DRILLS[split])
-        elif config.startswith("tiny"):
-            for index in range(_TINY[split]):
-                yield generate_tiny(split, index, everyday=config == "tiny_everyday")
-        elif config in _SHALLOW:
-            for index in range(_SHALLOW[config][split]):
-                yield generate_shallow(split, index, config == "shallow_everyday", config == "shallow_open")
-        elif config in _THREE_WAY:
-            for index in range(_TRIPLETS[split]):
-                yield from generate_triplet(*_THREE_WAY[config], _SEED, split, index)
-        else:
-            for index in range(_PAIRS[split]):
-                yield from generate_pair(int(config.removeprefix("depth")), _SEED, split, index)
+        size = _SIZES[config][SPLITS.index(split)]
+        if config == "drills":
+            return islice(generate_drills(split), size)
+        if config.startswith("ruletaker_style"):
+            return (generate_problem(_SEED, split, index) for index in range(size))
+        if config.startswith("tiny"):
+            return (generate_tiny(split, index, config == "tiny_everyday") for index in range(size))
+        if config.startswith("shallow"):
+            wording = config == "shallow_everyday", config == "shallow_open"
+            return (generate_shallow(split, index, *wording) for index in range(size))
+        if config in _THREE_WAY:
+            return (p for index in range(size) for p in generate_triplet(*_THREE_WAY[config], _SEED, split, index))
+        depth = int(config.removeprefix("depth"))
+        return (twin for index in range(size) for twin in generate_pair(depth, _SEED, split, index))

@@ -5,10 +5,10 @@ from dataset_scripts.downloads import Download
 from dataset_scripts.official import Member, OfficialBuilder
 
 _FILES = "https://raw.githubusercontent.com/Yale-LILY/FOLIO/main/data/v0.0"
+_SPLITS = ("train", "validation")
 
 
 class Folio(OfficialBuilder):
-    NAME = "folio"
     TITLE = "FOLIO"
     DESCRIPTION = (
         "Short stories in free English, written by its authors, with conclusions that are true, false or unknown in "
@@ -22,11 +22,12 @@ class Folio(OfficialBuilder):
     CREDIT = "Written and labelled by Han et al. (2022), Yale University."
     HOMEPAGE = "https://github.com/Yale-LILY/FOLIO"
     DEFAULT_CONFIG_NAME = "v0.0"
-    BUILDER_CONFIGS = (ProblemConfig("v0.0", description="The first release", logic="classical", labels=3),)
+    BUILDER_CONFIGS = (
+        ProblemConfig("v0.0", description="The first release", logic="classical", labels=3, splits=_SPLITS),
+    )
 
     @classmethod
     def members(cls, config: str, split: str) -> list[Member]:
-        word = "validation" if split == "dev" else split
-        name = f"folio-{word}.jsonl"
-        patterns = (rf"v0\.0/folio-{word}\.jsonl", rf"(?:folio[^/]*)?{word}\.jsonl")
-        return [] if split == "test" else [Member(name, patterns, Download(f"{_FILES}/{name}", name))]
+        ending = f"{'validation' if split == 'dev' else split}.jsonl"
+        name, patterns = f"folio-{ending}", (rf"v0\.0/folio-{ending}", rf"(?:folio[^/]*)?{ending}")
+        return [Member(name, patterns, Download(f"{_FILES}/{name}", name))]

@@ -4,26 +4,18 @@ import hashlib
 import os
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 import deduction
-from dataset_scripts.formats import file_format
-from dataset_scripts.text_files import DataFile
+from dataset_scripts.reading import file_format
+from dataset_scripts.text_files import DAMAGE, DataFile
 from deduction.errors import InputError
 
 MAX_UNPACKED_BYTES = 64 * 2**30
-
-
-def is_archive(path: Path) -> bool:
-    try:
-        return zipfile.is_zipfile(path) or tarfile.is_tarfile(path)
-    except (EOFError, zlib.error):
-        return False
 
 
 def list_files(location: str | Path) -> dict[str, DataFile]:
@@ -32,31 +24,25 @@ def list_files(location: str | Path) -> dict[str, DataFile]:
     if not path.exists():
         raise InputError(f"{path} does not exist; give the folder or archive that holds the dataset's files")
     if path.is_dir():
-        top = path.resolve().name
-        files = {f"{top}/{file.relative_to(path).as_posix()}": DataFile.at(file) for file in walk(path)}
+        files = {f"{path.resolve().name}/{file.relative_to(path).as_posix()}": DataFile.at(file) for file in walk(path)}
     elif file_format(path.name):
         files = {path.resolve().as_posix(): DataFile.at(path)}
-    elif is_archive(path):
-        files = {name: DataFile(f"{path}/{name}", partial(_member, path, name)) for name in archive_members(path)}
     else:
-        raise InputError(f"{path} is neither a folder nor a whole zip or tar archive; give one, or unpack it yourself")
+        files = {name: DataFile(f"{path}/{name}", partial(_member, path, name)) for name in _member_names(path)}
     # macOS leaves a "._" twin of every file in the archives that it makes.
-    return {name: files[name] for name in sorted(files) if not PurePosixPath(name).name.startswith(".")}
+    return {name: files[name] for name in sorted(files) if not Path(name).name.startswith(".")}
 
 
-def archive_members(path: Path) -> list[str]:
-    names, total = [], 0
+def _member_names(path: Path) -> Iterator[str]:
+    total = 0
     try:
         with _archive(path) as (members, _):
             for name, size in members:
-                names.append(name)
                 if (total := total + size) > MAX_UNPACKED_BYTES:
-                    raise InputError(
-                        f"{path} unpacks to over {MAX_UNPACKED_BYTES:,} bytes; check that it is the dataset"
-                    )
-    except (EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
-        raise InputError(f"{path}: damaged ({error}); copy or download it again") from None
-    return names
+                    raise InputError(f"{path} unpacks to over {MAX_UNPACKED_BYTES:,} bytes; check that it is the data")
+                yield name
+    except DAMAGE:
+        raise InputError(f"{path} is not a whole zip or tar archive; copy it again, or give a folder") from None
 
 
 @contextmanager
@@ -76,20 +62,14 @@ def _member(path: Path, name: str) -> Iterator[IO[bytes]]:
         yield member
 
 
-def walk(folder: Path) -> list[Path]:
-    found = (Path(parent, name) for parent, _, names in os.walk(folder, followlinks=True) for name in names)
-    return sorted(file for file in found if file.is_file())
-
-
-def files_fingerprint(location: str | Path) -> str:
-    path = Path(location).expanduser()
-    files = walk(path) if path.is_dir() else [path] * path.exists()
-    return repr([(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+def walk(path: Path) -> list[Path]:
+    """The files under a folder, or the one file."""
+    found = (Path(parent, name) for parent, _, names in os.walk(path, followlinks=True) for name in names)
+    return sorted(file for file in (path, *found) if file.is_file())
 
 
 @cache
 def code_fingerprint() -> str:
     """A hash of the code and the word lists that decide a script's rows."""
-    packages = (Path(__file__).parent, Path(deduction.__file__).parent)
-    files = [file for package in packages for file in sorted(package.rglob("*")) if file.suffix in (".py", ".toml")]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    files = [*walk(Path(__file__).parent), *walk(Path(deduction.__file__).parent)]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.suffix != ".pyc")).hexdigest()

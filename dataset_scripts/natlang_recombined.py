@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from random import Random
 
-from dataset_scripts.builder import ProblemBuilder, ProblemConfig
+from dataset_scripts.builder import FORMS, ProblemBuilder, ProblemConfig
 from dataset_scripts.natlang_paraphrases import Paraphrase, read_paraphrases
 from dataset_scripts.natlang_splicing import Splicer
 from deduction.errors import InputError
@@ -70,7 +70,7 @@ class NatlangRecombined(ProblemBuilder):
     )
     DEFAULT_CONFIG_NAME = "all"
     BUILDER_CONFIGS = tuple(
-        ProblemConfig(name, description=description, targets=("context_forms", "question_form"))
+        ProblemConfig(name, description=description, targets=FORMS, splits=tuple(_THEORIES[name]))
         for name, description in (
             ("all", "Every paraphrase, for training"),
             ("held_out", "One paraphrase in six is kept for the validation split"),
@@ -78,10 +78,6 @@ class NatlangRecombined(ProblemBuilder):
             ("spliced_held_out", "The same, with one paraphrase in six kept, unspliced, for the validation split"),
         )
     )
-
-    @classmethod
-    def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
-        return tuple(_THEORIES[config])
 
     @classmethod
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:

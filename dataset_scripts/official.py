@@ -2,13 +2,15 @@
 
 import abc
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-from dataset_scripts.builder import SPLITS, ProblemBuilder
+from datasets.naming import camelcase_to_snakecase
+
+from dataset_scripts.builder import ProblemBuilder, ProblemConfig
 from dataset_scripts.downloads import Download, fetch
 from dataset_scripts.local_files import list_files
-from dataset_scripts.reading import read_problems
+from dataset_scripts.reading import file_format, read_problems
 from dataset_scripts.text_files import DataFile
 from deduction.errors import InputError
 from deduction.problem import Problem
@@ -22,101 +24,73 @@ class Member(NamedTuple):
     download: Download
     id_prefix: str = ""
 
+    def among(self, files: dict[str, DataFile]) -> list[DataFile]:
+        matches = ([files[name] for name in files if re.search(rf"(?i)(?:^|/){end}$", name)] for end in self.patterns)
+        return next(filter(None, matches), [])
+
+    def not_in(self, location: object) -> InputError:
+        return InputError(f"{location} has no {self.usual_path}; give the folder or archive of {self.download.url}")
+
 
 class OfficialBuilder(ProblemBuilder):
     SOURCE = "official"
     READS_FILES = True
-    NAME: ClassVar[str]
-    # Replaces the header of tab-separated files whose columns are known by position.
-    HEADER: ClassVar[tuple[str, ...] | None] = None
+    HEADER: ClassVar[tuple[str, ...]] = ()  # replaces that of tab-separated files whose columns are known by position
 
     @classmethod
     @abc.abstractmethod
     def members(cls, config: str, split: str) -> list[Member]:
-        """The files of one split, or none if it is not published. `split` is train, dev or test."""
+        """The files of one split, which is train, dev or test."""
 
     @classmethod
-    def depths(cls, config: str) -> range | None:
-        """The question depths that the config keeps, if not all."""
-        return None
+    def _members(cls, config: str, split: str) -> list[Member]:
+        parts = cls.named_config(config).parts or (config,)
+        return [member for part in parts for member in cls.members(part, "dev" if split == "validation" else split)]
 
     @classmethod
     def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
-        parts = cls.named_config(config).parts or (config,)
-        published = {
-            split: members for split in SPLITS if (members := [m for p in parts for m in cls._members(p, split)])
-        }
+        published = super().splits(config)
         if path is None:
-            return tuple(published)
+            return published
         files = list_files(path)
-        absent = {split: [m for m in members if not _matches(files, m)] for split, members in published.items()}
+        absent = {split: [m for m in cls._members(config, split) if not m.among(files)] for split in published}
         if all(absent.values()):
-            raise _not_found(path, min(reversed(absent.values()), key=len)[0])
+            raise min(reversed(absent.values()), key=len)[0].not_in(path)
         return tuple(split for split in published if not absent[split])
 
     @classmethod
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
-        depths = cls.depths(config)
-        empty = True
+        depths, is_empty = cls.named_config(config).depths, True
         for member in cls._members(config, split):
-            file = cls._locate(member, path)
-            problems = read_problems(file, cls.HEADER)
-            for problem in problems if depths is None else _of_depths(problems, depths, file):
-                empty = False
-                yield _prefixed(problem, member.id_prefix) if member.id_prefix else problem
-        if empty:
-            raise InputError(f"the {split} split of {cls.NAME}:{config} has no questions; choose another config")
-
-    @classmethod
-    def _members(cls, config: str, split: str) -> list[Member]:
-        return cls.members(config, "dev" if split == "validation" else split)
+            file, prefix = cls._locate(member, path), member.id_prefix
+            for problem in read_problems(file, header=cls.HEADER):
+                if depths and (untagged := [question.id for question in problem.questions if question.depth is None]):
+                    raise InputError(f"{file.name}: question {untagged[0]} has no depth; choose a config of all depths")
+                if asked := [
+                    q._replace(id=prefix + q.id) for q in problem.questions if not depths or q.depth in depths
+                ]:
+                    is_empty = False
+                    yield problem._replace(id=prefix + problem.id, questions=asked)
+        if is_empty:
+            raise InputError(f"the {split} split of {cls.TITLE}'s {config} has no questions; choose another config")
 
     @classmethod
     def _locate(cls, member: Member, path: str | None) -> DataFile:
-        location = path or fetch(cls.NAME, member.download)
-        if path is None and member.download.is_json:
+        location = path or fetch(camelcase_to_snakecase(cls.__name__), member.download)
+        if path is None and file_format(member.download.file_name):
             return DataFile.at(location)
-        matches = _matches(list_files(location), member)
-        if not matches:
-            raise _not_found(str(location), member)
-        if len(matches) > 1:
-            raise InputError(
-                f"{matches[0].name} and {matches[1].name} could each be {member.usual_path}; "
-                "give the folder of the copy that you mean"
-            )
-        return matches[0]
+        if not (found := member.among(list_files(location))):
+            raise member.not_in(location)
+        if len(found) > 1:
+            both = f"{found[0].name} and {found[1].name}"
+            raise InputError(f"{both} could each be {member.usual_path}; give the folder of the copy that you mean")
+        return found[0]
 
 
-def depth_ranges(prefix: str, deepest: int) -> dict[str, range]:
-    """Config names for each single depth (`qdep2`) and for all depths up to one (`qdep0-2`)."""
-    single = {f"{prefix}{depth}": range(depth, depth + 1) for depth in range(deepest + 1)}
-    return single | {f"{prefix}0-{depth}": range(depth + 1) for depth in range(1, deepest + 1)}
-
-
-def describe_depths(depths: range) -> str:
-    return f"depth {depths[0]}" if len(depths) == 1 else f"depths {depths[0]} to {depths[-1]}"
-
-
-def _matches(files: dict[str, DataFile], member: Member) -> list[DataFile]:
-    for pattern in member.patterns:
-        if found := [file for name, file in files.items() if re.search(rf"(?:^|/){pattern}$", name, re.IGNORECASE)]:
-            return found
-    return []
-
-
-def _not_found(location: str, member: Member) -> InputError:
-    return InputError(f"{location} has no {member.usual_path}; give the folder or archive of {member.download.url}")
-
-
-def _of_depths(problems: Iterable[Problem], depths: range, file: DataFile) -> Iterator[Problem]:
-    for problem in problems:
-        for question in problem.questions:
-            if question.depth is None:
-                raise InputError(f"{file.name}: question {question.id} has no depth; choose a config of all depths")
-        if questions := [question for question in problem.questions if question.depth in depths]:
-            yield problem._replace(questions=questions)
-
-
-def _prefixed(problem: Problem, prefix: str) -> Problem:
-    questions = [question._replace(id=prefix + question.id) for question in problem.questions]
-    return problem._replace(id=prefix + problem.id, questions=questions)
+def depth_configs(prefix: str, deepest: int, origin: str) -> Iterator[ProblemConfig]:
+    """One for each single depth (`qdep2`), and for all depths up to each (`qdep0-2`)."""
+    for n in range(deepest + 1):
+        yield ProblemConfig(f"{prefix}{n}", description=f"Questions of depth {n} from {origin}", depths=(n,))
+    for n in range(1, deepest + 1):
+        description = f"Questions of depths 0 to {n} from {origin}"
+        yield ProblemConfig(f"{prefix}0-{n}", description=description, depths=tuple(range(n + 1)))

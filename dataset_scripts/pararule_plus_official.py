@@ -10,7 +10,6 @@ _DEPTHS = ("depth2", "depth3", "depth4", "depth5")
 
 
 class PararulePlusOfficial(OfficialBuilder):
-    NAME = "pararule_plus_official"
     TITLE = "PARARULE-Plus"
     DESCRIPTION = (
         "The authors' rows: rules and facts in English about people and animals, with true-or-false questions of "

@@ -1,20 +1,16 @@
 """PARARULES, which is the paper's name for the RuleTaker datasets."""
 
-from dataset_scripts.builder import ProblemConfig
+from dataset_scripts.builder import SPLITS, ProblemConfig
 from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder, depth_ranges, describe_depths
+from dataset_scripts.official import Member, OfficialBuilder, depth_configs
 
 _SYNTHETIC = ("depth-0", "depth-1", "depth-2", "depth-3", "depth-5")
 _WITH_TRAINING = (*_SYNTHETIC, "depth-3ext", "depth-3ext-NatLang", "NatLang")
-_SETS = (*_WITH_TRAINING, "birds-electricity")
-_QUESTION_DEPTHS = depth_ranges("qdep", 5)
-_MIXTURES = {"all": (*_SYNTHETIC, "NatLang"), "all_with_ext": _WITH_TRAINING} | dict.fromkeys(
-    _QUESTION_DEPTHS, _SYNTHETIC
-)
+SETS = dict.fromkeys(_WITH_TRAINING, SPLITS) | {"birds-electricity": ("test",)}  # with their splits
+_MIXTURES = {"all": (*_SYNTHETIC, "NatLang"), "all_with_ext": _WITH_TRAINING}
 
 
 class Pararules(OfficialBuilder):
-    NAME = "pararules"
     TITLE = "PARARULES (RuleTaker)"
     DESCRIPTION = (
         "Rules and facts in synthetic and paraphrased English, with true-or-false questions under the closed world. "
@@ -29,32 +25,18 @@ class Pararules(OfficialBuilder):
     HOMEPAGE = DOWNLOAD.url
     DEFAULT_CONFIG_NAME = "all"
     BUILDER_CONFIGS = (
-        *(ProblemConfig(name, description=f"The authors' set {name}") for name in _SETS),
+        *(ProblemConfig(name, description=f"The authors' set {name}", splits=SETS[name]) for name in SETS),
         ProblemConfig("all", description="depth-0, 1, 2, 3 and 5 and NatLang"),
         ProblemConfig(
             "all_with_ext", description="all, depth-3ext and depth-3ext-NatLang, overlaps kept, as the authors train"
         ),
-        *(
-            ProblemConfig(name, description=f"Questions of {describe_depths(depths)} from depth-0, 1, 2, 3 and 5")
-            for name, depths in _QUESTION_DEPTHS.items()
-        ),
+        *depth_configs("qdep", 5, "depth-0, 1, 2, 3 and 5"),
     )
 
     @classmethod
     def members(cls, config: str, split: str) -> list[Member]:
-        if config == "birds-electricity" and split != "test":
-            return []
-        return [
-            # The archive's problog/ folder repeats every name with other rows.
-            Member(
-                f"{name}/{split}.jsonl",
-                (rf"(?<!problog/){name}/{split}\.jsonl",),
-                cls.DOWNLOAD,
-                id_prefix=f"{name}/" if config in _MIXTURES else "",
-            )
-            for name in _MIXTURES.get(config, (config,))
-        ]
+        def member(name: str) -> Member:
+            path = f"{name}/{split}.jsonl"  # the archive's problog/ folder repeats every name with other rows
+            return Member(path, (f"(?<!problog/){path}",), cls.DOWNLOAD, "" if config in SETS else f"{name}/")
 
-    @classmethod
-    def depths(cls, config: str) -> range | None:
-        return _QUESTION_DEPTHS.get(config)
+        return list(map(member, [config] if config in SETS else _MIXTURES.get(config, _SYNTHETIC)))

@@ -8,7 +8,6 @@ LOGIC_LLM = "https://raw.githubusercontent.com/teacherpeterpan/Logic-LLM/main/da
 
 
 class Prontoqa(OfficialBuilder):
-    NAME = "prontoqa"
     TITLE = "ProntoQA"
     DESCRIPTION = (
         "Chains of rules about made-up kinds, with true-or-false questions. Each statement or its negation follows "
@@ -19,10 +18,11 @@ class Prontoqa(OfficialBuilder):
     CREDIT = "Saparov and He (2023). The questions were selected by Pan et al. (2023)."
     HOMEPAGE = "https://github.com/teacherpeterpan/Logic-LLM"
     DEFAULT_CONFIG_NAME = "default"
-    BUILDER_CONFIGS = (ProblemConfig("default", description="Logic-LM's selection", logic="open"),)
+    BUILDER_CONFIGS = (
+        ProblemConfig("default", description="Logic-LM's selection", logic="open", splits=("validation",)),
+    )
 
     @classmethod
     def members(cls, config: str, split: str) -> list[Member]:
-        download = Download(f"{LOGIC_LLM}/ProntoQA/{split}.json", f"{split}.json")
-        patterns = (rf"ProntoQA/{split}\.json", rf"{split}\.json")
-        return [] if split == "train" else [Member(f"ProntoQA/{split}.json", patterns, download)]
+        path = "ProntoQA/dev.json"
+        return [Member(path, (path, "dev.json"), Download(f"{LOGIC_LLM}/{path}", "dev.json"))]

@@ -3,15 +3,10 @@
 from dataset_scripts.builder import ProblemConfig
 from dataset_scripts.downloads import Download
 from dataset_scripts.official import Member, OfficialBuilder
-
-SETS = (
-    *(f"depth-{depth}" for depth in (0, 1, 2, 3, 5)),
-    *("depth-3ext", "depth-3ext-NatLang", "NatLang", "birds-electricity"),
-)
+from dataset_scripts.pararules import SETS
 
 
 class Proofwriter(OfficialBuilder):
-    NAME = "proofwriter"
     TITLE = "ProofWriter (closed world)"
     DESCRIPTION = (
         "RuleTaker's successor: rules and facts in English, with true-or-false questions. These are its closed-world "
@@ -27,11 +22,9 @@ class Proofwriter(OfficialBuilder):
     )
     HOMEPAGE = DOWNLOAD.url
     DEFAULT_CONFIG_NAME = "depth-5"
-    BUILDER_CONFIGS = tuple(ProblemConfig(name, description=f"The authors' set CWA/{name}") for name in SETS)
+    BUILDER_CONFIGS = tuple(ProblemConfig(n, description=f"The authors' set CWA/{n}", splits=SETS[n]) for n in SETS)
 
     @classmethod
     def members(cls, config: str, split: str) -> list[Member]:
-        if config == "birds-electricity" and split != "test":
-            return []
-        pattern = rf"(?<!OWA/){config}/meta-{split}\.jsonl"
-        return [Member(f"CWA/{config}/meta-{split}.jsonl", (pattern,), cls.DOWNLOAD)]
+        path = f"{config}/meta-{split}.jsonl"
+        return [Member(f"CWA/{path}", (f"(?<!OWA/){path}",), cls.DOWNLOAD)]

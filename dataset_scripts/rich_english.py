@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from dataset_scripts.builder import ProblemBuilder, ProblemConfig
+from dataset_scripts.builder import FORMS, ProblemBuilder, ProblemConfig
 from deduction.generation.rich_english import generate_problem
 from deduction.problem import Problem
 
 _SEED = 0
+_SCORED = {"validation": 300, "test": 500}
 _THEORIES = {
-    "small": {"train": 2_000, "validation": 300, "test": 500},
+    "small": {"train": 2_000, **_SCORED},
     "large": {"train": 18_000, "validation": 400, "test": 500},
-    "held_out": {"validation": 300, "test": 500},
+    "held_out": _SCORED,
     "wide": {"train": 25_000, "validation": 400, "test": 500},
-    "wide_held_out": {"validation": 300, "test": 500},
+    "wide_held_out": _SCORED,
     "familiar": {"train": 12_000},
 }
 _DESCRIPTIONS = {
@@ -33,17 +34,11 @@ class RichEnglish(ProblemBuilder):
     )
     DEFAULT_CONFIG_NAME = "small"
     BUILDER_CONFIGS = tuple(
-        ProblemConfig(name, description=description, targets=("context_forms", "question_form"))
-        for name, description in _DESCRIPTIONS.items()
+        ProblemConfig(name, description=text, targets=FORMS, splits=tuple(_THEORIES[name]))
+        for name, text in _DESCRIPTIONS.items()
     )
 
     @classmethod
-    def splits(cls, config: str, path: str | None = None) -> tuple[str, ...]:
-        return tuple(_THEORIES[config])
-
-    @classmethod
     def config_problems(cls, config: str, split: str, path: str | None) -> Iterator[Problem]:
-        for index in range(_THEORIES[config][split]):
-            yield generate_problem(
-                _SEED, split, index, config.endswith("held_out"), config.startswith("wide"), config == "familiar"
-            )
+        edition = config.endswith("held_out"), config.startswith("wide"), config == "familiar"
+        return (generate_problem(_SEED, split, index, *edition) for index in range(_THEORIES[config][split]))

@@ -5,11 +5,12 @@ import gzip
 import io
 import json
 import logging
+import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -24,10 +25,10 @@ MAX_LINE_CHARACTERS = 64 * 2**20
 MAX_JSON_SIZE = 2**30
 LINES_ABOVE_HEADER = 20
 DELIMITERS = ",\t;|"
+DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile, tarfile.TarError)
 _PLAIN = json.JSONDecoder()
 
 Records = Iterator[tuple[int, Any]]  # each with its line or row number
-HeaderFinder = Callable[[str, list[str]], tuple[int, str]]  # from a name and top lines to a place and a delimiter
 
 
 class DataFile(NamedTuple):
@@ -41,103 +42,82 @@ class DataFile(NamedTuple):
         return cls(str(path), lambda: Path(path).open("rb"))
 
 
-@contextmanager
-def _text(file: DataFile, errors: str = "strict") -> Iterator[IO[str]]:
+def _lines(file: DataFile, longest: int = 0) -> Iterator[str]:
+    longest = longest or MAX_LINE_CHARACTERS
     try:
         with file.open() as raw:
             stream: Any = gzip.GzipFile(fileobj=raw) if file.name.lower().endswith(".gz") else raw
-            with io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors) as text:
-                yield text
-    except UnicodeDecodeError as error:
-        with _text(file, "replace") as text:
-            line = next((number for number, line in enumerate(text, 1) if "\ufffd" in line), 1)
-        near = error.object[max(0, error.start - 20) : error.end + 20]
-        raise InputError(f"{file.name}, line {line}: not UTF-8 text, near {near!r}; save it as UTF-8") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
+            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
+            for number, line in enumerate(iter(partial(text.readline, longest + 1), ""), 1):
+                if len(line) > longest:
+                    raise InputError(f"{file.name}, line {number}: over {longest:,} characters; write a record a line")
+                if not line.isascii() and (bad := re.search("[\udc80-\udcff]", line)):
+                    near = line[max(0, bad.start() - 20) : bad.end() + 20].encode(errors="surrogateescape")
+                    raise InputError(f"{file.name}, line {number}: not UTF-8 text, near {near!r}; save it as UTF-8")
+                yield line
+    except DAMAGE as error:
         raise InputError(f"{file.name}: damaged ({error}); copy or download it again") from None
 
 
-def _lines(file: DataFile) -> Iterator[str]:
-    with _text(file) as text:
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise InputError(
-                    f"{file.name}, line {number}: over {MAX_LINE_CHARACTERS:,} characters; write one record a line"
-                )
-            yield line
-
-
-def _bad_json(file: DataFile, line: int, error: Exception, remedy: str) -> InputError:
-    detail = str(error)
-    if isinstance(error, json.JSONDecodeError):
-        detail = f"{error.msg}, near {shown(error.doc[max(0, error.pos - 30) : error.pos + 30].strip())}"
-    return InputError(f"{file.name}, line {line}: not valid JSON ({detail}); {remedy}")
+def _decoded(text: str, decoder: json.JSONDecoder, file: DataFile, line: int | None = None) -> Any:
+    """`text` is that line of the file, or else the whole."""
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        line, detail = line or error.lineno, f"{error.msg}, near {shown(text[max(0, error.pos - 30) :][:60].strip())}"
+    except (ValueError, RecursionError) as error:
+        detail = str(error)
+    remedy = "write one whole object a line, or an array in a .json file"
+    raise InputError(f"{file.name}, line {line or 1}: not valid JSON ({detail}); {remedy}")
 
 
 def json_lines(file: DataFile, decoder: json.JSONDecoder = _PLAIN) -> Records:
-    for number, line in enumerate(_lines(file), 1):
-        try:
-            record = decoder.decode(line)
-        except (ValueError, RecursionError) as error:
-            if line.isspace():
-                continue
-            raise _bad_json(file, number, error, "write one whole object a line, or an array in a .json file") from None
-        yield number, record
+    return ((n, _decoded(line, decoder, file, n)) for n, line in enumerate(_lines(file), 1) if not line.isspace())
 
 
 def json_value(file: DataFile, decoder: json.JSONDecoder = _PLAIN) -> Any:
     """The file's one value or, if it has one a line as `Dataset.to_json` writes, an iterator over them."""
-    if _holds_json_lines(file):
-        return (record for _, record in json_lines(file, decoder))
-    too_large = InputError(f"{file.name}: over {MAX_JSON_SIZE:,} bytes; save it as JSON lines or Parquet")
-    if Path(file.name).is_file() and Path(file.name).stat().st_size > MAX_JSON_SIZE:
-        raise too_large
-    with _text(file) as text:
-        document = text.read(MAX_JSON_SIZE + 1)
-    if len(document) > MAX_JSON_SIZE:  # a compressed file shows its size only as it is read
-        raise too_large
-    try:
-        return decoder.decode(document) if document.strip() else []
-    except (ValueError, RecursionError) as error:
-        raise _bad_json(file, getattr(error, "lineno", 1), error, "write an array of objects") from None
-
-
-def _holds_json_lines(file: DataFile) -> bool:
-    with _text(file) as text:
-        lines = iter(partial(text.readline, MAX_LINE_CHARACTERS), "")
-        first = list(islice((line for line in lines if line.strip()), 2))
-    try:
-        return len(first) == 2 and isinstance(json.loads(first[0]), dict | list)
-    except (ValueError, RecursionError):
-        return False
+    with suppress(ValueError, RecursionError):
+        first, _ = islice(filter(str.strip, _lines(file)), 2)
+        if isinstance(json.loads(first), dict | list):
+            return (record for _, record in json_lines(file, decoder))
+    document = io.StringIO()
+    size = Path(file.name).stat().st_size if Path(file.name).is_file() else 0  # a packed file shows it as it is read
+    lines = _lines(file, MAX_JSON_SIZE)
+    while max(size, document.tell()) <= MAX_JSON_SIZE:
+        if not document.write(next(lines, "")):
+            return _decoded(document.getvalue().rstrip() or "[]", decoder, file)
+    raise InputError(f"{file.name}: over {MAX_JSON_SIZE:,} bytes; save it as JSON lines or Parquet")
 
 
 def is_blank(line: str) -> bool:
     return not line.strip(DELIMITERS + ' "\n')
 
 
-def csv_rows(file: DataFile, find_header: HeaderFinder) -> Records:
-    """The header's cells, and then each row's, made as many as the header's. Blank rows are left out."""
+def csv_rows(file: DataFile, find_header: Callable[[str, list[str]], tuple[int, str]]) -> Records:
+    """The header's cells, and then each row's, made as many as the header's. Blank rows are left out.
+
+    `find_header` goes from the file's name and top lines to the header's position and the delimiter.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     lines = _lines(file)
-    top = list(islice(lines, LINES_ABOVE_HEADER + 1))
-    if not top:
+    if not (top := list(islice(lines, LINES_ABOVE_HEADER + 1))):
         return
     above, delimiter = find_header(file.name, top)
     if titles := sum(not is_blank(line) for line in top[:above]):
         logger.warning("%s: skipped %d line(s) of text above the header", file.name, titles)
     rows = csv.reader(chain(top[above:], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
-    number = above + 1
+    number, header = above + 1, list[str]()
     try:
-        yield number, (header := next(rows))
-        number = above + rows.line_num + 1
         for cells in rows:
-            if any(map(str.strip, cells[len(header) :])):
+            if not header:
+                yield number, (header := cells)
+            elif any(map(str.strip, cells[len(header) :])):
                 raise InputError(
                     f"{file.name}, line {number}: {len(cells)} cells under a header of {len(header)}; "
                     f"put text that holds {delimiter!r} in double quotes"
                 )
-            if any(map(str.strip, cells)) and cells != header:  # joined exports repeat it
+            elif any(map(str.strip, cells)) and cells != header:  # joined exports repeat it
                 yield number, cells[: len(header)] + [""] * (len(header) - len(cells))
             number = above + rows.line_num + 1
     except csv.Error as error:

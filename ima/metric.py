@@ -1,6 +1,5 @@
 """Accuracy by depth, as an `evaluate.Metric` that needs no network."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import datasets
@@ -21,7 +20,7 @@ class DepthAccuracy(evaluate.Metric):
     def _info(self) -> Any:
         integer = datasets.Value("int32")
         return evaluate.MetricInfo(
-            description="Accuracy overall and by reasoning depth, with 95% intervals from resampling theories.",
+            description="Accuracy overall and by reasoning depth, with 95% intervals that count a theory's questions as dependent.",
             citation="",
             inputs_description="predictions and references (1 is true, 2 unknown), depths, and theory ids",
             features=datasets.Features(
@@ -46,22 +45,16 @@ class DepthAccuracy(evaluate.Metric):
             predictions=[_label(each) for each in predictions],
             references=references,
             depths=[None] * len(predictions) if depths is None else depths,
-            theory_ids=["" if own is None else str(_plain(own)) for own in ids],
+            theory_ids=["" if id_ is None else str(_plain(id_)) for id_ in ids],
         )
 
     def add(self, *, prediction: Any, reference: Any, depths: Any = None, theory_ids: Any = None) -> None:
         """Add one row."""
         self.add_batch(predictions=[prediction], references=[reference], depths=[depths], theory_ids=[theory_ids])
 
-    def _compute(
-        self,
-        predictions: Sequence[int],
-        references: Sequence[int],
-        depths: Sequence[int | None],
-        theory_ids: Sequence[str],
-    ) -> dict[str, Any]:
+    def _compute(self, predictions: Any, references: Any, depths: Any, theory_ids: Any) -> dict[str, Any]:
         correct = np.array(predictions[:]) == np.array(references[:])
-        theories = np.array([f"id {own}" if own else f"row {row}" for row, own in enumerate(theory_ids[:])])
+        theories = np.array([f"id {id_}" if id_ else f"row {row}" for row, id_ in enumerate(theory_ids[:])])
         return accuracy_by_depth(correct, theories, np.array([-1 if depth is None else depth for depth in depths[:]]))
 
 

@@ -15,7 +15,6 @@ from deduction.problem import UNKNOWN, Problem
 from deduction.sentences import split_sentences
 
 CLASSIFIERS = ("question_only", "surface_counts")
-MIN_GROUPS = 10
 _FOLDS = 5
 
 _WORD = re.compile(r"\w+(?:['’]t)?")

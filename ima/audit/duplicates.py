@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from array import array
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -50,44 +50,35 @@ def theory_hash(context: str) -> int:
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
 
 
-def _plain(sentence: str) -> str:
-    return " ".join(sentence.lower().rstrip(".!? ").split())
+def question_hashes(problems: Iterable[Problem]) -> np.ndarray:
+    """A record for each question. `named` is the hash of its theory with that theory's id."""
 
-
-class SplitHashes:
-    def __init__(self) -> None:
-        self.theories = array("q")
-        self.names = array("q")  # of each theory with its id
-        self.questions = array("q")
-        self.labels = array("b")
-
-    def add(self, problem: Problem) -> None:
+    def records(problem: Problem) -> Iterator[tuple[int, int, int, int]]:
         theory = theory_hash(problem.context)
-        self.theories.append(theory)
-        self.names.append(hash((theory, problem.id)))
         for question in problem.questions:
-            self.questions.append(hash((theory, _plain(plain_question(question.text)))))
-            self.labels.append(question.label)
+            text = " ".join(plain_question(question.text).lower().rstrip(".!? ").split())
+            yield theory, hash((theory, problem.id)), hash((theory, text)), question.label
 
-    def repeats(self) -> dict[str, int]:
-        """Copies beyond the first. The scattered rows of one theory, under one id, are not copies of it."""
-        questions, labels = np.asarray(self.questions), np.asarray(self.labels)
-        once_a_label = np.concatenate([np.unique(questions[labels == label]) for label in range(3)])
-        return {
-            "theories": len(np.unique(self.names)) - len(np.unique(self.theories)),
-            "questions": len(questions) - len(np.unique(questions)),
-            "conflicting_labels": int((np.unique(once_a_label, return_counts=True)[1] > 1).sum()),
-        }
+    fields = [("theory", "i8"), ("named", "i8"), ("question", "i8"), ("label", "i1")]
+    return np.fromiter(chain.from_iterable(map(records, problems)), fields)
 
 
-def duplicates(splits: dict[str, SplitHashes]) -> dict[str, Any]:
+def _repeats(hashes: np.ndarray) -> dict[str, int]:
+    """Copies beyond the first. The scattered rows of one theory, under one id, are not copies of it."""
+    once_a_label = np.concatenate([np.unique(hashes["question"][hashes["label"] == label]) for label in range(3)])
     return {
-        "within": {name: hashes.repeats() for name, hashes in splits.items()},
-        "across": {
-            f"{first}/{second}": {
-                "theories": len(np.intersect1d(splits[first].theories, splits[second].theories)),
-                "questions": len(np.intersect1d(splits[first].questions, splits[second].questions)),
-            }
-            for first, second in combinations(splits, 2)
-        },
+        "theories": len(np.unique(hashes["named"])) - len(np.unique(hashes["theory"])),
+        "questions": len(hashes) - len(np.unique(hashes["question"])),
+        "conflicting_labels": int((np.unique(once_a_label, return_counts=True)[1] > 1).sum()),
     }
+
+
+def duplicates(splits: dict[str, np.ndarray]) -> dict[str, Any]:
+    def shared(first: str, second: str, field: str) -> int:
+        return len(np.intersect1d(splits[first][field], splits[second][field]))
+
+    pairs = combinations(splits, 2)
+    across = {
+        "/".join(pair): {"theories": shared(*pair, "theory"), "questions": shared(*pair, "question")} for pair in pairs
+    }
+    return {"within": {name: _repeats(hashes) for name, hashes in splits.items()}, "across": across}

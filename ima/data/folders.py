@@ -7,19 +7,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dataset_scripts.formats import file_format
+from dataset_scripts.reading import file_format
 from deduction.errors import InputError
 from deduction.logic import LOGICS, Logic
 
-SPLIT_WORDS = {
-    "train": "train",
-    "training": "train",
-    "validation": "validation",
-    "valid": "validation",
-    "val": "validation",
-    "dev": "validation",
-    "test": "test",
-}
+SPLIT_WORDS = {"train": "train", "training": "train", "test": "test"}
+SPLIT_WORDS |= dict.fromkeys(("validation", "valid", "val", "dev"), "validation")
 # The key of an exported card that says whether the rows are official or generated.
 SOURCE_KEY = "row_source"
 LOGIC_KEY = "logic"  # of each config that is not in the closed world
@@ -50,14 +43,14 @@ def read_folder(path: Path, config: str | None) -> Folder:
     return Folder(_by_names(path), None, *card_source_and_licence(card))
 
 
-def folder_files(path: Path, config: str | None = None) -> list[Path]:
-    """The data files of `config`, and of every other config of the card that is whole."""
+def folder_files(path: Path) -> list[Path]:
+    """Its card, and the data files of each config that is whole."""
     listed = card_metadata(path / "README.md").get("configs")
     names = [each.get("config_name") for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    found: list[Path] = []
-    for name in dict.fromkeys([config, *names]):
+    found = list(path.glob("README.md"))
+    for name in names or [None]:
         with suppress(InputError):
-            found += chain(*read_folder(path, name).files.values())
+            found += chain(*read_folder(path, name and str(name)).files.values())
     return found
 
 
@@ -75,20 +68,17 @@ def card_metadata(readme: Path) -> dict[str, Any]:
 
 def card_source_and_licence(card: dict[str, Any]) -> tuple[str | None, str | None]:
     source, licence = card.get(SOURCE_KEY), card.get("license")
-    if isinstance(licence, list):
-        licence = ", ".join(map(str, licence))
+    licence = ", ".join(map(str, licence)) if isinstance(licence, list) else licence
     return source if source in ("official", "generated") else None, str(licence) if licence else None
 
 
 def _by_card(path: Path, card: dict[str, Any], name: str | None) -> Folder:
     configs = {str(config["config_name"]): config for config in card["configs"]}
     defaults = [n for n, config in configs.items() if config.get("default") or n == "default" or len(configs) == 1]
-    name = name or next(iter(defaults), None)
-    if name is None or name not in configs:
+    if (name := name or next(iter(defaults), None)) not in configs:
         problem = f"has no config {name!r}" if name else "has several configs"
         raise InputError(f"{path} {problem}; write {path}:CONFIG with one of {', '.join(configs)}")
-    base = path / configs[name].get("data_dir", "")
-    entries = configs[name].get("data_files")
+    base, entries = path / configs[name].get("data_dir", ""), configs[name].get("data_files")
     if entries is None:
         return Folder(_by_names(base), name, *card_source_and_licence(card))
     if isinstance(entries, str) or all(isinstance(entry, str) for entry in entries):
@@ -106,11 +96,8 @@ def _by_card(path: Path, card: dict[str, Any], name: str | None) -> Folder:
 
 
 def _by_names(path: Path) -> dict[str | None, list[Path]]:
-    found = [
-        file
-        for file in sorted([*path.glob("*"), *path.glob("data/*")])
-        if file.is_file() and file_format(file.name) not in (None, ".txt") and not file.name.startswith(".")
-    ]
+    found = [file for file in sorted([*path.glob("[!.]*"), *path.glob("data/[!.]*")]) if file.is_file()]
+    found = [file for file in found if file_format(file.name) not in (None, ".txt")]
     files: dict[str | None, list[Path]] = {}
     for split in ("train", "validation", "test"):
         named = [file for file in found if split_in_name(file.name) == split]

@@ -4,9 +4,8 @@ import json
 import os
 import signal
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import parent_process
@@ -20,7 +19,8 @@ from deduction.twins import MAX_DEPTH, generate_pair
 from ima.support import values
 from ima.support.options import Options, option
 
-_PAIRS_PER_TASK = 100
+_SETS_PER_TASK = 100
+_TASKS_PER_ROUND = 8  # for each worker. A pool given all at once would run ahead of a slow reader and fill the memory.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,34 +51,25 @@ class GenerateOptions(Options):
         return 2 if self.logic == "closed" else 3
 
 
-def json_lines(options: GenerateOptions) -> Iterator[str]:
-    pairs = (options.questions or 0) // options.set_size
-    tasks = (range(start, min(start + _PAIRS_PER_TASK, pairs)) for start in range(0, pairs, _PAIRS_PER_TASK))
-    work, workers = partial(_lines_of, options), min(options.workers, os.cpu_count() or 1)
-    return map(work, tasks) if workers == 1 else _map_in_order(work, tasks, workers)
-
-
 def generate_set(options: GenerateOptions, index: int) -> list[Problem]:
     """Twins or triplets."""
     generate = generate_pair if options.logic == "closed" else partial(triplets.generate_triplet, options.logic)
     return generate(options.depth, options.seed, options.split, index, options.made_up_words)
 
 
-def _lines_of(options: GenerateOptions, indices: range) -> str:
-    pairs = (generate_set(options, index) for index in indices)
-    return "".join(json.dumps(row) + "\n" for pair in pairs for row in problem_rows(pair, "generated"))
+def _lines_of(options: GenerateOptions, index: int) -> str:
+    return "".join(json.dumps(row) + "\n" for row in problem_rows(generate_set(options, index), "generated"))
 
 
-def _map_in_order(work: Callable[[range], str], tasks: Iterable[range], workers: int) -> Iterator[str]:
-    """Unlike `Executor.map`, this submits only a few tasks ahead, so memory does not grow with the output."""
+def json_lines(options: GenerateOptions) -> Iterator[str]:
+    indices, work = range((options.questions or 0) // options.set_size), partial(_lines_of, options)
+    if (workers := min(options.workers, os.cpu_count() or 1)) == 1:
+        yield from map(work, indices)
+        return
+    step = workers * _TASKS_PER_ROUND * _SETS_PER_TASK
     with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
-        pending: deque[Future[str]] = deque()
-        for task in tasks:
-            pending.append(pool.submit(work, task))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        for start in indices[::step]:
+            yield from pool.map(work, indices[start : start + step], chunksize=_SETS_PER_TASK)
 
 
 def _follow_parent() -> None:

@@ -11,9 +11,8 @@ from ima.data.resolving import Data
 
 log = logging.getLogger(__name__)
 
-# In the ids of ProofWriter and of our own triplets.
-_OPEN_ID = re.compile(r"-OWA-|^ProofWriter|^triplets-open-")
-_BEYOND_CHAINING = re.compile(r"\b(?:or|nor|some|no|not all|only|unless)\b", re.IGNORECASE)
+_OPEN_ID = re.compile(r"-OWA-|\bProofWriter|\btriplets-open-")
+_BEYOND_CHAINING = re.compile(r"\b(?:or|nor|some|no|not all|only|unless)\b|^triplets-", re.IGNORECASE)
 
 
 def logic_of(data: Data, problems: Sequence[Problem] | None = None, asked: Logic | None = None) -> Logic:
@@ -23,26 +22,20 @@ def logic_of(data: Data, problems: Sequence[Problem] | None = None, asked: Logic
     """
     if (named := asked or data.logic) and asked != "closed":
         return named
-    for problem in data.problems() if problems is None else problems:
-        if not asked and _ids(problem)[-1].startswith("ProntoQA"):
+    is_three_way = is_open = is_classical = False
+    for problem in problems or data.problems():
+        if not asked and problem.questions[0].id.startswith("ProntoQA"):
             return "open"
-        if has_unknown([problem]):
-            break
-    else:
+        texts = (problem.id, problem.context, *(question.text for question in problem.questions))
+        is_three_way = is_three_way or has_unknown([problem])
+        is_open = is_open or bool(_OPEN_ID.search(f"{problem.id} {problem.questions[0].id}"))
+        is_classical = is_classical or bool(_BEYOND_CHAINING.search("\n".join(texts)))
+    if not is_three_way:
         return "closed"
     if asked:
         raise InputError(
-            f'{data.name} has the label "unknown", which the closed world lacks; use --logic open or classical'
+            f'{data.name} has "unknown" labels, which the closed world lacks; use --logic open or classical'
         )
-    is_open = is_classical = False
-    for problem in data.problems() if problems is None else problems:
-        is_open = is_open or any(map(_OPEN_ID.search, _ids(problem)))
-        texts = (problem.context, *(question.text for question in problem.questions))
-        is_classical = is_classical or problem.id.startswith("triplets-") or any(map(_BEYOND_CHAINING.search, texts))
     chosen: Logic = "classical" if is_classical and not is_open else "open"
     log.info("%s has three labels, and is taken to follow the %s logic; --logic chooses another", data.name, chosen)
     return chosen
-
-
-def _ids(problem: Problem) -> list[str]:
-    return [problem.id, *(question.id for question in problem.questions[:1])]

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -67,10 +68,8 @@ def parse_records(data: bytes, name: str, is_json: bool) -> Iterable[Any]:
     """From CSV with a header, from a JSON list, or from a JSON value on each line."""
     if b"\0" in data:
         raise InputError(f"{name} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")
-    file, decoder = (
-        DataFile(name, lambda: io.BytesIO(data)),
-        json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_row),
-    )
+    file = DataFile(name, lambda: io.BytesIO(data))
+    decoder = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_row)
     rows = json_value(file, decoder) if is_json else _named_cells(file)
     if isinstance(rows, Iterator) and data.count(b"\n") > MAX_ROWS + LINES_ABOVE_HEADER:
         raise InputError(f"{name} is over the limit of {MAX_ROWS:,} rows; split it up")
@@ -125,7 +124,7 @@ def _with_index(index: Any, row: dict[str, Any]) -> dict[str, Any]:
 
 def records_of(value: Any, name: str) -> Iterable[Any]:
     """From a list of rows, a data frame, one row, or a mapping from each entity to its properties."""
-    if hasattr(value, "columns") and hasattr(value, "to_dict"):
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame):
         frame = value.reset_index() if value.index.name not in (None, *value.columns) else value
         rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
         return [_with_index(row.pop(_INDEX, index), row) for index, row in zip(frame.index, rows, strict=True)]

@@ -3,40 +3,35 @@
 import difflib
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dataset_scripts import SCRIPTS, builder_class
-from dataset_scripts.formats import file_format, read_records
+from dataset_scripts import SCRIPTS, builder_class, reading
 from dataset_scripts.local_files import walk
-from dataset_scripts.reading import read_problems
 from dataset_scripts.text_files import DataFile
 from deduction.errors import InputError
 from deduction.logic import Logic
 from deduction.problem import Problem
-from ima.data.folders import SPLIT_WORDS, folder_files, read_folder, split_in_name
+from ima.data import folders
+from ima.data.cache import kept
 from ima.support.hub_ids import is_hub_id
 
-Reader = Callable[[], Iterator[Problem]]
+_CHOICES = f"a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}"
 
 
 @dataclass(frozen=True)
 class Data:
-    """One split of a dataset."""
+    """One split of a dataset. Each call of `problems` gives a fresh stream, with a context's questions together."""
 
     name: str
     source: str
-    split: str | None
+    split: str | None  # None for a single file
     licence: str | None
-    _read: Reader = field(repr=False, compare=False)
+    problems: Callable[[], Iterator[Problem]] = field(repr=False, compare=False)
     logic: Logic | None = None  # if its script or its card says
-
-    def problems(self) -> Iterator[Problem]:
-        """A fresh stream, with the questions of a context together."""
-        return self._read()
 
 
 class ScriptSpec(NamedTuple):
@@ -45,32 +40,21 @@ class ScriptSpec(NamedTuple):
     path: str | None
 
 
-class _Dataset(NamedTuple):
-    name: str
-    source: str
-    licence: str | None
-    readers: Mapping[str | None, Reader]  # a single file has the one key None
-    logic: Logic | None = None
-
-
 def open_data(spec: Any, split: str | None = None) -> Data:
     """A split of `spec`: by default test, or the only one. A single file is the same rows for any split."""
-    name, source, licence, readers, logic = _resolve(spec)
-    if None in readers:
-        split = None
-    elif split is None:
-        split = next(iter(readers)) if len(readers) == 1 else "test"
-        split = "validation" if logic not in (None, "closed") and split not in readers else split  # FOLIO
-    else:
-        split = SPLIT_WORDS.get(split, split)
-    if split not in readers:
-        raise InputError(f"{name} has no {split} split; choose one of {', '.join(map(str, readers))}")
-    return Data(name, source, split, licence, readers[split], logic)
+    first, *others = found = _resolve(spec)
+    if first.split is None or (split is None and not others):
+        return first
+    splits = {str(data.split): data for data in found}
+    split = split or ("test" if "test" in splits or first.logic in (None, "closed") else "validation")  # as in FOLIO
+    if (split := folders.SPLIT_WORDS.get(split, split)) not in splits:
+        raise InputError(f"{first.name} has no {split} split; choose one of {', '.join(splits)}")
+    return splits[split]
 
 
 def data_splits(spec: Any) -> tuple[str, ...]:
     """The splits of `spec`. A single file has none."""
-    return tuple(split for split in _resolve(spec).readers if split)
+    return tuple(data.split for data in _resolve(spec) if data.split)
 
 
 def data_files(*specs: Any) -> list[Path]:
@@ -83,25 +67,21 @@ def _local_files(spec: Any) -> list[Path]:
         return data_files(*spec.values())
     if not isinstance(spec, str | os.PathLike):
         return [Path(file["filename"]) for file in getattr(spec, "cache_files", ())]
-    spec = os.fspath(spec)
-    if script := script_spec(spec):
-        if not script.path or not (path := Path(script.path).expanduser()).exists():
-            return []
-        return [file for file in walk(path) if split_in_name(file.name)] if path.is_dir() else [path]
-    if not (found := _on_disk(spec)):
-        return []
-    path, config = found
-    if not path.is_dir():
-        return [path]
-    return [*path.glob("README.md"), *folder_files(path, config)]
+    if script := script_spec(os.fspath(spec)):
+        files = walk(Path(script.path).expanduser()) if script.path else []
+        return [file for file in files if len(files) == 1 or folders.split_in_name(file.name)]
+    location, _, _ = _parts(os.fspath(spec))
+    return folders.folder_files(Path(location)) if os.path.isdir(location) else walk(Path(location))
 
 
-def _on_disk(spec: str) -> tuple[Path, str | None] | None:
-    """The file, or the folder and its config."""
-    if os.path.exists(path := os.path.expanduser(spec)):
-        return Path(path), None
-    location, _, config = path.rpartition(":")
-    return (Path(location), config) if os.path.isdir(location) else None
+def _parts(spec: str) -> tuple[str, str | None, list[str]]:
+    """Of LOCATION[:CONFIG][#CLASS,CLASS], where the classes are the names of the labels 0, 1 and 2."""
+    spec, classes = os.path.expanduser(spec), []
+    if not os.path.exists(spec) and (numbered := re.fullmatch(r"(.+)#([\w -]+(?:,[\w -]+)+)", spec)):
+        spec, classes = numbered[1], numbered[2].split(",")
+    location, _, config = spec.rpartition(":")
+    has_config = not os.path.exists(spec) and (os.path.isdir(location) or is_hub_id(location))
+    return (location, config, classes) if has_config else (spec, None, classes)
 
 
 def script_spec(spec: str) -> ScriptSpec | None:
@@ -117,67 +97,81 @@ def script_spec(spec: str) -> ScriptSpec | None:
     return ScriptSpec(name, config or None, path or None)
 
 
-def _resolve(spec: Any) -> _Dataset:
+def _resolve(spec: Any) -> list[Data]:
     if not isinstance(spec, str | os.PathLike):
         return _in_memory(spec)
     if not (spec := os.fspath(spec)).strip():
-        raise InputError(f"the dataset's name is empty; give a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}")
+        raise InputError(f"the dataset's name is empty; give {_CHOICES}")
     if script := script_spec(spec):
-        return _script(script)
-    if found := _on_disk(spec):
-        return _folder(*found) if found[0].is_dir() else _file(found[0])
-    location, config = spec.rsplit(":", 1) if ":" in spec else (spec, None)
+        return list(_script(script))
+    location, config, classes = _parts(spec)
+    if os.path.exists(location):
+        return _on_disk(Path(location), config, classes)
     if is_hub_id(location):
-        return _hub(location, config)
-    if file_format(spec) or "/" in spec.partition("@")[0] or os.sep in spec.partition("@")[0]:
+        return _on_hub(location, config, classes)
+    if reading.file_format(location) or {"/", os.sep} & {*spec.partition("@")[0]}:
         raise InputError(f"{spec}: no such file or folder; check the path")
     close = difflib.get_close_matches(re.split("[:@]", spec)[0], SCRIPTS, n=1)
     remedy = f"did you mean {close[0]}? Otherwise give" if close else "give"
-    raise InputError(f"unknown dataset {spec!r}; {remedy} a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}")
+    raise InputError(f"unknown dataset {spec!r}; {remedy} {_CHOICES}")
 
 
-def _script(spec: ScriptSpec) -> _Dataset:
+def _script(spec: ScriptSpec) -> Iterator[Data]:
     builder = builder_class(spec.name)
-    config = builder.named_config(spec.config).name
-    readers: dict[str | None, Reader] = {
-        split: partial(builder.problems, config, split, spec.path) for split in builder.splits(config, spec.path)
-    }
-    return _Dataset(
-        f"{spec.name}:{config}", builder.SOURCE, builder.LICENCE, readers, builder.named_config(config).logic
-    )
+    config = builder.named_config(spec.config)
+    for split in builder.splits(config.name, spec.path):
+        read = partial(builder.problems, config.name, split, spec.path)
+        if not builder.READS_FILES:
+            read = partial(kept, f"{spec.name}-{config.name}-{split}", read)
+        yield Data(f"{spec.name}:{config.name}", builder.SOURCE, split, builder.LICENCE, read, config.logic)
 
 
-def _file(path: Path) -> _Dataset:
-    file = DataFile.at(path)
-    read_records(file)  # refuses an unknown format now, not in the middle of a run
-    name = path.name
-    if re.fullmatch(r"(meta-)?[a-z]+", name.partition(".")[0]) and split_in_name(name):
-        name = f"{path.absolute().parent.name}/{name}".lstrip("/")  # "test.jsonl" alone says too little
-    return _Dataset(name, path.name, None, {None: partial(read_problems, file)})
-
-
-def _folder(path: Path, config: str | None) -> _Dataset:
-    folder = read_folder(path, config)
+def _on_disk(path: Path, config: str | None, classes: Sequence[str]) -> list[Data]:
+    folder = folders.read_folder(path, config) if path.is_dir() else folders.Folder({None: [path]})
+    source = path.resolve().name
+    name = f"{source}:{folder.config}" if folder.config else source
     if None in folder.files:
-        return _file(folder.files[None][0])
-    name = path.resolve().name + (f":{folder.config}" if folder.config else "")
-    readers = {split: partial(_read_files, files) for split, files in folder.files.items()}
-    return _Dataset(name, folder.source or path.resolve().name, folder.licence, readers, folder.logic)
+        [file] = folder.files[None]
+        reading.read_problems(DataFile.at(file))  # refuses an unknown format now, not in the middle of a run
+        name = source = file.name
+        if re.fullmatch(r"(meta-)?[a-z]+", name.partition(".")[0]) and folders.split_in_name(name):
+            name = f"{file.absolute().parent.name}/{name}".lstrip("/")  # "test.jsonl" alone says too little
+    return [
+        Data(name, folder.source or source, split, folder.licence, partial(_read_files, files, classes), folder.logic)
+        for split, files in folder.files.items()
+    ]
 
 
-def _read_files(paths: list[Path]) -> Iterator[Problem]:
+def _read_files(paths: list[Path], classes: Sequence[str]) -> Iterator[Problem]:
     for path in paths:
-        yield from read_problems(DataFile.at(path))
+        yield from reading.read_problems(DataFile.at(path), classes)
 
 
-def _hub(repo_id: str, config: str | None) -> _Dataset:
-    from ima.data.hub import load_from_hub
+def _on_hub(repo: str, config: str | None, classes: Sequence[str]) -> list[Data]:
+    import datasets
+    import huggingface_hub as hub
 
-    splits, source, licence = load_from_hub(repo_id, config)
-    return _arrow(f"{repo_id}:{config}" if config else repo_id, source or repo_id, licence, splits)
+    try:
+        # A mistyped path lands here too. Without this, `datasets` would retry for half a minute before saying so.
+        if not datasets.config.HF_HUB_OFFLINE and not hub.try_to_load_from_cache(
+            repo, "README.md", repo_type="dataset"
+        ):
+            hub.dataset_info(repo, timeout=10)
+        splits = datasets.load_dataset(repo, config)
+    except Exception as error:  # a missing repo, a wrong config and no network share no narrower class
+        reason = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"{repo} is not here, and cannot be loaded from the Hub ({reason}); give {_CHOICES}"
+        ) from error
+    try:
+        card = folders.card_metadata(Path(hub.hf_hub_download(repo, "README.md", repo_type="dataset")))
+    except hub.errors.EntryNotFoundError:
+        card = {}
+    source, licence = folders.card_source_and_licence(card)
+    return _arrow(f"{repo}:{config}" if config else repo, source or repo, licence, splits, classes)
 
 
-def _in_memory(rows: Any) -> _Dataset:
+def _in_memory(rows: Any) -> list[Data]:
     from datasets import Dataset, DatasetDict
 
     if not isinstance(rows, Dataset | DatasetDict) or not len(rows):
@@ -186,14 +180,18 @@ def _in_memory(rows: Any) -> _Dataset:
     splits = rows if isinstance(rows, DatasetDict) else {None: rows}
     stated = {source for part in splits.values() if "source" in part.features for source in part.unique("source")}
     source = stated.pop() if stated in ({"official"}, {"generated"}) else "in memory"
-    return _arrow(f"<{type(rows).__name__}>", source, None, splits)
+    return _arrow(f"<{type(rows).__name__}>", source, None, splits, ())
 
 
-def _arrow(name: str, source: str, licence: str | None, splits: Mapping[Any, Any]) -> _Dataset:
-    from ima.data.hub import hub_problems
+def _arrow(name: str, source: str, licence: str | None, splits: Any, classes: Sequence[str]) -> list[Data]:
+    return [
+        Data(name, source, split, licence, partial(_read_arrow, f"{name} ({split})" if split else name, rows, classes))
+        for key, rows in splits.items()
+        for split in [key and folders.SPLIT_WORDS.get(str(key), str(key))]
+    ]
 
-    readers: dict[str | None, Reader] = {
-        SPLIT_WORDS.get(split, split): partial(hub_problems, f"{name} ({split})" if split else name, rows)
-        for split, rows in splits.items()
-    }
-    return _Dataset(name, source, licence, readers)
+
+def _read_arrow(name: str, rows: Any, classes: Sequence[str]) -> Iterator[Problem]:
+    rows = rows.select_columns(reading.used_columns(name, rows.column_names))
+    records = reading.arrow_records(rows.with_format("arrow").iter(reading.ARROW_BATCH), rows.features.to_dict())
+    return reading.records_to_problems(name, "row", records, classes)

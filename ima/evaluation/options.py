@@ -10,6 +10,8 @@ from ima.prompting.options import ChatOptions
 from ima.support import values
 from ima.support.options import option
 
+_MODELS = "a classifier, a language model, a file of predictions, prover or rulebook"
+
 
 def _perturbation(value: Any) -> str:
     if (name := str(value).replace("-", "_")) not in (*EDITS, "all"):
@@ -49,12 +51,7 @@ class ScoringOptions(ChatOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluateOptions(ScoringOptions):
-    model: Any = option(
-        values.path_or_object,
-        "NAME|PATH|HUB_ID",
-        "a classifier, a language model, a file of predictions, prover or rulebook",
-        required=True,
-    )
+    model: Any = option(values.path_or_object, "NAME|PATH|HUB_ID", _MODELS, required=True)
     tokenizer: Any = None  # of a loaded `model`
     leave_out: Collection[int] = ()  # the hashes of theories that other models of a comparison were trained on
     errors: int = option(values.count, "N", "show the N most confident wrong answers, with the right proofs", default=0)

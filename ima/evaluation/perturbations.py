@@ -15,8 +15,8 @@ from deduction.problem import UNKNOWN, Problem, Question
 from deduction.sentences import split_sentences
 from ima.audit.baselines import NO_ANSWER, Baselines, rows_by_depth
 from ima.audit.duplicates import pair_id
+from ima.audit.verdicts import exact_labels
 from ima.data.table import QuestionTable
-from ima.evaluation.answers import exact_labels
 from ima.evaluation.edits import EDITS, Edit, Original
 from ima.evaluation.scoring import Scorer
 from ima.evaluation.statistics import accuracy_with_interval, paired_test
@@ -62,9 +62,8 @@ def _versions(
         versions = list(edit.apply(original, dice))
     except InputError:
         return
-    waiting = {
-        place for place, label in enumerate(exact_labels(context, texts, logic)) if label == questions[place].label
-    }
+    proved = exact_labels(context, texts, logic)
+    waiting = {place for place, question in enumerate(questions) if question.label == proved[place]}
     for sentences, asked in versions:
         is_new = sentences != original.sentences
         places = [place for place in asked if place in waiting and (is_new or asked[place] != texts[place])]
@@ -75,9 +74,8 @@ def _versions(
             for place, label in zip(places, labels, strict=True)
             if _is_as_meant(edit, int(questions[place].label), label)
         }
-        if kept:
-            waiting -= kept.keys()
-            yield edited, kept
+        waiting -= kept.keys()
+        yield edited, kept
 
 
 def _is_as_meant(edit: Edit, before: int, after: int) -> bool:

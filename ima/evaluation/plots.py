@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Callable
-from functools import partial
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from deduction.errors import InputError
 from ima.evaluation.outputs import PLOT_CREATOR
@@ -14,8 +16,7 @@ from ima.evaluation.report import best_baseline, label_count
 from ima.support.files import replacing
 from ima.support.terminal import printable
 
-FORMATS = ("png", "svg", "pdf")
-
+_ENDINGS = (".png", ".svg", ".pdf")
 _COLUMNS = 2
 _MOST_TICKS = 12
 _COLOURS = ("C0", "C1", "C2", "C4", "C5", "C6", "C8", "C9")  # red is the shortcut's, and grey is chance
@@ -32,25 +33,20 @@ class _Line(NamedTuple):
     marker: str = "o"
 
 
-def check_plot_file(path: str) -> None:
+def check_plot_file(path: str | None) -> None:
     """Refuse a plot that could not be drawn, before the work that it would show."""
-    if not find_spec("matplotlib"):
+    if path and not find_spec("matplotlib"):
         raise InputError("--plot needs the matplotlib package; install this project's `plots` extra")
-    if _format(path) not in FORMATS:
-        raise InputError(f"--plot {path}: unknown kind of picture; end the name in .{', .'.join(FORMATS)}")
+    if path and not path.lower().endswith(_ENDINGS):
+        raise InputError(f"--plot {path}: unknown kind of picture; end the name in {', '.join(_ENDINGS)}")
 
 
 def write_figure(draw: Callable[[], Any], path: str | Path) -> None:
     from matplotlib import rc_context
 
     with rc_context(_PLAIN_TEXT), replacing(path) as temporary:
-        draw().savefig(
-            temporary, format=_format(path), dpi=150, bbox_inches="tight", metadata={"Creator": PLOT_CREATOR}
-        )
-
-
-def write_depth_plot(report: dict[str, Any], path: str) -> None:
-    write_figure(partial(depth_figure, report), path)
+        kind = str(path).rpartition(".")[2].lower()
+        draw().savefig(temporary, format=kind, dpi=150, bbox_inches="tight", metadata={"Creator": PLOT_CREATOR})
 
 
 def depth_figure(report: dict[str, Any]) -> Any:
@@ -58,13 +54,9 @@ def depth_figure(report: dict[str, Any]) -> Any:
     from matplotlib import colormaps
 
     counts = list(dict.fromkeys(result["num_iterations"] for result in report["results"]))
-    lines = {
-        count: _Line(
-            f"{count} iteration{'s' * (count > 1)}" if count else "model",
-            colormaps["viridis"](0.85 * index / (len(counts) - 1)) if counts[1:] else "C0",
-        )
-        for index, count in enumerate(counts)
-    }
+    colours = colormaps["viridis"](np.linspace(0, 0.85, len(counts))) if counts[1:] else ["C0"]
+    labels = (f"{count} iteration{'s' * (count > 1)}" if count else "model" for count in counts)
+    lines = dict(zip(counts, map(_Line, labels, colours), strict=True))
     figure = _figure(report["results"], "num_iterations", lines)
     figure.suptitle(printable(f"{report['model']}\nembeddings: {report['embeddings']}"), fontsize="medium")
     return figure
@@ -72,14 +64,12 @@ def depth_figure(report: dict[str, Any]) -> Any:
 
 def comparison_figure(results: list[Result]) -> Any:
     """A line for each model."""
-    notes = {own["model"]: f"\n({own['limit']:,} questions of each set)" for own in results if own["limit"]}
-    lines = {
-        name: _Line(
-            printable(name) + notes.get(name, ""), _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
-        )
-        for index, name in enumerate(dict.fromkeys(result["model"] for result in results))
-    }
-    return _figure(results, "model", lines)
+    notes = {each["model"]: f"\n({each['limit']:,} questions of each set)" for each in results if each["limit"]}
+    names = dict.fromkeys(result["model"] for result in results)
+    labels = (printable(name) + notes.get(name, "") for name in names)
+    return _figure(
+        results, "model", dict(zip(names, map(_Line, labels, cycle(_COLOURS), cycle(_MARKERS)), strict=True))
+    )
 
 
 def _figure(results: list[Result], key: str, lines: dict[Any, _Line]) -> Any:
@@ -91,13 +81,9 @@ def _figure(results: list[Result], key: str, lines: dict[Any, _Line]) -> Any:
     legend = 0.07 * max(0, *(len(text) - 22 for line in lines.values() for text in line.label.split("\n")))
     with rc_context(_PLAIN_TEXT):
         figure = Figure(figsize=((7.5 + min(legend, 6)) * columns, 4.2 * rows), layout="constrained")
-        for position, own in enumerate(panels, 1):
-            _draw(figure.add_subplot(rows, columns, position), own, key, lines)
+        for position, panel in enumerate(panels, 1):
+            _draw(figure.add_subplot(rows, columns, position), panel, key, lines)
     return figure
-
-
-def _format(path: str | Path) -> str:
-    return Path(path).suffix.lower().removeprefix(".")
 
 
 def _family(result: Result) -> str:
@@ -110,74 +96,63 @@ def _panels(results: list[Result]) -> list[list[Result]]:
     """A panel for each dataset. Those of a family that share no depth, such as depth5 and depth10, share a panel."""
 
     def fits(result: Result, other: Result) -> bool:
-        is_alike = _family(result) == _family(other) and (result["source"] == "generated") == (
-            other["source"] == "generated"
-        )
-        in_one_sweep = result["dataset"] == other["dataset"] and any(
-            result.get(key) != other.get(key) for key in ("model", "num_iterations")
-        )
-        return is_alike and (in_one_sweep or not result["by_depth"].keys() & other["by_depth"].keys())
+        kinds = {(_family(each), each["source"] == "generated") for each in (result, other)}
+        is_another_line = any(result.get(key) != other.get(key) for key in ("model", "num_iterations"))
+        in_one_sweep = result["dataset"] == other["dataset"] and is_another_line
+        return len(kinds) == 1 and (in_one_sweep or not result["by_depth"].keys() & other["by_depth"].keys())
 
-    panels: list[list[Result]] = []
+    panels: list[list[Result]] = [[]]  # the last stays empty, and takes what fits no other
     for result in results:
-        panel = next((panel for panel in panels if all(fits(result, other) for other in panel)), None)
-        if panel is None:
-            panels.append([result])
-        else:
-            panel.append(result)
-    return panels
+        next(panel for panel in panels if all(fits(result, other) for other in panel)).append(result)
+        panels += [[]] if panels[-1] else []
+    return panels[:-1]
 
 
 def _draw(axes: Any, results: list[Result], key: str, lines: dict[Any, _Line]) -> None:
-    parts: dict[Any, dict[str, Result]] = {}
+    by_line: dict[Any, dict[str, Result]] = {}
     for result in results:
-        parts.setdefault(result[key], {}).update(result["by_depth"])
-    every = (item for own in reversed(parts.values()) for item in own.items())
-    first = dict(sorted(every, key=lambda item: item[1]["n"]))  # of the lines with the most questions at each depth
-    depths = sorted(first, key=lambda depth: int(depth) if depth.isdecimal() else math.inf)
+        by_line.setdefault(result[key], {}).update(result["by_depth"])
+    every = (item for by_depth in reversed(by_line.values()) for item in by_depth.items())
+    largest = dict(sorted(every, key=lambda item: item[1]["n"]))  # the part with the most questions at each depth
+    depths = sorted(largest, key=lambda depth: int(depth) if depth.isdecimal() else math.inf)
     known = sum(depth.isdecimal() for depth in depths)
-    drawn = []
 
     def draw_line(values: list[float], label: str, offset: float = 0, **style: Any) -> None:
         # Depths are evenly spaced, and questions of unknown depth stand apart at the end.
-        places = [place + offset for place in range(len(values))]
+        places = np.arange(len(values)) + offset
         drawn.extend(axes.plot(places[:known], values[:known], label=label, **style))
         if known < len(values):
             axes.plot(places[known:], values[known:], **style)
 
-    for index, (name, own) in enumerate(parts.items()):
-        label, colour, marker = lines[name]
-        offset = 0.25 * ((index + 0.5) / len(parts) - 0.5)  # so that the intervals do not hide each other
-        accuracies = [own[depth]["accuracy"] if depth in own else math.nan for depth in depths]
-        draw_line(accuracies, label, offset, color=colour, marker=marker, ms=4)
-        for place, depth in enumerate(depths):
-            if depth in own and (bar := _bar(own[depth])):
-                axes.vlines(place + offset, *bar, color=colour, linewidth=1)
-
-    best = [best_baseline(first[depth]) for depth in depths]
-    if any(best):
+    drawn: list[Any] = []
+    for index, (name, parts) in enumerate(by_line.items()):
+        line, offset = lines[name], 0.25 * ((index + 0.5) / len(by_line) - 0.5)  # so that no interval hides another
+        accuracies = [parts[depth]["accuracy"] if depth in parts else math.nan for depth in depths]
+        draw_line(accuracies, line.label, offset, color=line.colour, marker=line.marker, ms=4)
+        for depth, part in parts.items():
+            bar = part["interval"] if (std := part.get("std")) is None else part["accuracy"] + np.array([-std, std])
+            if bar is not None:
+                axes.vlines(depths.index(depth) + offset, *bar, color=line.colour, linewidth=1)
+    if any(best := [best_baseline(largest[depth]) for depth in depths]):
         scores = [baseline[1] if baseline else math.nan for baseline in best]
         draw_line(scores, "best shortcut baseline\nat each depth", color="C3", linestyle="--", marker="x")
     chance = 1 / results[0].get("labels", label_count(results[0]))
     drawn.append(axes.axhline(chance, color="grey", linestyle=":", linewidth=1, label="chance"))
 
-    name = results[0]["dataset"] if len({result["dataset"] for result in results}) == 1 else _family(results[0])
-    sources = {result["source"] for result in results}
-    details = [results[0]["split"]] if results[0]["split"] else []
-    details += [f"source: {sources.pop()}"] if len(sources) == 1 else []
-    details += ["sentences shuffled"] if results[0].get("shuffled") else []
-    axes.set_title(printable(f"{name} ({'; '.join(details)})" if details else name), fontsize="medium")
+    axes.set_title(_title(results), fontsize="medium")
     ticks = range(0, len(depths), math.ceil(len(depths) / _MOST_TICKS))
-    axes.set_xticks(ticks, [f"{depths[place]}\n{first[depths[place]]['n']:,}" for place in ticks], fontsize="small")
-    spread = "\nor standard deviation over seeds" * any(result.get("std") is not None for result in results)
+    axes.set_xticks(ticks, [f"{depths[place]}\n{largest[depths[place]]['n']:,}" for place in ticks], fontsize="small")
+    spread = "\nor standard deviation over seeds" if any(result.get("std") is not None for result in results) else ""
     axes.set(xlabel="depth, and number of questions", ylabel=f"accuracy, with 95% interval{spread}")
     axes.set(xlim=(-0.5, len(depths) - 0.5), ylim=(min(chance - 0.1, axes.get_ylim()[0]), 1.02))
     axes.grid(axis="y", alpha=0.25)
-    columns = 1 + len(parts) // 16
+    columns = 1 + len(by_line) // 16
     axes.legend(handles=drawn, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small", ncols=columns)
 
 
-def _bar(part: Result) -> list[float] | None:
-    if (std := part.get("std")) is None:
-        return part["interval"]
-    return [part["accuracy"] - std, part["accuracy"] + std]
+def _title(results: list[Result]) -> str:
+    first = results[0]
+    name = first["dataset"] if all(result["dataset"] == first["dataset"] for result in results) else _family(first)
+    source = all(result["source"] == first["source"] for result in results) and f"source: {first['source']}"
+    details = "; ".join(filter(None, [first["split"], source, first.get("shuffled") and "sentences shuffled"]))
+    return printable(f"{name} ({details})" if details else name)

@@ -7,7 +7,6 @@ from typing import Any
 from ima.support.terminal import printable, text_table
 
 FORMAT_VERSION = 1
-_WITHIN_ERROR = "but within the margin of error"
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,22 +32,20 @@ def best_baseline(result: dict[str, Any]) -> tuple[str, float] | None:
 
 
 def verdict(result: dict[str, Any]) -> str:
-    best = best_baseline(result)
-    if best is None:
+    if (best := best_baseline(result)) is None:
         return "No shortcut baseline could read this English, so there is none to compare with."
     against = f"the best shortcut baseline, {best[0]} ({best[1]:.3f})"
     if result["accuracy"] <= best[1]:
         return f"The model does not beat {against}: this score is no evidence of reasoning."
     if not beats_guessing(result):
         return f"The model is above {against}, but not clearly above guessing on twins: no evidence of reasoning."
-    if "paired_tests" not in result:  # from the first release
-        is_clear = result["interval"] and result["interval"][0] > best[1]
-        return f"The model beats {against}." if is_clear else f"The model is above {against}, {_WITHIN_ERROR}."
-    p = max(test["p"] for test in result["paired_tests"].values())
-    test = f"{'p < 0.001' if p < 0.001 else f'p = {p:.3f}'} in a paired test over theories"
-    if result["beats_baselines"]:
-        return f"The model beats {against}: {test}."
-    return f"The model is above {against}, {_WITHIN_ERROR}: {test}."
+    beats, test = result["interval"] and result["interval"][0] > best[1], ""  # all that the first release stored
+    if "paired_tests" in result:
+        beats, p = result["beats_baselines"], max(test["p"] for test in result["paired_tests"].values())
+        test = f": p {'' if p < 0.001 else '= '}{p_text(p)} in a paired test over theories"
+    if beats:
+        return f"The model beats {against}{test}."
+    return f"The model is above {against}, but within the margin of error{test}."
 
 
 def pair_chance(result: dict[str, Any]) -> float:
@@ -60,6 +57,11 @@ def beats_guessing(result: dict[str, Any]) -> bool:
     """Twins are judged by pairs. A shortcut gets one of each, so a few lucky pairs would put a model above it."""
     pairs = result.get("pairs")
     return not pairs or (pairs["interval"] or [0])[0] > pair_chance(result)
+
+
+def interval_text(interval: list[float] | None) -> str:
+    """Rounding never hides the doubt that is left at either end."""
+    return f"{min(interval[0], 0.999):.3f}-{max(interval[1], 0.001):.3f}" if interval else "n/a"
 
 
 def label_count(result: dict[str, Any]) -> int:
@@ -78,10 +80,9 @@ def further_scores(result: dict[str, Any]) -> list[str]:
         kinds = " and ".join(f"{part['accuracy']:.3f} on {part['n']:,} {kind}" for kind, part in hard.items())
         lines.append(f"Hard questions: {result['hard_accuracy']:.3f} (chance: 0.5), the mean of {kinds}.")
     if pairs := result.get("pairs"):
-        interval = " ({:.3f}-{:.3f})".format(*pairs["interval"]) if pairs["interval"] else ""
-        score = f"{pairs['accuracy']:.3f}{interval} of {pairs['n']:,}"
-        three = f"All three triplets right: {score} sets (guessing: 0.04)."
-        lines.append(three if label_count(result) == 3 else f"Both twins right: {score} pairs (guessing: 0.25).")
+        score = f"{pairs['accuracy']:.3f} ({interval_text(pairs['interval'])}) of {pairs['n']:,}"
+        subject, unit = ("All three triplets", "sets") if label_count(result) == 3 else ("Both twins", "pairs")
+        lines.append(f"{subject} right: {score} {unit} (guessing: {pair_chance(result):.2f}).")
     if trained_on := result.get("trained_on"):
         lines.append(f"Left out: {trained_on:,} questions whose theories the model was trained on.")
     if "warned" in result:
@@ -151,9 +152,8 @@ def result_table(result: dict[str, Any]) -> tuple[list[str], list[list[str]]]:
     """A header and a row for each depth, as text."""
 
     def row(name: str, part: dict[str, Any]) -> list[str]:
-        interval = "{:.3f}-{:.3f}".format(*part["interval"]) if part["interval"] else "n/a"
         baselines = ("n/a" if value is None else f"{value:.3f}" for value in part["baselines"].values())
-        return [name, f"{part['n']:,}", f"{part['accuracy']:.3f}", interval, *baselines]
+        return [name, f"{part['n']:,}", f"{part['accuracy']:.3f}", interval_text(part["interval"]), *baselines]
 
     header = ["depth", "n", "accuracy", "95% interval", *result["baselines"]]
     return header, [*(row(*item) for item in result["by_depth"].items()), row("all", result)]

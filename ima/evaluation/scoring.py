@@ -10,7 +10,6 @@ from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, Problem
 from ima.audit.baselines import NO_ANSWER, NOT_ASKED, Baselines, rows_by_depth
 from ima.audit.duplicates import pair_id, theory_groups
-from ima.audit.learned import Sample, add_classifiers
 from ima.data.table import QuestionTable
 from ima.evaluation.answers import Answers
 from ima.evaluation.report import beats_guessing, best_baseline
@@ -25,8 +24,10 @@ class Scorer:
 
     def __init__(self, table: QuestionTable, training: Iterable[Problem] = (), logic: Logic = "closed") -> None:
         self.table, self.logic, self.baselines = table, logic, Baselines(table.problems, logic)
-        add_classifiers(self.baselines, Sample(table.problems), Sample(training).problems())
-        self.baselines.answers = {name: own for name, own in self.baselines.answers.items() if (own != NOT_ASKED).any()}
+        if not self.baselines.add_classifiers(training)["n"]:
+            self.baselines.answers = {
+                name: each for name, each in self.baselines.answers.items() if NOT_ASKED not in each
+            }
         self.theories = np.array(theory_groups(table.problems))[table.context_index]
         self._twins = _twin_rows(table.problems, table.label_count)
 
@@ -62,8 +63,8 @@ class Scorer:
 
         shortcut = None
         if best := best_baseline(result):
-            own = self.baselines.answers[best[0]]
-            counts = zip(by_theory(own == self.table.labels), by_theory(own == NOT_ASKED), strict=True)
+            theirs = self.baselines.answers[best[0]]
+            counts = zip(by_theory(theirs == self.table.labels), by_theory(theirs == NOT_ASKED), strict=True)
             shortcut = {"name": best[0], "right": [None if skipped else right for right, skipped in counts]}
         questions = np.bincount(self.theories).tolist()
         return {"questions": questions, "right": by_theory(answers.labels == self.table.labels), "shortcut": shortcut}

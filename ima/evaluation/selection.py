@@ -5,6 +5,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +29,16 @@ def record_theories(folder: Path, hashes: Iterable[int]) -> None:
 
 def trained_theories(model: Any) -> set[int]:
     """The `theory_hash` of each theory that a local checkpoint was trained on, as far as its folder records them."""
-    files = checkpoint_paths(model)
-    if not files or not (record := files[0].with_name(THEORIES_FILE)).is_file():
+    if not (files := checkpoint_paths(model)):
         return set()
     try:
-        return set(json.loads(record.read_bytes())["hashes"])
+        return set(json.loads((record := files[0].with_name(THEORIES_FILE)).read_bytes())["hashes"])
+    except FileNotFoundError:
+        with suppress(OSError, ValueError, LookupError, TypeError):  # a run of an earlier release knows only the names
+            datasets = json.loads(record.with_name("run.json").read_bytes())["data"]["train"]["datasets"]
+            for name in (each["name"] for each in datasets if each["source"] not in ("generated", "official")):
+                log.warning("%s does not record its theories, so a score on rows of %s is no test", record.parent, name)
+        return set()
     except (ValueError, LookupError, TypeError) as error:
         raise InputError(f"{record} is damaged ({error}); restore it, or delete it to score every row") from None
 

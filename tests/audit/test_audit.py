@@ -60,7 +60,7 @@ def test_copies_of_a_theory_do_not_leak_between_folds(tmp_path):
 
 
 def test_only_the_classifiers_take_a_sample(tmp_path, monkeypatch):
-    monkeypatch.setattr("ima.audit.learned.CLASSIFIER_QUESTIONS", 50)
+    monkeypatch.setattr("ima.audit.baselines.CLASSIFIER_QUESTIONS", 50)
     report = audited(tmp_path, noise(120))
     assert (report["n"], sum(report["prover"].values()), report["classifiers"]["n"]) == (120, 120, 50)
 

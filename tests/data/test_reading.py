@@ -12,6 +12,7 @@ import pytest
 
 from deduction.errors import InputError
 from ima.data import data_splits, open_data
+from ima.data.resolving import data_files
 from tests.conftest import ROOT
 from tests.data.samples import json_lines, rows, theory, theory_ids, write_files
 
@@ -230,3 +231,53 @@ def test_a_spreadsheets_row_is_read_or_named(row, expected, tmp_path):
             list(open_data(path).problems())
     else:
         assert list(open_data(path).problems())[1].questions[0][2:4] == expected
+
+
+def nli(tmp_path, header="premise,hypothesis,label", labels=(0, 1, 2)):
+    lines = [header, *(f"A is b.,A is c{n}.,{label}" for n, label in enumerate(labels))]
+    return write_files(tmp_path, {"nli.csv": "\n".join(lines)}) / "nli.csv"
+
+
+@pytest.mark.parametrize("header", ["premise,hypothesis,label", "sentence1,sentence2,gold", "context,Hypothesis,label"])
+@pytest.mark.parametrize("labels", [(0, 1), ("1.0", "0.0"), ("entailment", 0)])
+def test_numbered_labels_of_entailment_data_are_not_guessed(header, labels, tmp_path, error_line):
+    assert "FILE#entailment,neutral,contradiction" in error_line("audit", nli(tmp_path, header, labels))
+
+
+def test_the_user_says_what_the_numbers_mean(tmp_path):
+    def labels(spec):
+        return [row[2] for row in rows(spec)]
+
+    assert labels(f"{nli(tmp_path)}#entailment,neutral,contradiction") == [True, 2, False]
+    assert labels(f"{tmp_path}#false,true,unknown") == [False, True, 2]
+    assert data_files(f"{tmp_path / 'nli.csv'}#false,true") == [tmp_path / "nli.csv"]
+    with pytest.raises(InputError, match="line 4: the label is '2'"):
+        labels(f"{tmp_path / 'nli.csv'}#entailment,not_entailment")
+    assert labels(nli(tmp_path, labels=("true", "false"))) == [True, False]
+    assert labels(f"{nli(tmp_path, 'context,question,label', (0, 1))}#true,false") == [True, False]
+
+
+def test_numbered_labels_in_memory_or_under_numbered_classes_are_not_guessed(tmp_path):
+    in_memory = datasets.Dataset.from_dict({"premise": ["A is b."], "hypothesis": ["A is c."], "label": [0]})
+    for spec in (in_memory, class_label_file(tmp_path / "a.parquet", ["0", "1"], [0, 1])):
+        with pytest.raises(InputError, match=r"row 1: .*different orders"):
+            list(open_data(spec).problems())
+
+
+def test_the_layout_of_tasksources_ruletaker_is_read_and_its_config_is_no_depth(tmp_path):
+    records = [
+        {
+            "context": context,
+            "question": text,
+            "label": "entailment" if label else "not entailment",
+            "config": "depth-3",
+        }
+        for context, text, label, _ in ROWS
+    ]
+    (tmp_path / "data").mkdir()
+    for split in ("train", "dev", "test"):
+        datasets.Dataset.from_list(records).to_parquet(tmp_path / f"data/{split}-00000-of-00001-52adaa8.parquet")
+    expected = [(*row[:3], None) for row in ROWS]
+    assert rows(tmp_path) == rows(tmp_path, "validation") == expected
+    as_on_the_hub = datasets.DatasetDict(dev=datasets.Dataset.from_list(records))
+    assert [q.label for p in open_data(as_on_the_hub, "dev").problems() for q in p.questions] == [True, False, False]

@@ -10,6 +10,7 @@ import pytest
 
 from dataset_scripts import builder_class
 from deduction.errors import InputError
+from ima.audit import audit_dataset
 from ima.export import export_dataset
 from tests.conftest import ROOT
 from tests.data.samples import json_lines, theory, theory_ids, write_files, zipped
@@ -147,3 +148,12 @@ def test_a_hub_id_is_read_with_its_config_source_and_licence(serve, tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.split() == ["official", "apache-2.0", "validation", *["True", "False", "True"] * 2], done.stderr
+
+
+def test_prontoqa_asks_only_for_the_file_that_exists(serve, monkeypatch):
+    row = {"id": "ProntoQA_1", "context": "Rex is shy.", "options": ["A) True", "B) False"], "answer": "A"}
+    body = json.dumps([row | {"question": "Is the following statement true or false? Rex is shy."}]).encode()
+    address = serve(lambda handler: reply(handler, body, 200 if handler.path == "/ProntoQA/dev.json" else 404))
+    monkeypatch.setattr("dataset_scripts.prontoqa.LOGIC_LLM", address)
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", False)
+    assert audit_dataset("prontoqa")["prover"]["agree"] == 1

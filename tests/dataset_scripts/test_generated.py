@@ -96,7 +96,7 @@ def test_the_scripts_run_natively_under_datasets_3_6(tmp_path):
     files["folio-validation.jsonl"] = json_lines([story])
     choice = {"id": "one", "context": "Rex is shy.", "options": ["A) True", "B) False"], "answer": "A"}
     choice["question"] = "Is the following statement true or false? Rex is shy."
-    for name in ("ProntoQA/test", "dev/easy", "dev/medium", "dev/hard"):
+    for name in ("ProntoQA/dev", "dev/easy", "dev/medium", "dev/hard"):
         files[f"{name}.json"] = json.dumps([choice])
     raw = write_files(tmp_path / "raw", files)
     calls, expected = [], []
@@ -105,7 +105,7 @@ def test_the_scripts_run_natively_under_datasets_3_6(tmp_path):
         official = name in published
         config = "depth-5" if name == "pararules" else builder_class(name).named_config(None).name
         options = {"data_dir": str(raw)} if official else {"streaming": True}
-        options["split"] = "validation" if name == "folio" else "test"
+        options["split"] = "validation" if name in ("folio", "prontoqa") else "test"
         calls.append({"path": f"dataset_scripts/{name}.py", "name": config} | options)
         expected.append(next(open_data(f"{name}:{config}" + f"@{raw}" * official).problems()).questions[0].id)
     calls.append({"path": "pararule_plus", "name": "all", "streaming": True, "split": "test"})

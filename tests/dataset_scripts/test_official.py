@@ -138,3 +138,22 @@ def test_real_proofwriter_is_read_in_both_worlds(public_data):
     records = map(json.loads, (public_data / "proofwriter/OWA/NatLang/meta-dev.jsonl").read_text().splitlines())
     labels = [2 if q["answer"] == "Unknown" else q["answer"] for r in records for q in r["questions"].values()]
     assert [row[2] for row in rows(f"proofwriter_owa:NatLang@{public_data / 'proofwriter'}")] == labels
+
+
+@pytest.mark.parametrize(
+    ("options", "output"),
+    [
+        ("\n\nOptions:\nA) True\nB) False\nC) Uncertain\n\nThe correct option is:", '{"reasoning": "", "answer": "C"}'),
+        ("\nOptions: ['A) True', 'B) False', 'C) Uncertain']", '```json\n{\n  "answer": "C) Uncertain"\n}\n```'),
+        ("\nA) Uncertain\nB) True\nC) False", '{"reasoning": "Not \\"answer\\": \\"B\\".", "answer": "A"}'),
+    ],
+)
+def test_proverqas_training_rows_are_taken_out_of_their_prompts(options, output, tmp_path):
+    context, statement = "Mira either paints or sculpts, but not both. Mira teaches.", "Mira paints."
+    question = f"Based on the above information, is the following statement true, false, or uncertain? {statement}"
+    row = {"system": "Answer.", "instruction": f"Context:\n{context}\n\nQuestion: {question}{options}", "input": ""}
+    write_files(tmp_path, {"train/provergen-5000.json": json.dumps([row | {"output": output}])})
+    assert rows(f"proverqa:training@{tmp_path}") == [(context, statement, 2, None)]
+    write_files(tmp_path, {"train/provergen-5000.json": json.dumps([row | {"output": "Perhaps."}])})
+    with pytest.raises(InputError, match="row 1: the instruction needs"):
+        rows(f"proverqa:training@{tmp_path}")

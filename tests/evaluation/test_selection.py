@@ -14,7 +14,7 @@ from ima.data import open_data
 from ima.evaluation.options import ScoringOptions
 from ima.evaluation.selection import chosen_rows
 from tests.data.samples import json_lines
-from tests.samples import error_of, ima, new_model
+from tests.samples import error_of, ima, new_model, python
 
 pytestmark = pytest.mark.usefixtures("offline")
 
@@ -128,3 +128,14 @@ def test_an_audit_replaces_only_a_report(trained, tmp_path, capsys):
     for _ in range(2):
         ima(*command, tmp_path / "audit.json")
     assert "other than one of our reports" in error_of(capsys, *command, trained / "run.json")
+
+
+def test_a_run_of_an_earlier_release_is_scored_with_a_warning(trained, tmp_path, caplog):
+    earlier = shutil.copytree(trained, tmp_path / "earlier", ignore=shutil.ignore_patterns("trained_theories.json"))
+    assert package.evaluate(earlier, trained.parent / "mine.jsonl").results[0]["n"] == 12
+    assert "a score on rows of mine.jsonl is no test" in caplog.text
+
+
+@pytest.mark.slow
+def test_evaluation_does_not_load_the_grammar():
+    assert python("-c", "import sys, ima.evaluation.run; print('rulebook' in sys.modules)").stdout == "False\n"

@@ -8,8 +8,8 @@ from torch.utils.data import DataLoader
 
 import ima
 from ima.audit.duplicates import theory_hash
+from ima.audit.verdicts import exact_labels
 from ima.data import open_data
-from ima.evaluation.answers import exact_labels
 from tests.prompting.conftest import proved
 
 
