@@ -20,7 +20,7 @@ class DepthAccuracy(evaluate.Metric):
     def _info(self) -> Any:
         integer = datasets.Value("int32")
         return evaluate.MetricInfo(
-            description="Accuracy overall and by reasoning depth, with 95% intervals that count a theory's questions as dependent.",
+            description="Accuracy overall and by reasoning depth, with 95% intervals over theories.",
             citation="",
             inputs_description="predictions and references (1 is true, 2 unknown), depths, and theory ids",
             features=datasets.Features(

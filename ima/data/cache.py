@@ -22,7 +22,9 @@ def kept(name: str, generate: Callable[[], Iterator[Problem]]) -> Iterator[Probl
     with suppress(OSError):
         seal, _, body = path.read_bytes().partition(b"\n")
     if seal == _seal(name, body):
-        for id_, context, questions, forms in map(json.loads, gzip.open(io.BytesIO(body), "rt", encoding="ascii")):
+        for id_, context, questions, forms in map(
+            json.loads, io.TextIOWrapper(gzip.GzipFile(fileobj=io.BytesIO(body)))
+        ):
             yield Problem(id_, context, list(map(Question._make, questions)), forms)
         return
     with gzip.open(packed := io.BytesIO(), "wt", compresslevel=1, encoding="ascii") as lines:

@@ -132,7 +132,7 @@ class SavedPredictions:
         for problem in problems:
             for question in problem.questions:
                 texts[question.id].append((problem.context, question.text))
-        for row in (row for id_ in texts for row in by_id[id_] if row.is_bare):
+        for row in (row for id_ in by_id if id_ in texts for row in by_id[id_] if row.is_bare):
             other, theirs = self._claims.setdefault(row, (dataset, texts[row.id]))
             if any(mine != its for mine, its in zip(texts[row.id], theirs, strict=False)):
                 remedy = "add a `dataset` or a `question` column, or score one dataset at a time"
