@@ -114,5 +114,5 @@ class Splicer:
         for base in (word, word.removesuffix("s")):
             if classes := [name for name in _CLASSES if base in words_of(name)]:
                 new = rng.choice(self._words[rng.choice(classes)])
-                return new if base == word else plural(new)
+                return new if base == word else "goes" if new == "go" else plural(new)
         return rng.choice(self._words[rng.choice(_CLASSES)]) if rng.random() < 0.3 else word
