@@ -2,12 +2,14 @@
 
 import re
 from functools import cache, lru_cache
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from deduction.verbs import looks_third_person, plain_form
 from deduction.word_lists import read_lists
 
 LISTS = read_lists("reading", "rulebook.english")
+COST = SimpleNamespace(**read_lists("costs", "rulebook.english"))
 
 
 def words_of(name: str) -> frozenset[str]:

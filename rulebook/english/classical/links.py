@@ -110,10 +110,10 @@ def links(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], kinds: 
     return found
 
 
-def modal_links(phrases: Mapping[Key, Phrase], modals: Mapping[Key, Set[str]]) -> Iterator[Link]:
-    """ "Can swim" may be "swims". But who must pay may not be able to, so a phrase with two modals has no link."""
+def modal_links(phrases: Mapping[Key, Phrase], modals: Mapping[Key, Set[str]], in_rules: Set[Key]) -> Iterator[Link]:
+    """In a rule, "can swim" may be "swims". But who must pay may not be able to, so two modals have no link."""
     for key, own in modals.items():
-        if len(said := own - {""}) == 1:
+        if key in in_rules and len(said := own - {""}) == 1:
             yield from _same(phrases[key]._replace(modal=min(said)), phrases[key])
 
 

@@ -263,7 +263,7 @@ class Text:
             premises.append(Premise(Interpreter(vocabulary, None).formula(tree), None))
         for condition, conclusion, is_sure in (
             *links(vocabulary.phrases, places, kinds, idle),
-            *modal_links(vocabulary.phrases, vocabulary.modals),
+            *modal_links(vocabulary.phrases, vocabulary.modals, in_rules),
         ):
             formula = Interpreter(vocabulary, None).formula(whoever(condition, conclusion))
             premises.append(Premise(formula, None, "" if is_sure else write_formula(formula)))

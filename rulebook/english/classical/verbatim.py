@@ -9,7 +9,7 @@ from rulebook.english.classical.words import UNKNOWN_NOUN, Key, words_key
 from rulebook.english.grammar.chart import Parses, rule
 from rulebook.english.grammar.nouns import OBJECT
 from rulebook.english.grammar.sentences import Sentences
-from rulebook.english.lexicon import ANY, AUXILIARIES, PREPOSITIONS, entry, inflected
+from rulebook.english.lexicon import ANY, AUXILIARIES, COST, PREPOSITIONS, entry, inflected
 from rulebook.english.syntax import DENIED, IMPLIES, NOT_BOTH, OR_BOTH, Clause, Join, Not, Noun, Verb, each_verb
 from rulebook.english.tokens import Token
 
@@ -54,7 +54,11 @@ class Verbatim(Sentences):
         if self.words[at] not in _ENDS_A_PHRASE and self.words[at] not in AUXILIARIES:
             end = next(place for place in range(at, self.size + 1) if self.words[place] in _ENDS_A_PHRASE)
             verbs = sum(word in AUXILIARIES for word in self.words[at:end])
-            yield _UNPARSED + 0.2 * (end - at) + 2.0 * verbs, end, Verb(lemma, (self.text(at, end),))
+            yield (
+                _UNPARSED + COST.unparsed_word * (end - at) + COST.unparsed_verb * verbs,
+                end,
+                Verb(lemma, (self.text(at, end),)),
+            )
         for end in self._recurring_ends(at, lemma):
             yield _RECURRING, end, Verb(lemma, (self.text(at, end),))
 
@@ -87,13 +91,13 @@ class Verbatim(Sentences):
         yield from super().predicate(at, number)
         if self.words[at] == "only" and {"if", "when"}.isdisjoint(self.words[at:]):  # "only eats plants"
             for cost, end, tree in super().predicate(at + 1, number):
-                yield cost + 0.5, end, each_verb(tree, partial(_followed_by, ("only",)))
+                yield cost + COST.only_before_verb, end, each_verb(tree, partial(_followed_by, ("only",)))
 
     @rule
     def _complement(self, at: int, objects: int) -> Parses:
         yield from super()._complement(at, objects)
         if self.words[at] == "there":
-            yield 0.2, at + 1, (("there",), 2)
+            yield COST.there_as_word, at + 1, (("there",), 2)
         elif self.words[at] in ("when", "that", "what", "how", "whether", "why"):  # "stays calm when things go wrong"
             end = next(
                 place
@@ -103,7 +107,9 @@ class Verbatim(Sentences):
             is_of_others = self.says(at - 1, "others", "when", "they") or (
                 end == at + 2 and "past" in entry(self.words[at + 1]).verbs
             )
-            cost = {"when": 0.0 if is_of_others else 3.5, "that": 2.0}.get(self.words[at], 1.5)
+            cost = {"when": 0.0 if is_of_others else COST.when_as_words, "that": COST.that_as_words}.get(
+                self.words[at], COST.clause_as_words
+            )
             yield cost, end, ((self.text(at, end),), 2)
         elif (
             objects
@@ -111,9 +117,13 @@ class Verbatim(Sentences):
             and entry(self.words[at]).verbs.get("base", (1,))[0] < 0.5
             and {"make", "makes", "help", "helps", "let", "lets"} & {*self.words[max(0, at - 4) : at]}
         ):
-            yield 1.0, at + 1, ((self.words[at],), 0)  # "makes others smile"
+            yield COST.verb_after_make, at + 1, ((self.words[at],), 0)  # "makes others smile"
         elif self.words[at] not in _NEVER_STRAY:
-            yield STRAY_WORD + 2.0 * (self.words[at] in AUXILIARIES), at + 1, ((self.tokens[at].text,), 0)
+            yield (
+                STRAY_WORD + COST.stray_auxiliary * (self.words[at] in AUXILIARIES),
+                at + 1,
+                ((self.tokens[at].text,), 0),
+            )
 
     def _may_be_a_verb(self, at: int) -> bool:
         """After "and" or "or", where a verb is likelier than in other places."""
@@ -135,18 +145,22 @@ class Verbatim(Sentences):
             self.words[at - 1] in _JOINTS and own.verbs.get("s", (1,))[0] < 0.5 and "are" not in self.words[:at]
         )
         odd = (
-            2.0 * self._continues_an_object(at)
-            + 3.0 * is_a_verb
-            + 0.8 * (self._may_be_a_verb(at) and not own.describes)
+            COST.continued_object * self._continues_an_object(at)
+            + COST.verb_after_is * is_a_verb
+            + COST.verb_after_joint * (self._may_be_a_verb(at) and not own.describes)
         )
         for cost, end, tree in super().after_is(at) if self.words[at] not in ("he", "she", "they") else ():
             if isinstance(tree, Verb) and tree.lemma != "be":
-                cost += 1.0 * ("ing" in own.verbs and (own.adjective == 0 or own.verbs["ing"][0] > 0.5))
+                cost += COST.adjective_as_progressive * (
+                    "ing" in own.verbs and (own.adjective == 0 or own.verbs["ing"][0] > 0.5)
+                )
             elif isinstance(tree, Verb) and self.words[at - 1] in _JOINTS:  # "is made in Chile or the US"
-                cost += 2.5 * (getattr(tree.parts[0], "det", "") in ("the", "name") and self._follows_a_name(at))
-            cost -= 2.9 * self._denies_a_pair(at, end, tree)
+                cost += COST.is_name_after_joint * (
+                    getattr(tree.parts[0], "det", "") in ("the", "name") and self._follows_a_name(at)
+                )
+            cost += COST.denied_pair_in_logic * self._denies_a_pair(at, end, tree)
             is_modal = self.words[at] in ("able", "unable") and getattr(tree, "lemma", "") == "be"
-            yield cost + odd + 2.0 * is_modal, end, tree
+            yield cost + odd + COST.able_as_adjective * is_modal, end, tree
         yield from ((cost + odd, end, tree) for cost, end, tree in self._as_they_stand(at, "be"))
 
     def _continues_an_object(self, at: int) -> bool:
@@ -186,7 +200,11 @@ class Verbatim(Sentences):
                 )
                 and entry(words[1]).verbs.get("s", (1,))[0] < 0.5
             )
-            yield cost + 0.6 * self._may_be_a_verb(at) + 2.5 * bool(hides_a_verb), end, words
+            yield (
+                cost + COST.verb_as_noun * self._may_be_a_verb(at) + COST.verb_after_name * bool(hides_a_verb),
+                end,
+                words,
+            )
 
     @rule
     def after(self, at: int, auxiliary: str) -> Parses:
@@ -197,7 +215,13 @@ class Verbatim(Sentences):
             and self.words[at] not in ("not", "never")
         )
         for cost, end, tree in super().after(at, auxiliary):
-            yield cost + 1.5 * insists - 2.9 * (auxiliary == "can" and self._denies_a_pair(at, end, tree)), end, tree
+            yield (
+                cost
+                + COST.insistent_do * insists
+                + COST.denied_pair_in_logic * (auxiliary == "can" and self._denies_a_pair(at, end, tree)),
+                end,
+                tree,
+            )
         if insists:
             yield from self._completed(at, "do")
 
@@ -215,7 +239,14 @@ class Verbatim(Sentences):
             is_far = shares and (
                 any(isinstance(part, str) for part in tree.parts[0].parts[:1]) or tree.parts[-1].lemma == "have"
             )
-            yield cost + 0.8 * shares + 1.5 * is_far + 4.0 * is_no_verb, end, tree
+            yield (
+                cost
+                + COST.verbs_sharing_object * shares
+                + COST.far_shared_object * is_far
+                + COST.adverb_as_verb * is_no_verb,
+                end,
+                tree,
+            )
 
     @rule
     def clause(self, at: int) -> Parses:
@@ -225,7 +256,7 @@ class Verbatim(Sentences):
                 for extra, end, tree in self.clause(middle + 1) if self.words[middle] == "," else ():
                     if isinstance(tree, Clause):
                         yield (
-                            cost + extra + 0.5,
+                            cost + extra + COST.fronted_phrase,
                             end,
                             Clause(tree.subject, each_verb(tree.predicate, partial(_followed_by, parts))),
                         )
@@ -237,7 +268,7 @@ class Verbatim(Sentences):
         if self.words[at] == "the" and self.words[at + 1].isdigit():  # "the 1984 Games"
             for cost, end, name in super().name(at + 2):
                 yield (
-                    cost + 0.5,
+                    cost + COST.year_in_name,
                     end,
                     name._replace(words=(self.words[at + 1], *name.words), text=self.text(at, end), mark=""),
                 )
@@ -254,7 +285,7 @@ class Verbatim(Sentences):
                 and (self.tokens[at].is_name or self.open[at])
             ):
                 yield (
-                    1.2,
+                    COST.title,
                     end,
                     Noun(at, "name", tuple(one.word for one in self.tokens[at:end]), ANY, self.text(at, end)),
                 )

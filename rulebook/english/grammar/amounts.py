@@ -8,7 +8,7 @@ from typing import Any
 from deduction.logic.quantities import CLOCK, DATES, DAY, UNKNOWN, exactly, within
 from deduction.logical_form import Quantity
 from rulebook.english.grammar.chart import Chart, Parses, Unreadable, rule
-from rulebook.english.lexicon import LISTS
+from rulebook.english.lexicon import COST, LISTS
 from rulebook.english.syntax import Amount, head_of, singular
 from rulebook.english.units import CURRENCIES, Unit, as_age, unit_named
 from rulebook.english.values import Value, value_at, value_words, with_shared_ending
@@ -90,7 +90,11 @@ class Amounts(Chart):
             is_label = self.tokens[at].is_exact and end == at + 1 and self.words[at - 1] not in _CLOSES_ORDER
             is_article = self.words[at] in ("a", "an") and end == at + 2
             is_long = value.unit in DATES or end > at + 2 or self.words[at] in ("minus", "negative", "half")
-            yield 1.5 * is_label + 1.0 * is_article - 0.5 * is_long, end, value
+            yield (
+                COST.label_as_number * is_label + COST.article_as_one * is_article + COST.long_value * is_long,
+                end,
+                value,
+            )
 
     @rule
     def order(self, at: int) -> Parses:
@@ -126,15 +130,22 @@ class Amounts(Chart):
                 value, end = value._replace(unit=unit, text=f"{value.text} {self._plain[end]}"), end + 1
             ways = [(cost, end, "", measure)]
             if self.says(end, "of", "age") or (self.words[end] in MEASURES and value.unit):
-                ways = [(cost - 0.3, end + 1 + (self.words[end] == "of"), "", MEASURES.get(self.words[end], "age"))]
+                ways = [
+                    (
+                        cost + COST.named_measure,
+                        end + 1 + (self.words[end] == "of"),
+                        "",
+                        MEASURES.get(self.words[end], "age"),
+                    )
+                ]
             elif self.words[end] == "in" and self.words[end + 1] in MEASURES.values():
                 ways = [(cost, end + 2, "", self.words[end + 1])]
             elif self.words[end] == "ago" and value.unit:
-                ways = [(cost - 0.5, end + 1, "ago", "")]
+                ways = [(cost + COST.ago, end + 1, "ago", "")]
             elif value.unit not in DATES:
                 start = self.past(end, "of", "'s") if value.unit else end
                 for extra, stop, words in self.nominal(start):
-                    extra += 1.0 * (bool(value.unit) and start == end)
+                    extra += COST.noun_after_unit * (bool(value.unit) and start == end)
                     ways.append((cost + extra, stop, " ".join(singular(words)), ""))
             for total, stop, noun, measured in ways:
                 own, rate = value, self._plain[stop + 1]
@@ -163,27 +174,28 @@ class Amounts(Chart):
             yield 0.0, at + 1, Amount((("=", exactly(Decimal(_TIMES[self.words[at]]), "", self.words[at])),), "time")
             if self.words[at + 1] in ("a", "per", "each") and (rate := unit_named(self.words[at + 2])):
                 value = exactly(Decimal(_TIMES[self.words[at]]), Unit(f"/{rate}"), self.words[at])
-                yield -0.5, at + 3, Amount((("=", value),), "time")
+                yield COST.times_a_span, at + 3, Amount((("=", value),), "time")
         for _, start, (order, measure) in self.order(at):
             for cost, end, amount in self._test(start) if self.words[start] in _TIMES else self._counted(start):
                 (own, value), *_ = amount.tests
                 if own == "=":
                     by_unit = self._measure(start - 2, value)
-                    cost += 2.5 * (self.words[at] == "after" and bool(amount.noun))
+                    cost += COST.after_a_count * (self.words[at] == "after" and bool(amount.noun))
                     said = amount._replace(tests=((order, value),), is_exact=order == "=")
-                    yield cost - 0.2, end, said._replace(measure=amount.measure or by_unit)
+                    yield cost + COST.comparison, end, said._replace(measure=amount.measure or by_unit)
             for cost, end, other in self.noun(start) if self.words[at] != "only" else ():
                 is_other = self.words[start - 1] == "than" and other.det in ("that", "the", "pronoun") and not measure
                 if other.owner is not None or (is_other):  # "more than their limit"
                     yield (
-                        cost + (0.0 if self.words[start - 1] in ("than", "least", "most", "as") else 0.7),
+                        cost
+                        + (0.0 if self.words[start - 1] in ("than", "least", "most", "as") else COST.bare_comparison),
                         end,
                         Amount(((order, other),), "", measure),
                     )
         if self.words[at] == "by":
             for cost, end, amount in self._counted(at + 1):
                 if is_moment(amount):
-                    yield cost - 0.2, end, amount._replace(tests=(("<=", amount.tests[0][1]),))
+                    yield cost + COST.comparison, end, amount._replace(tests=(("<=", amount.tests[0][1]),))
         if self.words[at] in ("within", "in", "during") and self.words[at + 1] == "the":
             yield from self._recent(at + 2)
         start = self.past(at, "between", "from")
@@ -191,7 +203,7 @@ class Amounts(Chart):
         lows = self._counted(start)
         if self._plain[start] in LISTS["months"] and not lows:  # "between March and May 2026"
             month = with_shared_ending(self._plain[start : start + 1], self._plain[start + 2 :])
-            lows = [(-0.5, start + 1, Amount((("=", month),)))] if month else []
+            lows = [(COST.month_range, start + 1, Amount((("=", month),)))] if month else []
         for cost, middle, low in lows:
             if self.words[middle] in (("and",) if self.words[at] == "between" else ("to", "until", "through")):
                 first = low.tests[0][1]
@@ -202,7 +214,7 @@ class Amounts(Chart):
                         low._replace(tests=((">=", first),)),
                         high._replace(tests=(("<=", high.tests[0][1]),)),
                     )
-                    yield cost + extra - 0.5, end, _both(*bounds)
+                    yield cost + extra + COST.range, end, _both(*bounds)
 
     def _recent(self, at: int) -> Parses:
         """ "Within the last 30 days" is "at most 30 days ago"."""
@@ -210,7 +222,7 @@ class Amounts(Chart):
             word = self.words[at + 1]
             end, span = self._values.get(at + 1) or (at + 2, exactly(Decimal(1), unit_named(word), f"a {word}"))
             if span.unit.rpartition(" ")[2] in SPANS:
-                yield -1.0, end, Amount((("<=", span),), "ago")
+                yield COST.recent_span, end, Amount((("<=", span),), "ago")
 
     @rule
     def amount(self, at: int) -> Parses:
@@ -224,7 +236,11 @@ class Amounts(Chart):
                     )
                     if second.tests[0][0] != "=" and is_alike:
                         both = _both(first, second)
-                        yield cost + extra - 0.2, stop, both._replace(either=both.either or self.words[start] == "or")
+                        yield (
+                            cost + extra + COST.two_bounds,
+                            stop,
+                            both._replace(either=both.either or self.words[start] == "or"),
+                        )
 
 
 def _both(first: Amount, second: Amount) -> Amount:

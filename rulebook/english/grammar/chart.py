@@ -5,7 +5,7 @@ from functools import wraps
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from rulebook.english.lexicon import CLOSED
+from rulebook.english.lexicon import CLOSED, COST
 from rulebook.english.syntax import NOT_BOTH, OR_BOTH, Join, Not, Noun, Verb
 from rulebook.english.tokens import Token
 
@@ -102,9 +102,9 @@ class Chart:
                 excepts = is_noun and self.words[start] == "but" and self.words[start + 1] != "no"  # "all but juniors"
                 if not joint or excepts or (self.words[start] == "nor" and opener != "neither"):
                     continue
-                cost = path.cost + 0.05
+                cost = path.cost + COST.list_item
                 if is_noun and joint == ",and":  # which rather joins clauses
-                    cost += 2.0 if "and" in path.joints else 0.9 * (not path.joints)
+                    cost += COST.second_comma_and if "and" in path.joints else COST.comma_and_pair * (not path.joints)
                 for extra, end, tree in self._member(start + (joint != ","), item, more):
                     longer.setdefault(end, []).append(
                         _Path(cost + extra, end, (*path.trees, tree), (*path.joints, joint))
@@ -117,14 +117,20 @@ class Chart:
             yield from [] if opener else [(path.cost, path.trees[0])]
         elif {*path.joints} == {","}:  # "Ann is 9, Bob 7". After "if", a comma may be "or".
             if item in ("clause", "predicate", "after_is") and {"if", "when", "unless"}.isdisjoint(self.words[:at]):
-                yield from [] if opener else [(path.cost + 2.5, Join("and", path.trees))]
+                yield from [] if opener else [(path.cost + COST.commas_alone, Join("and", path.trees))]
         elif path.joints[-1] != ",":
             for cost, tree in _grouped(path.trees, path.joints):
                 if not opener:
                     yield path.cost + cost, tree
                 elif tree.connective == _OPENERS[opener]:
                     tree = Not(tree) if opener == "neither" else tree._replace(has_either=opener == "either")
-                    yield path.cost + cost - 0.3 + 0.4 * (self.words[path.end] == "and" and opener != "both"), tree
+                    yield (
+                        path.cost
+                        + cost
+                        + COST.opened_list
+                        + COST.opened_list_cut_short * (self.words[path.end] == "and" and opener != "both"),
+                        tree,
+                    )
 
     def _marked(self, cost: float, at: int, tree: Any) -> Parses:
         """The tree, and with "but not both" or "or both" after it."""
@@ -133,7 +139,7 @@ class Chart:
         if self.says(start := self.past(at, ","), "but", "not", "both"):
             mark, end = NOT_BOTH, start + 3
         if mark in (NOT_BOTH, OR_BOTH) and (choice := _as_choice(tree, "xor" if mark == NOT_BOTH else "or")):
-            cost -= 0.1 * (isinstance(tree, Join) and tree.has_either)
+            cost += COST.marked_either * (isinstance(tree, Join) and tree.has_either)
             yield from ((cost, stop, choice) for stop in {end, self.past(end, ",")})
 
 
@@ -157,9 +163,9 @@ def _grouped(trees: tuple[Any, ...], joints: tuple[str, ...]) -> Iterator[tuple[
         yield 0.0, Join(words[0], trees)
         return
     marked = {word for word, joint in zip(words, joints, strict=True) if joint[0] == ","}
-    for outer, inner, cost in (("or", "and", 0.3), ("and", "or", 0.5)):
+    for outer, inner, cost in (("or", "and", COST.and_within_or), ("and", "or", COST.or_within_and)):
         groups = [[trees[0]]]
         for word, tree in zip(words, trees[1:], strict=True):
             groups.append([tree]) if word == outer else groups[-1].append(tree)
         parts = tuple(Join(inner, tuple(group)) if group[1:] else group[0] for group in groups)
-        yield (0.0 if marked == {outer} else 3.0 if marked == {inner} else cost), Join(outer, parts)
+        yield (0.0 if marked == {outer} else COST.against_the_comma if marked == {inner} else cost), Join(outer, parts)

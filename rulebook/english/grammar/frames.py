@@ -6,7 +6,7 @@ from typing import Any
 from rulebook.english.grammar.chart import Parses, rule
 from rulebook.english.grammar.nouns import AFTER_IS, SUBJECT, is_people
 from rulebook.english.grammar.predicates import NEVER, Predicates
-from rulebook.english.lexicon import LISTS, PLURAL, entry, inflected, personhood
+from rulebook.english.lexicon import COST, LISTS, PLURAL, entry, inflected, personhood
 from rulebook.english.syntax import COMMANDED, Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, each_verb, leaves
 
 _CAUSES = {verb: modal for modal, verbs in LISTS["causes"].items() for verb in verbs}
@@ -41,7 +41,7 @@ class Frames(Predicates):
             for cost, end, verb in self.action(at, "with") if self.words[at] == "without" else ():
                 yield cost, end, (("if", Clause(self._it(at), Not(verb))),)
             for cost, end, clause in self.clause(at + 1) if self.words[at] == "before" else ():
-                yield cost + 0.5, end, (("if", Not(clause)),)
+                yield cost + COST.denied_before, end, (("if", Not(clause)),)
 
     def phrase_as_condition(self, at: int) -> Parses:
         """ "Without a permit", "with a mark of 40 or more", "after three faults", "as a member", "from age 16"."""
@@ -51,14 +51,14 @@ class Frames(Predicates):
                 if word == "without" and not at:
                     yield cost, end, Not(verb)
                 elif word == "with" and (not at or any(map(is_bound, verb.parts))):
-                    yield cost + (0.5 if at else 0.2), end, verb
+                    yield cost + (COST.with_as_condition if at else COST.fronted_with), end, verb
         for cost, end, amount in self.amount(at + 1) if word in ("after", "from", "at", "on") else ():
             if amount.measure == "age" or (amount.noun and word == "after"):
-                yield cost - 0.4, end, Verb("be" if amount.measure else "have", (_at_least(amount),))
+                yield cost + COST.threshold_phrase, end, Verb("be" if amount.measure else "have", (_at_least(amount),))
         before = entry(self.words[at - 1])
         if word in ("above", "over", "below", "under") and before.adjective == 0 and "past" not in before.verbs:
             for cost, end, amount in self.amount(at):  # "is overweight above 23 kg"
-                yield cost - 0.8, end, Verb("be", (amount,))
+                yield cost + COST.adjective_above, end, Verb("be", (amount,))
         if word == "as" and not at and self.words[1] in ("a", "an"):
             for cost, end, verb in self.after_is(1):
                 yield from [(cost, end, verb)] * (personhood(self.words[end - 1]) > 0)
@@ -70,10 +70,14 @@ class Frames(Predicates):
             return
         may_be_a_name = not start and entry(self.words[1]).verbs.get("s", (9,))[0] < 0.5  # "Bob works", "Pat feeds"
         for cost, end, verb in self.joined(start, self.action, "base"):
-            cost += 1.5 * may_be_a_name
+            cost += COST.name_as_command * may_be_a_name
             if all(one.parts and one.lemma != "be" for one in leaves(verb)):
                 we = Noun(self.offset + at, "pronoun", ("we",), mark=COMMANDED)
-                yield cost + (0.3 if start > at else 1.3), end, Clause(we, Not(verb) if start > at else verb)
+                yield (
+                    cost + (COST.denied_command if start > at else COST.command),
+                    end,
+                    Clause(we, Not(verb) if start > at else verb),
+                )
 
     def _means(self, at: int) -> Parses:
         """What someone does or has, as the subject of "lets you park"."""
@@ -83,9 +87,9 @@ class Frames(Predicates):
             if all(one.det in ("a", "") and one.words and not personhood(one.kind[-1]) for one in leaves(noun)):
                 is_belonging = getattr(noun, "words", ()) == ("membership",) and noun.owner is not None
                 member = Verb("be", (noun._replace(det="a", words=("member",)),)) if is_belonging else None
-                yield cost + 0.4, end, member or Verb("have", (noun,))
+                yield cost + COST.thing_as_means, end, member or Verb("have", (noun,))
         for cost, end, amount in self.amount(at):
-            yield from [(cost + 0.2, end, Verb("have", (_at_least(amount),)))] * bool(amount.noun)
+            yield from [(cost + COST.amount_as_means, end, Verb("have", (_at_least(amount),)))] * bool(amount.noun)
 
     def _outcome(self, at: int, lemma: str) -> Parses:
         """What follows "makes you", "entitles you" or "lets you"."""
@@ -117,7 +121,7 @@ class Frames(Predicates):
             is_doing = self.words[at].endswith("ing")
             if self.words[middle] == "means":
                 for extra, end, clause in self.clause(self.past(middle + 1, "that")):
-                    yield cost + extra - 0.5, end, Rule(clause, (Clause(self._it(end), means),))
+                    yield cost + extra + COST.means, end, Rule(clause, (Clause(self._it(end), means),))
             forms = entry(self.words[middle]).verbs if self.open[middle] else {}
             if (lemma := (forms.get("s") or forms.get("base") or (0, ""))[1]) not in _CAUSES:
                 continue
@@ -129,11 +133,15 @@ class Frames(Predicates):
                     continue
                 who = who._replace(det="a") if who.det == "the" else who
                 for more, end, verb in self._outcome(begin, lemma):
-                    yield cost + extra + more - 0.5, end, Rule(Clause(who, verb), (Clause(self._it(end), means),))
+                    yield (
+                        cost + extra + more + COST.means,
+                        end,
+                        Rule(Clause(who, verb), (Clause(self._it(end), means),)),
+                    )
             if lemma in ("earn", "win") and any(is_bound(part) for one in leaves(means) for part in one.parts):
                 anyone = Noun(self.offset + at - 1, "any")
                 for extra, end, verb in self._completed(middle + 1, lemma):
-                    yield cost + extra - 0.6, end, Rule(Clause(anyone, verb), (Clause(self._it(end), means),))
+                    yield cost + extra + COST.earns, end, Rule(Clause(anyone, verb), (Clause(self._it(end), means),))
 
     def by_gerunds(self, at: int) -> Parses:
         """ "Being kind means having friends", "Ann being shy rules out singing"."""
@@ -148,20 +156,24 @@ class Frames(Predicates):
                         first = Clause(who or subject or Noun(self.offset + at, "a", text="someone"), cause)
                         second = Not(said) if link == "excludes" else said
                         if link == "requires":
-                            yield cost + extra - 2.0, end, rule_of(first, [("only", second)])
+                            yield cost + extra + COST.gerund_link, end, rule_of(first, [("only", second)])
                         else:
-                            yield cost + extra - 2.0, end, rule_of(second, [(link.replace("excludes", "if"), first)])
+                            yield (
+                                cost + extra + COST.gerund_link,
+                                end,
+                                rule_of(second, [(link.replace("excludes", "if"), first)]),
+                            )
                         if link == "excludes" and self.says(end, ",", "and", "one", "holds"):
-                            yield cost + extra - 3.0, end + 4, rule_of(second, [("iff", first)])
+                            yield cost + extra + COST.one_gerund_holds, end + 4, rule_of(second, [("iff", first)])
 
     @rule
     def _effect(self, at: int) -> Parses:
         """What a gerund leads to, after the name that it is about, if it has one."""
         they = self._it(at)
         for cost, end, said in self.joined(at, self.action, "ing"):
-            yield cost - 0.5, end, (None, Clause(they, said))
+            yield cost + COST.gerund_as_effect, end, (None, Clause(they, said))
         for cost, end, noun in self.nouns(at, AFTER_IS) if self.words[at - 1] != "requires" else ():
-            yield cost + 2.0, end, (None, Clause(they, Verb("have", (noun,))))  # "leads to success"
+            yield cost + COST.noun_as_effect, end, (None, Clause(they, Verb("have", (noun,))))  # "leads to success"
         for cost, middle, who in self.owned(at) if self.words[at - 1] in ("for", "helps", "causes", "leads") else ():
             for extra, end, said in self.joined(self.past(middle, "to"), self.action, "base"):
                 yield cost + extra, end, (None if who.det == "pronoun" else who, Clause(they, said))
@@ -177,7 +189,7 @@ class Frames(Predicates):
                 is_known = isinstance(done_to, Noun) and done_to.det in ("pronoun", "that", "the")
                 if done_to and is_known and verb.lemma not in ("be", "have", "share"):
                     passive = Verb("be", (Quality((inflected(verb.lemma, "VBN"),)), "by", amount))
-                    yield cost + extra - 0.7, end, Clause(done_to, passive)
+                    yield cost + extra + COST.counted_subject, end, Clause(done_to, passive)
 
     def by_command(self, at: int) -> Parses:
         """ "Bring a cup and you get a discount"."""
@@ -193,7 +205,7 @@ class Frames(Predicates):
         for cost, middle, aim in self.action(at, "ing") if "requires" in self.words else ():
             for extra, end, needed in self._completed(middle + 1, "have") if self.words[middle] == "requires" else ():
                 anyone = Clause(Noun(self.offset + at - 1, "any"), needed)
-                yield cost + extra - 0.5, end, requirement(anyone, aim, self._it(end))
+                yield cost + extra + COST.requirement, end, requirement(anyone, aim, self._it(end))
         for cost, middle, thing in self.noun(at, SUBJECT) if {"required", "needed"} & {*self.words} else ():
             is_needed = self.words[middle] in ("is", "are") and self.words[middle + 1] in ("required", "needed")
             is_had = thing.det in ("a", "") and thing.words and not is_people(thing) and not thing.clauses
@@ -203,7 +215,7 @@ class Frames(Predicates):
                     is_duty = any(
                         verb.lemma in ("be", "have") for verb in leaves(aim)
                     )  # "A van is required to be taxed"
-                    extra += 2.0 if is_duty else -1.3
+                    extra += COST.required_as_duty if is_duty else COST.required_to
                     yield cost + extra, end, requirement(anyone, aim, self._it(end))
 
     def to_do(self, at: int) -> Parses:
@@ -211,7 +223,7 @@ class Frames(Predicates):
         for cost, middle, aim in self.action(at + 1, "base") if self.words[at] == "to" else ():
             for extra, end, clause in self.clause(self.past(middle, ",")):
                 if all(verb.modal == "must" or verb.lemma == "need" for verb in leaves(clause.predicate)):
-                    yield cost + extra - 0.5, end, requirement(clause, aim, self._it(end))
+                    yield cost + extra + COST.requirement, end, requirement(clause, aim, self._it(end))
 
 
 def rule_of(main: Any, provisos: Sequence[tuple[str, Any]]) -> Rule:

@@ -7,6 +7,7 @@ from rulebook.english.grammar.names import DETERMINERS, Names, is_label
 from rulebook.english.lexicon import (
     ANY,
     AUXILIARIES,
+    COST,
     LISTS,
     PLURAL,
     PREPOSITIONS,
@@ -59,10 +60,10 @@ def _high_attachment(noun: Noun, word: str) -> float:
     if not inner or word in ("and", "but", ","):
         return 0.0
     if isinstance(noun.clauses[-1:] and noun.clauses[-1], Not):  # "all furniture except sofas that"
-        return 2.0
+        return COST.past_an_exception
     last = max(inner, key=lambda one: one.at)
     is_open = last.det in ("a", "any", "every") and (word[:3] != "who" or not last.words or personhood(last.kind[-1]))
-    return 1.1 if is_open else 0.3
+    return COST.past_an_open_noun if is_open else COST.past_a_noun
 
 
 def is_people(tree: Any) -> bool:
@@ -92,9 +93,15 @@ class Nouns(Names):
                     continue
                 last, own = others[-1], entry(words[-1])
                 if joint != "and" or own.number == PLURAL:
-                    yield cost + extra + 0.4, stop, (words, *others)
+                    yield cost + extra + COST.listed_kinds, stop, (words, *others)
                 if last[1:] and own.number != PLURAL and (joint != "and" or entry(last[-1]).number == PLURAL):
-                    shared = cost - own.noun + own.modifier + extra + (0.2 if own.describes or joint == "and" else 0.7)
+                    shared = (
+                        cost
+                        - own.noun
+                        + own.modifier
+                        + extra
+                        + (COST.shared_noun if own.describes or joint == "and" else COST.nouns_sharing_noun)
+                    )
                     yield shared, stop, (words + last[-1:], *others)
 
     def _kind(self, at: int, start: int, det: str, **more: Any) -> Parses:
@@ -105,7 +112,11 @@ class Nouns(Names):
         if det == "that" and self.words[start] in ("someone", "somebody", "something"):
             yield 0.0, start + 1, Noun(here, det, ("thing" if "thing" in self.words[start] else "person",), SINGULAR)
         if mark and det in ("the", "a", "that"):  # "the other", "a third"
-            yield 0.3, self.past(start + 1, "one"), Noun(here, det, (), SINGULAR, self.text(at, start + 1), mark=mark)
+            yield (
+                COST.bare_ordinal,
+                self.past(start + 1, "one"),
+                Noun(here, det, (), SINGULAR, self.text(at, start + 1), mark=mark),
+            )
         for begin in {start + bool(mark), start}:
             for cost, end, (words, *others) in self.kinds(begin):
                 number = entry((last := [words, *others][-1])[head_of(last)]).number
@@ -119,13 +130,13 @@ class Nouns(Names):
                 is_repeated = self.words.count(words[-1]) > 1 or entry(words[-1]).singular == "person"
                 is_ordinal = mark in LISTS["ordinals"]
                 odd = (
-                    2.0 * (words == (mark,))
-                    + (1.2 if is_repeated else 0.0) * (mark != own)
-                    + (1.3 if det == "a" and self.words[0] != "if" else 0.5)
+                    COST.mark_as_noun * (words == (mark,))
+                    + (COST.unmarked_repeat if is_repeated else 0.0) * (mark != own)
+                    + (COST.an_ordinal if det == "a" and self.words[0] != "if" else COST.lone_ordinal)
                     * (is_ordinal and mark == own and not is_repeated)
                 )
                 yield (
-                    cost + 3.0 * clash + odd + 0.1 * (mark != own),
+                    cost + COST.wrong_article * clash + odd + COST.mark_as_modifier * (mark != own),
                     end,
                     noun._replace(det="same") if own == "same" else noun,
                 )
@@ -134,9 +145,9 @@ class Nouns(Names):
         """ "All four", "each of them", "all but Ann", "two people", "each other"."""
         word, here = self.words[at], self.offset + at
         if self.says(at, "each", "other") or self.says(at, "one", "another"):
-            yield -0.5, at + 2, Noun(here, "each other", text=self.text(at, at + 2))
+            yield COST.named_group, at + 2, Noun(here, "each other", text=self.text(at, at + 2))
         if self.says(at, "the", "two"):
-            yield -0.5, at + 2 + 2 * self.says(at + 2, "of", "them"), Noun(here, "two", number=PLURAL)
+            yield COST.named_group, at + 2 + 2 * self.says(at + 2, "of", "them"), Noun(here, "two", number=PLURAL)
         is_shared = "same" in self.words[at:] or "share" in self.words[at:]
         if (
             word in ("both", "they")
@@ -144,10 +155,14 @@ class Nouns(Names):
             and {"another", "second"} & {*self.words[:at]}
             and "as" not in self.words[at:]
         ):
-            yield -1.0 + 2.0 * ("with" in self.words[at:]), at + 1, Noun(here, "two", number=PLURAL)
+            yield (
+                COST.they_as_pair + COST.pair_with * ("with" in self.words[at:]),
+                at + 1,
+                Noun(here, "two", number=PLURAL),
+            )
         if word == "one" and "two" in self.words[:at]:  # "if one borders the other"
             yield (
-                -0.3,
+                COST.one_of_pair,
                 at + 1 + 2 * self.says(at + 1, "of", "them"),
                 Noun(here, "the", (), SINGULAR, word, mark="first"),
             )
@@ -155,16 +170,19 @@ class Nouns(Names):
             self.words[at - 1] in ("if", "when", "where", "any")
             or (not at and {"same", "share", "other", "if", "when"} & {*self.words})
         ):
-            yield from ((cost - 1.0, end, one._replace(det="two")) for cost, end, one in self._kind(at, at + 1, ""))
+            yield from (
+                (cost + COST.two_of_a_kind, end, one._replace(det="two"))
+                for cost, end, one in self._kind(at, at + 1, "")
+            )
         shares = any(self.says(place, "share", one) for place in range(self.size) for one in ("a", "an", "the", "one"))
         if not at and "as" not in self.words and (shares or {"same", "other"} & {*self.words}):  # "Pupils in one form"
             for cost, end, one in self._kind(at, at, ""):
                 if one.number == PLURAL and ("other" not in self.words or "each" in self.words):
-                    yield cost - 2.0, end, one._replace(det="two")
+                    yield cost + COST.plural_as_pair, end, one._replace(det="two")
         start = at + 1 + (self.words[at + 1] in LISTS["numbers"])
         if (word, start - at) in (("both", 1), ("all", 2)) and not at:  # "Both villages", "All three dogs"
             for cost, end, one in self._kind(at, start, "every"):
-                yield from [(cost + 0.6, end, one)] * (one.number == PLURAL and not one.others)
+                yield from [(cost + COST.both_of_a_kind, end, one)] * (one.number == PLURAL and not one.others)
         if word not in ("all", "both", "each", "they") and not (word == "these" and start > at + 1):
             return
         count = self.words[at + 1] if self.words[at + 1] in LISTS["numbers"] else ""
@@ -179,10 +197,10 @@ class Nouns(Names):
         is_subject = not at and (self.words[1] in AUXILIARIES or entry(self.words[1]).noun > 0.5)  # "Each has"
         is_subject |= word == "each" and self.says(self.size - 2, "the", "other")
         if word != "they" and (end > at + 1 or word == "both" or is_subject):
-            yield -0.5 * (end > at + 1), end, group
+            yield COST.named_group * (end > at + 1), end, group
         for cost, stop, others in self.nouns(end + 1, OBJECT) if self.words[end] in ("but", "except") else ():
             if all(one.det in ("name", "the") for one in leaves(others)):
-                yield cost - 0.5, stop, group._replace(others=tuple(one.words for one in leaves(others)))
+                yield cost + COST.named_group, stop, group._replace(others=tuple(one.words for one in leaves(others)))
 
     def _simple(self, at: int) -> Parses:
         word, here = self.words[at], self.offset + at
@@ -191,7 +209,7 @@ class Nouns(Names):
         if self.says(at, "he", "or", "she") or self.says(at, "him", "or", "her"):
             yield 0.0, at + 3, Noun(here, "pronoun", ("he",), SINGULAR)
         elif word in ("one", "ones") and self.words[at + 1] in (*RELATIVES, "that", "with"):
-            yield 0.3, at + 1, Noun(here, "a", (), SINGULAR if word == "one" else PLURAL, word)
+            yield COST.one_who, at + 1, Noun(here, "a", (), SINGULAR if word == "one" else PLURAL, word)
         elif word == IMPLIED:
             yield 0.0, at + 1, Noun(here, "pronoun", ("",), SINGULAR, "it")
         elif word == "us":
@@ -199,7 +217,7 @@ class Nouns(Names):
         elif word in _PRONOUNS:
             yield 0.0, at + 1, Noun(here, "pronoun", (word,), _PRONOUNS[word], word)
         elif word == "this" and not self.open[at + 1] and self.words[at - 1] in ("by", "from", "to"):
-            yield 0.5, at + 1, Noun(here, "that", ("rule",), SINGULAR, word)
+            yield COST.this_rule, at + 1, Noun(here, "that", ("rule",), SINGULAR, word)
         if word in _POSSESSIVES:
             owner = Noun(here, "pronoun", (_POSSESSIVES[word],), mark="owner")
             start = at + 1 + 2 * self.says(at, "his", "or", "her")
@@ -220,25 +238,34 @@ class Nouns(Names):
         for cost, middle, amount in self.amount(at + 1) if word in ("a", "an") else ():
             if amount.measure == "age":  # "a 12-year-old child"
                 aged = (Clause(GAP, Verb("be", (amount,))),)
-                yield cost + 0.5, middle, Noun(here, "a", (), SINGULAR, self.text(at, middle), clauses=aged)
-                yield from ((cost + extra - 0.8, *rest) for extra, *rest in self._kind(at, middle, "a", clauses=aged))  # type: ignore[misc]
+                yield (
+                    cost + COST.age_as_noun,
+                    middle,
+                    Noun(here, "a", (), SINGULAR, self.text(at, middle), clauses=aged),
+                )
+                yield from (
+                    (cost + extra + COST.age_before_noun, *rest)
+                    for extra, *rest in self._kind(at, middle, "a", clauses=aged)
+                )  # type: ignore[misc]
             elif amount.tests[0][0] == "=" and not amount.noun and self.words[at - 1] in (*_HAVING, ",", "and"):
                 for extra, end, noun in self._kind(at, middle, "a", amount=amount):  # "has a 12-degree slope"
-                    yield cost + extra + 0.2, end, noun
+                    yield cost + extra + COST.size_before_noun, end, noun
         if word in DETERMINERS:
             start = at + 1 + (word == "such" and self.words[at + 1] in ("a", "an"))
-            odd = 1.5 * (word == "those" and self.open[start] and "past" in entry(self.words[start]).verbs)
+            odd = COST.those_participle * (
+                word == "those" and self.open[start] and "past" in entry(self.words[start]).verbs
+            )
             yield from ((cost + odd, end, noun) for cost, end, noun in self._kind(at, start, DETERMINERS[word]))
             if word in ("another", "those", "all"):
                 det, mark, number = ("a", "else", SINGULAR) if word == "another" else ("every", "", PLURAL)
-                yield 0.5, at + 1, Noun(here, det, (), number, word, mark=mark)
+                yield COST.bare_determiner, at + 1, Noun(here, det, (), number, word, mark=mark)
         elif word == "one" or self.says(at, "at", "least", "one") or self.says(at, "one", "or", "more"):
             for cost, end, noun in self._kind(at, at + (1 if self.words[at + 1] not in ("least", "or") else 3), "a"):
-                yield cost - 0.4, end, noun._replace(mark="one")
+                yield cost + COST.one_as_article, end, noun._replace(mark="one")
         elif word not in _POSSESSIVES:
             for cost, end, noun in self._kind(at, at, ""):
                 if not self.tokens[end - 1].is_name or (self.tokens[end - 1].text.isupper() and end > at + 1):
-                    yield cost + 0.1 + 0.4 * bool(noun.others), end, noun
+                    yield cost + COST.bare_noun + COST.bare_kinds * bool(noun.others), end, noun
 
     @rule
     def owned(self, at: int) -> Parses:
@@ -246,10 +273,14 @@ class Nouns(Names):
         found = list(self._simple(at))
         for cost, end, owner in found:  # it grows, for "Ann's team's budget"
             if self.words[end] == "'s" and owner.words[-1:] in _TIMES:  # "today's donors"
-                found += [(cost + extra - 0.5, *rest) for extra, *rest in self._kind(end + 1, end + 1, "the")]  # type: ignore[misc]
+                found += [
+                    (cost + extra + COST.time_as_owner, *rest) for extra, *rest in self._kind(end + 1, end + 1, "the")
+                ]  # type: ignore[misc]
             elif self.words[end] == "'s" and owner.det != "pronoun":
                 if at and (not self.open[end + 1] or entry(self.words[end + 1]).noun > 1):
-                    found.append((cost + 1.5, end + 1, Noun(self.offset + end, "the", owner=owner, mark="elided")))
+                    found.append(
+                        (cost + COST.elided_noun, end + 1, Noun(self.offset + end, "the", owner=owner, mark="elided"))
+                    )
                 found += [
                     (cost + extra, stop, noun._replace(text=self.text(at, stop)))
                     for extra, stop, noun in self._kind(end + 1, end + 1, "the", owner=owner)
@@ -265,11 +296,11 @@ class Nouns(Names):
         if self.words[at] in ("whichever", "whatever"):  # "whichever firm made it"
             for cost, middle, one in self._kind(at, at + 1, "any"):
                 for extra, end, clause in (*self._about_it(middle, one.number), *self._with_gap(middle)):
-                    yield cost + extra + 0.3, end, one._replace(clauses=(clause,))
+                    yield cost + extra + COST.whichever, end, one._replace(clauses=(clause,))
         yield from self._called(at)
         found = [(*parse, 0.0) for parse in self.owned(at)]
         for cost, end, noun, count in found:  # it grows
-            yield cost + 2.0 * (noun.text == "those" and not noun.clauses), end, noun
+            yield cost + COST.bare_those * (noun.text == "those" and not noun.clauses), end, noun
             if count > 2 or (noun.det == "pronoun" and not self.says(end, "who")) or end == self.size:
                 continue
             if (
@@ -290,17 +321,17 @@ class Nouns(Names):
                 for extra, stop, others in self.nouns(end + 1, AFTER_IS):  # "any room but the vault"
                     is_other = Join("or", tuple(Verb("be", (one,)) for one in leaves(others)))
                     clauses = (*noun.clauses, Not(Clause(GAP, is_other)))
-                    found.append((cost + extra + 0.3, stop, noun._replace(clauses=clauses), count + 1))
+                    found.append((cost + extra + COST.any_but, stop, noun._replace(clauses=clauses), count + 1))
             for extra, stop, clause in self.restriction(end, noun.number, role, noun.det == "name"):
                 is_fixed = noun.det in ("the", "that") and role == OBJECT and self.words[end] in PREPOSITIONS
                 is_fixed = is_fixed and self.words[end + 1] not in RELATIVES
                 if is_fixed and self.words[end + 1] in ("that", "their", "its") and is_people(noun):
-                    is_fixed, extra = False, extra - 1.0  # "the nurse on that ward"
+                    is_fixed, extra = False, extra + COST.phrase_with_pronoun  # "the nurse on that ward"
                 elif is_fixed and self.words[end] in _BESIDE and self.words[end + 1] in ("it", "that", "them"):
-                    is_fixed, extra = False, extra - 1.0  # "the room behind it"
+                    is_fixed, extra = False, extra + COST.phrase_with_pronoun  # "the room behind it"
                 text = noun.text if noun.det == "name" or self.words[end] in (",", "(") else self.text(at, stop)
                 own = noun._replace(clauses=(*noun.clauses, clause), text=text)
-                extra += 1.0 * (
+                extra += COST.who_of_bare_thing * (
                     not noun.det
                     and role == OBJECT
                     and self.words[end] in ("who", "whose")
@@ -308,20 +339,26 @@ class Nouns(Names):
                 )
                 if self.words[end] in ("who", "whom"):
                     is_thing = noun.words and noun.det != "name" and not personhood(noun.kind[head_of(noun.words)])
-                    extra += 1.0 * bool(is_thing and role == OBJECT) + 0.6 * (
+                    extra += COST.who_of_thing * bool(is_thing and role == OBJECT) + COST.who_of_the_thing * (
                         noun.det == "the" and role == OBJECT and bool(is_thing)
                     )
                     own = own._replace(person=1.0)
                 extra += (
-                    _high_attachment(noun, self.words[end]) + 1.0 * is_fixed - 0.8 * (not noun.words and role == OBJECT)
+                    _high_attachment(noun, self.words[end])
+                    + COST.phrase_on_definite * is_fixed
+                    + COST.clause_on_indefinite * (not noun.words and role == OBJECT)
                 )
                 is_all = noun.det in ("any", "every") and noun.words and role == OBJECT  # "every shop in the town"
                 if is_all and self.words[self.past(end, ",")] == "except":
                     excepted = next(one for one in nodes(clause) if isinstance(one, Noun) and one != GAP)
-                    extra -= (is_people(excepted) == is_people(noun)) * (1.3 + 3.0 * (noun.number != PLURAL))
+                    extra -= (is_people(excepted) == is_people(noun)) * (
+                        COST.like_exception + COST.like_single_exception * (noun.number != PLURAL)
+                    )
                 verb = getattr(clause, "predicate", None)  # "lend a book they own to Ann"
-                extra += 0.8 * (role == OBJECT and isinstance(verb, Verb) and verb.parts[:2] == (GAP, "to"))
-                extra -= 0.6 * bool(is_all and self.words[end] in PREPOSITIONS)
+                extra += COST.gap_before_to * (
+                    role == OBJECT and isinstance(verb, Verb) and verb.parts[:2] == (GAP, "to")
+                )
+                extra += COST.phrase_on_any * bool(is_all and self.words[end] in PREPOSITIONS)
                 found.append((cost + extra, stop, own, count + 1))
             if len(found) > 200:
                 found[200:] = []
@@ -334,7 +371,7 @@ class Nouns(Names):
             for extra, end, name in self.name(start) if is_role and self.words[start] == "\0" else ():
                 if start == middle or self.words[end] in (",", ""):
                     named = name._replace(clauses=(Clause(GAP, Verb("be", (role,))),))
-                    yield cost + extra + 0.2, self.past(end, ",") if start > middle else end, named
+                    yield cost + extra + COST.role_and_name, self.past(end, ",") if start > middle else end, named
 
     def _of(self, at: int, noun: Noun, role: int) -> Parses:
         word = self.words[at]
@@ -342,17 +379,21 @@ class Nouns(Names):
             is_measure = role == SUBJECT and noun.det in ("the", "") and noun.number != PLURAL
             for cost, end, owner in self.owned(at + 1) if is_measure and noun.owner is None else ():
                 if self.words[end] in ("is", "was") and self.amount(end + 1):
-                    yield cost - 0.4, end, noun._replace(det="the", owner=owner)
+                    yield cost + COST.place_as_owner, end, noun._replace(det="the", owner=owner)
             return
         for cost, end, amount in self.amount(at + 1) if word == "of" else ():
-            yield cost - 0.3, end, noun._replace(amount=amount)
+            yield cost + COST.of_amount, end, noun._replace(amount=amount)
         is_owner = word == "of" or (word == "for" and role == SUBJECT and noun.det == "the")
         is_role = role != AFTER_IS and noun.det  # "a party to it"
         if (is_owner or is_role) and noun.owner is None:
             for cost, end, owner in self.objects(at + 1, word):
                 is_bare = isinstance(owner, Noun) and not owner.det and not owner.clauses
-                cost += (0.7 if role == SUBJECT else 1.6) * (not is_owner)
-                yield cost + 0.8 * is_bare + 0.4 * isinstance(owner, Join), end, noun._replace(owner=owner)
+                cost += (COST.role_of_subject if role == SUBJECT else COST.role_of_object) * (not is_owner)
+                yield (
+                    cost + COST.bare_owner * is_bare + COST.listed_owners * isinstance(owner, Join),
+                    end,
+                    noun._replace(owner=owner),
+                )
 
     @rule
     def nouns(self, at: int, role: int) -> Parses:
@@ -365,7 +406,7 @@ class Nouns(Names):
             last = parts[-1]  # "works nights and lives in York"
             may_be_verb = role == OBJECT and parts[1:] and not last.det and last.words[:1] and not last.words[1:]
             if may_be_verb and self.words[end] in PREPOSITIONS:
-                cost += 0.7 * (entry(last.words[0]).verbs.get("s", (1,))[0] < 0.4)
+                cost += COST.verb_as_last_noun * (entry(last.words[0]).verbs.get("s", (1,))[0] < 0.4)
             kinds = {part.det for part in parts}
             unlike = ("pronoun" in kinds and len(kinds) > 1) or (role == SUBJECT and kinds >= {"name", ""})
             if lopsided:
@@ -374,18 +415,27 @@ class Nouns(Names):
                     if isinstance(tree, Join)
                     else tree
                 )
-                yield cost + 0.2, end, shared
+                yield cost + COST.shared_clause, end, shared
             trails = role == SUBJECT and parts[1:] and parts[0].clauses and not parts[-1].clauses
             owner = parts[0].owner if role == SUBJECT and parts[1:] and parts[0].number == PLURAL else None
             trails = trails or (getattr(owner, "at", -1) > parts[0].at and parts[-1].owner is None and parts[-1].det)
-            yield cost + 1.0 * bool(lopsided) + 3.2 * bool(unlike) + 1.5 * bool(trails), end, tree
+            yield (
+                cost
+                + COST.unshared_clause * bool(lopsided)
+                + COST.unlike_nouns * bool(unlike)
+                + COST.noun_after_clause * bool(trails),
+                end,
+                tree,
+            )
         if self.words[at] in ("neither", "none") and role == SUBJECT:  # "Neither of them"
             end = at + 1 + 2 * self.says(at + 1, "of", "them")
             group = Noun(self.offset + at, "group", mark="2" * (self.words[at] == "neither"))
-            yield -0.5 if end > at + 1 else 1.0, end, Not(group)
+            yield COST.named_group if end > at + 1 else COST.bare_neither, end, Not(group)
         if self.words[at + 1] == "\0" and entry(word := self.tokens[at].word).noun == 0:
             for cost, end, tree in self.joined(at + 1, self._titled, entry(word).singular):  # "Nurses Bell and Cruz"
-                yield from [(cost - 0.3, end, tree)] * (isinstance(tree, Join) and entry(word).number == PLURAL)
+                yield from [(cost + COST.plural_title, end, tree)] * (
+                    isinstance(tree, Join) and entry(word).number == PLURAL
+                )
         if self.words[at + 1][:1].isdigit() and self.open[at] and entry(self.words[at]).number == PLURAL:
             kind = entry(self.words[at]).singular  # "rooms 4, 5 and 6"
             for cost, end, tree in self.joined(at + 1, self._label, kind):
@@ -395,8 +445,10 @@ class Nouns(Names):
     @rule
     def objects(self, at: int, preposition: str = "") -> Parses:
         """They may repeat their preposition, and some may be denied: "on this and on that, but not on those"."""
-        odd = 4.0 * (self.words[at] in ("he", "she", "they"))
-        odd += 1.5 * (preposition in ("after", "upon") and entry(self.words[at]).verbs.get("ing", (1,))[0] < 0.5)
+        odd = COST.subject_as_object * (self.words[at] in ("he", "she", "they"))
+        odd += COST.gerund_as_noun * (
+            preposition in ("after", "upon") and entry(self.words[at]).verbs.get("ing", (1,))[0] < 0.5
+        )
         for cost, end, first in self.nouns(at, OBJECT):
             cost += odd
             yield cost, end, first
@@ -407,8 +459,12 @@ class Nouns(Names):
             if self.words[start] in ("and", "or", "but") and (denies or repeats):
                 for extra, stop, rest in self.objects(begin + repeats, preposition):
                     connective = "or" if self.words[start] == "or" else "and"
-                    extra += 3.0 * (denies and not repeats and is_people(rest) and not is_people(first))
-                    yield cost + extra - 0.3, stop, Join(connective, (first, Not(rest) if denies else rest))
+                    extra += COST.denied_person * (denies and not repeats and is_people(rest) and not is_people(first))
+                    yield (
+                        cost + extra + COST.repeated_preposition,
+                        stop,
+                        Join(connective, (first, Not(rest) if denies else rest)),
+                    )
 
     @rule
     def _label(self, at: int, kind: str) -> Parses:
@@ -431,7 +487,7 @@ class Nouns(Names):
                 if bool(order) == (own == "=") and not (amount.noun or value.unit):
                     number = Clause(GAP, Verb("have", (Amount(((order or own, value),), LABEL),)))
                     yield (
-                        cost - 1.8,
+                        cost + COST.graded_label,
                         end,
                         Noun(self.offset + at, "a", (word,), SINGULAR, self.text(at, end), clauses=(number,)),
                     )

@@ -6,6 +6,7 @@ from typing import Any
 from rulebook.english.grammar.chart import Parses, rule
 from rulebook.english.grammar.nouns import AFTER_IS, INDEFINITES, OBJECT, RELATIVES, SUBJECT, Nouns
 from rulebook.english.lexicon import (
+    COST,
     PARTICLES,
     PLURAL,
     PREPOSITIONS,
@@ -42,7 +43,7 @@ class Restrictions(Nouns):
             is_bare = subject.det == "" and subject.number != PLURAL
             for extra, end, predicate in self.agreeing(middle, subject.number, True):
                 for more, gapped in with_gap(predicate, GAP, preposition):
-                    yield cost + extra + more + 2.5 * is_bare, end, Clause(subject, gapped)
+                    yield cost + extra + more + COST.bare_inner_subject * is_bare, end, Clause(subject, gapped)
 
     @rule
     def restriction(self, at: int, number: int, role: int, of_a_name: bool) -> Parses:
@@ -66,7 +67,7 @@ class Restrictions(Nouns):
                 for cost, end, clause in self.restriction(start, number, role, False) if word != "or" else ():
                     clause = Join(ASIDE, (clause,)) if word == "," and self.words[start] in ("who", "which") else clause
                     yield (
-                        cost + 0.2 + 0.6 * (word != ","),
+                        cost + COST.clause_after_joint + COST.clause_after_and * (word != ","),
                         self.past(end, ",") if word == "," and role == SUBJECT else end,
                         clause,
                     )
@@ -82,7 +83,7 @@ class Restrictions(Nouns):
                 for cost, end, predicate in self.after_is(start):
                     if self.words[end] == "," or end == self.size:
                         yield (
-                            cost + 0.5 + 0.5 * (role != SUBJECT),
+                            cost + COST.apposition + COST.object_apposition * (role != SUBJECT),
                             min(end + 1, self.size),
                             Join(ASIDE, (Clause(GAP, predicate),)),
                         )
@@ -95,19 +96,19 @@ class Restrictions(Nouns):
             return
         if word in ("who", "that", "which", "whom"):
             yield from self._about_it(at + 1, number)
-            yield from ((cost + 0.2, end, clause) for cost, end, clause in self._with_gap(at + 1))
+            yield from ((cost + COST.clause_with_gap, end, clause) for cost, end, clause in self._with_gap(at + 1))
         if word == "whose":
             yield from self.joined(at, self._whose)
         elif word == "where":
             for place, preposition in enumerate(("in", "at", "on")):
                 found = self._with_gap(at + 1, preposition)
-                yield from ((cost + 0.05 * place, end, clause) for cost, end, clause in found)
+                yield from ((cost + COST.next_preposition * place, end, clause) for cost, end, clause in found)
         elif word in PREPOSITIONS and self.words[at + 1] in ("whom", "which"):
             yield from self._with_gap(at + 2, word)
         elif word == "except" or self.says(at, "but", "not"):
             for cost, end, others in self.nouns(at + 1 + (word == "but"), AFTER_IS):
                 is_far = role != SUBJECT and number != PLURAL and self.words[at - 1] not in INDEFINITES
-                yield cost + 3.0 * is_far, end, Not(Clause(GAP, among(others)))
+                yield cost + COST.far_exception * is_far, end, Not(Clause(GAP, among(others)))
         else:
             yield from self._reduced(at, role)
 
@@ -131,14 +132,18 @@ class Restrictions(Nouns):
                 yield cost + extra, end, Clause(noun, predicate)
             for extra, end, clause in self._with_gap(middle):  # "whose author they know"
                 verbs = each_verb(clause.predicate, lambda verb, noun=noun: _in_gap(verb, noun))  # type: ignore[misc]
-                yield cost + extra + 0.3, end, Clause(clause.subject, verbs)
+                yield cost + extra + COST.whose_with_gap, end, Clause(clause.subject, verbs)
 
     def _reduced(self, at: int, role: int) -> Parses:
         """With no "who is": "on the rota", "made of glass", "containing nuts", "with a badge"."""
-        word, distant = self.words[at], 0.9 * (role != SUBJECT)
+        word, distant = self.words[at], COST.phrase_on_object * (role != SUBJECT)
         if word in ("with", "without"):
             for cost, end, predicate in self.action(at, "with"):
-                yield cost + 0.1 + 0.7 * distant, end, Clause(GAP, Not(predicate) if word == "without" else predicate)
+                yield (
+                    cost + COST.with_phrase + 0.7 * distant,
+                    end,
+                    Clause(GAP, Not(predicate) if word == "without" else predicate),
+                )
         start = self.past(at, "not")
         own = entry(self.words[start]) if self.open[start] else None
         is_phrase = self.words[start] in PREPOSITIONS - {"of", "with", "without", "than", "to", "as"} or bool(
@@ -150,8 +155,12 @@ class Restrictions(Nouns):
                 is_alone = end == start + 1
                 if any(map(dangles, leaves(predicate))):
                     continue
-                odd = 1.0 * (isinstance(predicate, Join)) + (2.5 if is_alone else 0.2 if is_phrase else 0.6)
-                odd += 2.5 * bool(own and own.noun < 1 and self.words[start + 1] == "of")  # "the sugar level of"
+                odd = COST.listed_reduced * (isinstance(predicate, Join)) + (
+                    COST.one_word_reduced if is_alone else COST.reduced_phrase if is_phrase else COST.reduced_participle
+                )
+                odd += COST.noun_as_participle * bool(
+                    own and own.noun < 1 and self.words[start + 1] == "of"
+                )  # "the sugar level of"
                 if not any(
                     isinstance(verb.parts[0], Noun) for verb in leaves(predicate) if verb.lemma == "be" and verb.parts
                 ):
@@ -160,7 +169,13 @@ class Restrictions(Nouns):
             for cost, end, clause in self._with_gap(at):
                 yield (
                     cost
-                    + (0.4 if clause.subject.det in ("pronoun", "that") else 3.0 if not clause.subject.det else 1.2),
+                    + (
+                        COST.no_relative_pronoun
+                        if clause.subject.det in ("pronoun", "that")
+                        else COST.no_relative_bare
+                        if not clause.subject.det
+                        else COST.no_relative
+                    ),
                     end,
                     clause,
                 )
@@ -193,7 +208,7 @@ def with_gap(predicate: Any, gap: Noun, preposition: str = "") -> Iterator[tuple
         if parts and isinstance(parts[-1], str) and (parts[-1] in PREPOSITIONS or (parts[-2:-1] == ("to",))):
             return verb._replace(parts=(*parts, gap))
         has_object = bool(parts) and not isinstance(parts[0], str)
-        costs.append(5.0 if verb.lemma == "be" and parts else 2.5 * has_object)
+        costs.append(COST.gap_after_is if verb.lemma == "be" and parts else COST.gap_after_object * has_object)
         return verb._replace(parts=(gap, *parts) if not has_object else (*parts, gap))
 
     tree = each_verb(predicate, filled)

@@ -9,7 +9,7 @@ from rulebook.english.grammar.frames import Frames, rule_of
 from rulebook.english.grammar.nouns import AFTER_IS, SUBJECT, is_people, number_of
 from rulebook.english.grammar.predicates import NEVER, with_features
 from rulebook.english.grammar.restrictions import among, with_gap
-from rulebook.english.lexicon import ANY, AUXILIARIES, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry
+from rulebook.english.lexicon import ANY, AUXILIARIES, COST, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry
 from rulebook.english.syntax import (
     DENIED,
     ECHO,
@@ -86,28 +86,38 @@ class Sentences(Frames):
             yield from ((cost, end, Not(tree)) for cost, end, tree in self.clause(at + 1))
         if self.words[at] == DENIED:
             for cost, end, inner in self.one_rule(at + 1):
-                yield cost + 1.0 * (self.words[end] in ("and", "or", "but")), end, Not(_as_clause(inner))
+                yield (
+                    cost + COST.denial_cut_short * (self.words[end] in ("and", "or", "but")),
+                    end,
+                    Not(_as_clause(inner)),
+                )
         if at and self.words[at] == "if" and self.words[at - 1] in _BEFORE_INNER_RULE:
-            yield from ((cost + 1.0, end, inner) for cost, end, inner in self.one_rule(at))
+            yield from ((cost + COST.inner_rule, end, inner) for cost, end, inner in self.one_rule(at))
         yield from self._elliptical(at)
         yield from self.by_several(at)
         if at and self.words[at] == "only":  # "Both sing, but only Ann plays"
             for cost, end, tree in self.clause(at + 1):
                 if isinstance(tree, Clause) and all(one.det in ("name", "the") for one in leaves(tree.subject)):
-                    yield cost + 0.3, end, tree
+                    yield cost + COST.only_name, end, tree
         for cost, middle, subject in self.nouns(at, SUBJECT):
             first = next(leaves(subject))
             cost += sum(map(_unlikely_subject, leaves(subject)))
-            cost += 4.0 * (first.det == "pronoun" and first.words[0] in ("them", "him", "her", "us"))
+            cost += COST.object_as_subject * (first.det == "pronoun" and first.words[0] in ("them", "him", "her", "us"))
             for extra, end, predicate in self.agreeing(middle, number_of(subject)):
                 yield cost + extra, end, Clause(subject, predicate)
             if self.words[middle] == "," and list(leaves(subject))[-1].clauses:
                 for extra, end, predicate in self.agreeing(middle + 1, number_of(subject)):
-                    yield cost + extra + (0.3 if "," in self.words[at:middle] else 1.2), end, Clause(subject, predicate)
+                    yield (
+                        cost
+                        + extra
+                        + (COST.comma_closes_subject if "," in self.words[at:middle] else COST.comma_after_subject),
+                        end,
+                        Clause(subject, predicate),
+                    )
             if self.words[middle] in ("is", "are") and first.det in ("the", "") and first.number != SINGULAR:
                 for extra, end, names in self.nouns(middle + 1, SUBJECT):  # "The guests are Ann and Bob"
                     if isinstance(names, Join) and all(one.det in ("name", "the") for one in leaves(names)):
-                        yield cost + extra - 0.5, end, Clause(names, among(subject))
+                        yield cost + extra + COST.kind_is_names, end, Clause(names, among(subject))
             if (
                 self.words[middle] in ("is", "are")
                 and isinstance(subject, Join)
@@ -117,7 +127,7 @@ class Sentences(Frames):
             if at and self.words[at - 1] in (",", "and") and first.det in ("name", "the") and first is subject:
                 for extra, end, parts in self.complements(middle, 0):  # "Ann scored 80, Bob 75"
                     yield (
-                        cost + extra + (1.0 if first.det == "name" else 1.8),
+                        cost + extra + (COST.gapped_after_name if first.det == "name" else COST.gapped_verb),
                         end,
                         Clause(subject, Verb(GAPPED, parts)),
                     )
@@ -146,7 +156,7 @@ class Sentences(Frames):
                 )
                 way = link._replace(det="", at=second.at + 1)
                 yield (
-                    cost - 1.5,
+                    cost + COST.link,
                     middle + 2 + (self.words[middle + 1] == "the"),
                     Clause(first, Verb("have", (way, "to", second))),
                 )
@@ -155,13 +165,13 @@ class Sentences(Frames):
                     way = link._replace(det="", at=self.offset + end)
                     ends = ((first, second), (second, first))[: 1 + (joint == "and")]
                     clauses = tuple(Clause(one, Verb("have", (way, "to", other))) for one, other in ends)
-                    yield cost + extra + more - 1.5, end, Join("and", clauses) if clauses[1:] else clauses[0]
+                    yield cost + extra + more + COST.link, end, Join("and", clauses) if clauses[1:] else clauses[0]
 
     def _respectively(self, cost: float, at: int, subjects: Join) -> Parses:
         for extra, end, each in self.joined(at, self.after_is):
             if isinstance(each, Join) and len(each.parts) == len(subjects.parts):
                 yield (
-                    cost + extra - 2.0,
+                    cost + extra + COST.respectively,
                     self.past(end, ",") + 1,
                     Join("and", tuple(map(Clause, subjects.parts, each.parts))),
                 )
@@ -195,14 +205,14 @@ class Sentences(Frames):
                     Clause(subject, self.affirmed(auxiliary) if word in ("so", "as") else Not(self.echo(auxiliary))),
                 )
             for cost, end, clause in self._inverted(at + 1) if word in ("neither", "nor") else ():
-                cost += 1.5 * (auxiliary in ("is", "are"))  # "nor are horses on rest"
+                cost += COST.nor_is * (auxiliary in ("is", "are"))  # "nor are horses on rest"
                 yield cost, end, Clause(clause.subject, Not(clause.predicate))
         if word == "never" and self.words[at + 1] in AUXILIARIES:  # "Under no circumstances may"
             yield from ((cost, end, Clause(one[0], Not(one[1]))) for cost, end, one in self._inverted(at + 1))
         if self.says(at, "it", "is", "the") and self.words[at + 3] in _DUTIES and self.words[at + 4] == "of":
             for cost, middle, subject in self.nouns(at + 5, SUBJECT):
                 for extra, end, verb in self.action(middle + 1, "base") if self.words[middle] == "to" else ():
-                    yield cost + extra - 2.0, end, Clause(subject, with_features(verb, modal="must"))
+                    yield cost + extra + COST.it_is_frame, end, Clause(subject, with_features(verb, modal="must"))
         if self.says(at, "it", "is") and self.words[(start := self.past(at + 2, "not")) + 1] == "for":
             modal = {"allowed": "can", "permitted": "can", "compulsory": "must", "mandatory": "must"}.get(
                 self.words[start]
@@ -211,19 +221,22 @@ class Sentences(Frames):
             for cost, middle, subject in self.nouns(start + 2, SUBJECT) if modal or is_barred else ():
                 for extra, end, verb in self.action(middle + 1, "base") if self.words[middle] == "to" else ():
                     verb = each_verb(verb, lambda one: one._replace(modal=modal or NEVER))
-                    yield cost + extra - 2.0, end, Clause(subject, Not(verb) if start > at + 2 else verb)
+                    yield cost + extra + COST.it_is_frame, end, Clause(subject, Not(verb) if start > at + 2 else verb)
         if self.says(at, "it", "is") and self.words[at + 2] in _BARRED and self.words[at + 3] == "to":
             for cost, end, verb in self.action(at + 4, "base"):
                 forbidden = each_verb(verb, lambda one: one._replace(modal=NEVER))
-                yield cost - 2.0, end, Clause(Noun(self.offset + at, "any"), forbidden)
+                yield cost + COST.it_is_frame, end, Clause(Noun(self.offset + at, "any"), forbidden)
         if word == "not" and self.words[at - 1] in ("", "but") and at < 2:  # "But not juniors"
             for cost, end, subject in self.nouns(self.past(at + 1, "for"), SUBJECT):
                 end += 2 * self.says(end, ",", "though")
-                yield from [(cost + 0.5, end, Clause(subject, Verb(LIFTED, ("",))))] * (end == self.size)
+                yield from [(cost + COST.but_not_fragment, end, Clause(subject, Verb(LIFTED, ("",))))] * (
+                    end == self.size
+                )
         for pattern, predicate in ((_APPLIES_TO, ECHO), (_DOES_NOT_APPLY_TO, Verb(LIFTED, (self._rule_named(at),)))):
             if start := self._after_phrase(at, pattern):
                 yield from (
-                    (cost - 3.0, end, Clause(subject, predicate)) for cost, end, subject in self.nouns(start, SUBJECT)
+                    (cost + COST.about_a_rule, end, Clause(subject, predicate))
+                    for cost, end, subject in self.nouns(start, SUBJECT)
                 )
 
     @rule
@@ -231,7 +244,7 @@ class Sentences(Frames):
         yield from self.joined(at, self.clause)
         if self.open[at] or self.words[at] in PREPOSITIONS or self.words[at] == "not":
             for cost, end, predicate in self.joined(at, self.after_is):
-                yield cost + 1.5, end, Clause(self._it(at), predicate)
+                yield cost + COST.no_subject, end, Clause(self._it(at), predicate)
 
     @rule
     def proviso(self, at: int) -> Parses:
@@ -240,24 +253,29 @@ class Sentences(Frames):
         word = self.words[start]
         if word in ("after", "upon", "on", "by"):  # "after passing the test"
             for cost, end, doing in self.joined(start + 1, self.action, "ing"):
-                yield cost + 0.3 * bool(at), end, ("if", Clause(self._it(start), doing))
+                yield cost + COST.gerund_condition * bool(at), end, ("if", Clause(self._it(start), doing))
         if self.says(start, "subject", "to"):
             for cost, end, doing in self.joined(start + 2, self.action, "ing"):
-                yield cost - 0.5, end, ("if", Clause(self._it(start), doing))
+                yield cost + COST.subject_to, end, ("if", Clause(self._it(start), doing))
         if self.says(start, "only", "with"):
             kind = "iff" if self.words[start - 1] == "but" else "only"
             yield from (
                 (cost, end, (kind, Clause(self._it(start), verb))) for cost, end, verb in self.action(start + 1, "with")
             )
         if word in ("even", "including") and self.words[start - 1] == ",":
-            yield from ((cost + 0.5, end, ("if", Join("and", ()))) for cost, end, _ in self.nouns(start + 1, SUBJECT))
+            yield from (
+                (cost + COST.concession, end, ("if", Join("and", ())))
+                for cost, end, _ in self.nouns(start + 1, SUBJECT)
+            )
         if self.words[start - 1] != "and":
             for cost, end, verb in self.phrase_as_condition(start):
                 yield cost, end, ("if", Clause(self._it(start), verb))
 
         if word in _IF or word in ("unless", "iff", "until"):
-            cost = 1.0 * (word in ("while", "after", "until", "where")) + 0.5 * (self.words[start - 1] == "and")
-            cost += 2.0 * (word == "while" and start > at)  # a contrast
+            cost = COST.weak_if * (word in ("while", "after", "until", "where")) + COST.and_if * (
+                self.words[start - 1] == "and"
+            )
+            cost += COST.while_as_if * (word == "while" and start > at)  # a contrast
             for extra, end, tree in self._cases(start + 1, word):
                 kind = "iff" if word == "iff" else "if"
                 yield cost + extra, end, (kind, Not(tree) if word in ("unless", "until") else tree)
@@ -266,19 +284,23 @@ class Sentences(Frames):
             yield from ((cost, end, (kind, tree)) for cost, end, tree in self._cases(start + 2, "if"))
         elif word == "except" or (word == "not" and self.words[start - 1] == "but"):
             for cost, end, place in self.after_is(start + 1) if self.words[start + 1] in PREPOSITIONS else ():
-                yield cost + 0.5, end, ("if", Not(Clause(self._it(start), place)))
+                yield cost + COST.except_phrase, end, ("if", Not(Clause(self._it(start), place)))
             for cost, end, others in self.nouns(start + 1, AFTER_IS):
                 is_unlikely = word == "not" and not (is_people(others))
-                yield cost + 0.3 + 2.0 * is_unlikely, end, ("if", Not(Clause(self._it(start), among(others))))
+                yield (
+                    cost + COST.except_nouns + COST.but_not_things * is_unlikely,
+                    end,
+                    ("if", Not(Clause(self._it(start), among(others)))),
+                )
         elif word == "should":  # "should a member be late"
             for cost, end, clause in self._inverted(start):
                 plain = each_verb(clause.predicate, lambda verb: verb._replace(modal=""))
-                yield cost + 0.5, end, ("if", Clause(clause.subject, plain))
+                yield cost + COST.should_as_if, end, ("if", Clause(clause.subject, plain))
         elif word == "(":
             yield from ((cost, end + 1, own) for cost, end, own in self.proviso(start + 1) if self.words[end] == ")")
         elif self.says(start, "even", "if") or (word in ("whatever", "whether") and self.words[start - 1] == ","):
             end = next((place for place in range(start, self.size) if self.words[place] in _ENDS_CONCESSION), self.size)
-            yield 0.5, end, ("if", Join("and", ()))
+            yield COST.concession, end, ("if", Join("and", ()))
 
     @rule
     def _cases(self, at: int, opener: str) -> Parses:
@@ -294,14 +316,16 @@ class Sentences(Frames):
     def provisos(self, at: int) -> Parses:
         for cost, end, first in self.proviso(at):
             yield cost, end, (first,)
-            cost += 1.5 * (self.words[end] == "if" and "and" in self.words[at:end])  # "A if B, and C if D" is two rules
+            cost += COST.if_after_and * (
+                self.words[end] == "if" and "and" in self.words[at:end]
+            )  # "A if B, and C if D" is two rules
             yield from ((cost + extra, stop, (first, *rest)) for extra, stop, rest in self.provisos(end))
 
     @rule
     def _main(self, at: int) -> Parses:
         """Clauses, and the provisos that stand within them."""
         for cost, end, tree in self.joined(at, self.clause):
-            yield cost + 2.5 * (is_past_rule(tree)), end, (tree, ())
+            yield cost + COST.past_as_rule * (is_past_rule(tree)), end, (tree, ())
         yield from ((cost, end, (tree, ())) for cost, end, tree in self.command(at))
         is_only = self.words[at] == "only"
         for cost, middle, subject in self.nouns(at + is_only, SUBJECT):
@@ -318,7 +342,7 @@ class Sentences(Frames):
                 continue
             for more, start, provisos in self.provisos(middle) if self.words[middle] == "," else ():
                 for extra, end, predicate in self.agreeing(self.past(start, ","), number_of(subject)):
-                    yield cost + more + extra + 0.3, end, (Clause(subject, predicate), provisos)
+                    yield cost + more + extra + COST.condition_within, end, (Clause(subject, predicate), provisos)
             only = middle + 1 + (self.words[middle] not in AUXILIARIES) * -1
             if self.words[only] == "only":  # "may only vote if"
                 rest = self.after(only + 1, self.words[middle]) if only > middle else self.agreeing(only + 1, ANY)
@@ -331,19 +355,19 @@ class Sentences(Frames):
         yield 0.0, at, ()
         for cost, end, provisos in self.provisos(at) if self.words[at] not in ("and", "but", ",") else ():
             start = self.past(self.past(end, ","), "then")
-            yield cost + 1.0 * (start == end), start, provisos
+            yield cost + COST.no_comma_after_if * (start == end), start, provisos
 
     def _after_opening(self) -> Iterator[tuple[float, int, str]]:
         """Where a sentence starts after words such as "For safety reasons,", and why dropping them is in doubt."""
         yield 0.0, 0, ""
         word = self.words[0]
         if word in ("and", "but", "so", "yet", "then", "remember", "note", "first", "second", "next", "here", "even"):
-            yield 0.3, self.past(self.past(1, ","), "that"), ""
+            yield COST.opening_word, self.past(self.past(1, ","), "that"), ""
         if start := self._after_phrase(0, _REPORTED):
-            yield -0.5, start, ""
+            yield COST.reported_fact, start, ""
         is_time = [word in LISTS["times"] for word in self.words[:3]]
         if any(is_time) and (is_time[0] or word in ("this", "last", "next", "as", "for")):
-            yield 0.3, self.past(is_time.index(True) + 1, ","), ""
+            yield COST.opening_word, self.past(is_time.index(True) + 1, ","), ""
         comma = next((at for at in range(1, min(self.size, 12)) if self.words[at] == ","), 0)
         is_condition = any(end == comma for _, end, _ in self.provisos(0)) or any(self.to_do(0))
         if (
@@ -357,7 +381,7 @@ class Sentences(Frames):
         ):
             is_comment = _COMMENT.match(self.text(0, comma).lower())
             yield (
-                1.0,
+                COST.opening_phrase,
                 comma + 1,
                 "" if is_comment else f'{UNREAD_OPENING}: "{self.text(0, comma)}"; put them after "if"',
             )
@@ -385,7 +409,11 @@ class Sentences(Frames):
                 if isinstance(one, Clause)
             )
             for extra, end, rest in self.rules(middle + 1) if self.words[middle] == "," else ():
-                yield cost + extra + 2.0 * (self.words[0] == "while" and not is_general), end, (first, *rest)
+                yield (
+                    cost + extra + COST.while_as_although * (self.words[0] == "while" and not is_general),
+                    end,
+                    (first, *rest),
+                )
 
     def whole_statement(self) -> Parses:
         if start := self._after_phrase(0, _IS_IT_SO):
@@ -410,7 +438,7 @@ class Sentences(Frames):
         yield from (*self.by_command(at), *self.by_requirement(at), *self.by_gerunds(at))
         if start := self._after_phrase(at, _UNLESS_THEN):
             yield from (
-                (cost - 3.0, end, rule_of(Verb(LIFTED, (self._rule_named(at),)), provisos))
+                (cost + COST.about_a_rule, end, rule_of(Verb(LIFTED, (self._rule_named(at),)), provisos))
                 for cost, end, provisos in self.provisos(start)
             )
         for cost, start, before in self._fronted(at):
@@ -438,17 +466,17 @@ class Sentences(Frames):
             yield cost + extra, end, second._replace(conditions=(_as_clause(first), *second.conditions))
         if self.says(at, "and", "vice", "versa") and not first.required:
             if first.conditions:
-                yield cost - 3.0, at + 3, first._replace(required=Join("and", first.conditions))
+                yield cost + COST.vice_versa, at + 3, first._replace(required=Join("and", first.conditions))
             elif isinstance(first.main, Clause) and not _are_names(first.main.subject):
                 is_one = Clause(self._it(at), among(first.main.subject))
                 anyone = Clause(Noun(self.offset + at - 1, "any"), first.main.predicate)
-                yield cost - 3.0, at + 3, rule_of(anyone, [("iff", is_one)])
+                yield cost + COST.vice_versa, at + 3, rule_of(anyone, [("iff", is_one)])
 
     def _continued(self, at: int, main: Any) -> Parses:
         yield from self.joined(at, self.clause)
         if isinstance(main, Clause):
             for cost, end, predicate in (*self.agreeing(at, number_of(main.subject)), *self.after_is(at)):
-                yield cost + 0.5, end, Clause(self._it(at), predicate)
+                yield cost + COST.no_second_subject, end, Clause(self._it(at), predicate)
 
     @rule
     def rules(self, at: int) -> Parses:
@@ -474,7 +502,7 @@ class Sentences(Frames):
                         for part in leaves(one.main)
                         for noun in leaves(getattr(part, "subject", self._it(at)))
                     ):
-                        yield cost + extra + 1.0, stop, (first, *rest)
+                        yield cost + extra + COST.reason, stop, (first, *rest)
             if not joint and self.words[end] != ";":
                 continue
             for extra, stop, rest in self.rules(start + bool(joint)):
@@ -482,7 +510,15 @@ class Sentences(Frames):
                 if not is_plain or joint not in ("and", "but"):
                     is_apart = start > end or joint == "but"
                     yield (
-                        cost + extra + (0.3 if is_apart and rest[0].conditions else 1.2 if is_apart else 2.0),
+                        cost
+                        + extra
+                        + (
+                            COST.second_conditional
+                            if is_apart and rest[0].conditions
+                            else COST.second_rule
+                            if is_apart
+                            else COST.unmarked_second_rule
+                        ),
                         stop,
                         (first, *rest),
                     )
@@ -490,7 +526,13 @@ class Sentences(Frames):
                 for extra, middle, predicate in self.agreeing(start + 1, number_of(first.main.subject)):
                     for more, stop, provisos in self.provisos(middle):
                         second = rule_of(Clause(self._it(start), predicate), provisos)
-                        apart = -0.3 if first.conditions or joint == "but" else 0.4 if start > end else 1.3
+                        apart = (
+                            COST.contrasted_verb
+                            if first.conditions or joint == "but"
+                            else COST.second_verb
+                            if start > end
+                            else COST.unmarked_second_verb
+                        )
                         yield cost + extra + more + apart, stop, (first, second)
 
     def _inverted(self, at: int) -> Parses:
@@ -502,7 +544,7 @@ class Sentences(Frames):
                 for extra, end, predicate in self.after(middle, word):
                     yield cost + extra, end, Clause(subject, predicate)
                 if middle == self.size and word in ("is", "are") and self.words[0] in _ASKING:  # "What is Ann"
-                    yield cost + 2.0, middle, Clause(subject, Verb("be"))
+                    yield cost + COST.bare_is, middle, Clause(subject, Verb("be"))
 
     def _asked_for(self, at: int) -> Parses:
         word, here = self.words[at], self.offset + at
@@ -532,7 +574,7 @@ class Sentences(Frames):
             for cost, end, noun in self.noun(at + 2, SUBJECT):
                 there = there_is(self.offset + at, noun)
                 if not noun.clauses or (noun.words and with_place_as_owner(there)):
-                    yield cost + 0.1 * bool(noun.clauses), end, there
+                    yield cost + COST.there_is_phrase * bool(noun.clauses), end, there
                 if noun.clauses:
                     yield cost, end, Clause(noun._replace(det="wh"), Join("and", ()))
         start = at + (self.words[at] in PREPOSITIONS)
@@ -548,7 +590,13 @@ def _unlikely_subject(noun: Noun) -> float:
     """A bare singular is a name, if it can be."""
     if noun.det or noun.number != SINGULAR or noun.clauses:
         return 0.0
-    return 2.5 if noun.text[0].isupper() and not noun.words[1:] else 0.3 if noun.text[0].isupper() else 1.0
+    return (
+        COST.name_as_bare_noun
+        if noun.text[0].isupper() and not noun.words[1:]
+        else COST.capital_bare_noun
+        if noun.text[0].isupper()
+        else COST.bare_subject
+    )
 
 
 def _are_names(subject: Any) -> bool:

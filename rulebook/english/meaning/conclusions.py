@@ -10,8 +10,8 @@ from deduction.logical_form import Comparison, Implication, Literal, Quantity, V
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.grammar.nouns import is_people
 from rulebook.english.grammar.predicates import NEVER
-from rulebook.english.lexicon import PLURAL, entry
-from rulebook.english.meaning.conditions import Conditions, same_as_words
+from rulebook.english.lexicon import COST, PLURAL, entry
+from rulebook.english.meaning.conditions import Conditions, same_as_words, shared_part
 from rulebook.english.meaning.phrases import Kind, Slot, Value, had, noun_text, shaped
 from rulebook.english.syntax import LIFTED, Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, leaves
 
@@ -161,7 +161,7 @@ class Conclusions(Conditions):
             self.imply(claim(NAMED, slot.term))
             self.notes.individuals.update([f"subject {slot.term}"] * (not self.is_rule))
         outcomes = then(slot, denied) + self.described(slot, noun)
-        self.notes.cost += 1.3 * (bool(noun.clauses) and verb is not None and noun.det != "name")
+        self.notes.cost += COST.clause_on_concluded * (bool(noun.clauses) and verb is not None and noun.det != "name")
         if (
             verb is None
             and not noun.mark
@@ -210,6 +210,13 @@ class Conclusions(Conditions):
             self.gaps.pop()
             return outcomes
         outcomes = self.filled(subject, tree, same_as_words(tree.parts), (), denied)
+        if (
+            (same := shared_part(tree)) is not None and not denied and tree.lemma != "have"
+        ):  # "sees the same clients as Ann"
+            noun, other = tree.parts[same], tree.parts[same + 2]
+            self.references.variables.add(noun.at)
+            each = tree._replace(parts=(*tree.parts[:same], noun._replace(det="any")))
+            outcomes += _given(self.holds(Clause(other, each)), self.said(subject, each, False))
         if tree.modal == NEVER and not denied:
             outcomes += self.said(subject, tree._replace(modal="can"), True)
         return outcomes

@@ -10,7 +10,7 @@ from deduction.logical_form import Comparison, Compound, Implication, Literal, Q
 from rulebook.english.grammar.amounts import SPANS, is_moment
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.grammar.nouns import is_people
-from rulebook.english.lexicon import EMPTY_NOUNS, LISTS, PLURAL, VAGUE_NOUNS, entry
+from rulebook.english.lexicon import COST, EMPTY_NOUNS, LISTS, PLURAL, VAGUE_NOUNS, entry
 from rulebook.english.meaning.phrases import (
     EQUALS,
     Kind,
@@ -82,8 +82,8 @@ class Conditions:
             raise Inapplicable("it leaves out a noun that was not found")
         if is_noun:
             self.notes.nouns.add(words)
-        self.notes.phrases["whole", " ".join(words)] = 0.5
-        self.notes.phrases.update({("noun", word): 0.5 for word in words if word != "of"})
+        self.notes.phrases["whole", " ".join(words)] = COST.new_word
+        self.notes.phrases.update({("noun", word): COST.new_word for word in words if word != "of"})
 
     def constant(self, noun: Noun) -> str:
         words = (noun.mark, *noun.words) if noun.det == "the" and noun.mark else noun.words
@@ -91,8 +91,8 @@ class Conditions:
         if noun.det == "name":
             self.imply(claim(NAMED, key))
             self.notes.individuals.add(key)
-            self.notes.phrases["whole", key] = 0.5
-            self.notes.phrases.update({("noun", word): 0.5 for word in words})
+            self.notes.phrases["whole", key] = COST.new_word
+            self.notes.phrases.update({("noun", word): COST.new_word for word in words})
             if noun.mark:
                 self.notes.kinds.add(noun.mark)
                 self.note_words(kind := tuple(noun.mark.split()))
@@ -102,7 +102,7 @@ class Conditions:
                 key = noun.text.lower().partition(" ")[2] if noun.det else noun.text.lower()
             self.common.add(key)
             if noun.det == "the" and self.references.variables and self.knows("kind", key):  # which one?
-                self.notes.cost += 0.8 * (not self.knows("subject", key))
+                self.notes.cost += COST.the_for_kind * (not self.knows("subject", key))
             self.notes.uncounted.update([noun_text(noun)] * (not noun.det and noun.number != PLURAL))
             self.notes.generic.update([key] * (noun.det in ("a", "")))
             self.note_words(noun.kind)
@@ -145,7 +145,7 @@ class Conditions:
         term, parts = self.term(noun), []
         self._inside.append(noun.at)
         if not noun.det and noun.text[:1].isupper() and self.knows("subject", noun.text.lower()):
-            self.notes.cost += 3.0  # "Edwards" is a name elsewhere
+            self.notes.cost += COST.name_as_kind  # "Edwards" is a name elsewhere
         if not noun.det and noun.number != PLURAL:
             self.notes.uncounted.add(noun_text(noun))
         kinds = [singular(words) for words in (noun.words, *noun.others) if words and noun.det != "pronoun"]
@@ -231,7 +231,7 @@ class Conditions:
     def for_all(self, noun: Noun, own: Condition, body: Condition) -> Condition:
         own = every(own, claim(NAMED, term := Variable(f"?{noun.at}")))
         none_fails = negation(every(own, negation(body)))
-        needs_one = self.choose((noun.at, "all"), [0.0, 0.5]) == bool(noun.clauses)
+        needs_one = self.choose((noun.at, "all"), [0.0, COST.all_of_none]) == bool(noun.clauses)
         return every(filled(own, {term: self.fresh()}), none_fails) if needs_one else none_fails
 
     def predicate(self, subject: Slot, tree: Any) -> Condition:
@@ -241,11 +241,10 @@ class Conditions:
             return self.combined(tree, lambda part: self.predicate(subject, part))
         if isinstance(tree, Clause):
             return self.about(subject, tree)
-        for at, part in enumerate(tree.parts[:-2]):
-            if isinstance(part, Noun) and part.det == "same" and tree.parts[at + 1] == "as":
-                shared = tree._replace(parts=tree.parts[: at + 1])
-                both = every(self.predicate(subject, shared), self.holds(Clause(tree.parts[at + 2], shared)))
-                return either(self.fill(subject, tree, same_as_words(tree.parts), ()), both)
+        if (at := shared_part(tree)) is not None:
+            shared = tree._replace(parts=tree.parts[: at + 1])
+            both = every(self.predicate(subject, shared), self.holds(Clause(tree.parts[at + 2], shared)))
+            return either(self.fill(subject, tree, same_as_words(tree.parts), ()), both)
         return self.fill(subject, tree, tree.parts, ())
 
     def is_had(self, verb: Verb, rest: Sequence[Any], done: Sequence[Any]) -> bool:
@@ -306,7 +305,7 @@ class Conditions:
         is_least = (amount.is_count and verb.lemma != "be") or is_span
         if bound.low[0] <= 0 or not (is_least or is_age or (bound.unit and verb.lemma in LISTS["accruing"])):
             return "="
-        return ((">=", "=") if is_least else ("=", ">="))[self.choose((amount, "count"), [0.0, 0.6])]
+        return ((">=", "=") if is_least else ("=", ">="))[self.choose((amount, "count"), [0.0, COST.other_order])]
 
     def tests(self, value: Variable, amount: Amount) -> Condition:
         def test(order: Any, bound: Any) -> Condition:
@@ -352,7 +351,7 @@ class Conditions:
             ):
                 return Comparison(second.term, "=", first.term)
             parts = [Quality(tuple(first.term.lower().lstrip("\0").split()))]  # "is French"
-            self.notes.cost += 1.0
+            self.notes.cost += COST.name_as_quality
         if parts[:1] and isinstance(parts[0], Kind) and not parts[1:] and not subject.chain and not verb.modal:
             found = self.of_kind(parts[0].words, subject.term)
             self.notes.tenses.update({one.atom.verb: verb.tense for one in [found] if isinstance(one, Literal)})
@@ -375,12 +374,18 @@ class Conditions:
             self.note_words(tuple(value.amount.noun.split()), False)
             self.notes.counted.update([value.amount.noun] * value.amount.is_count)
         if verb.lemma not in ("be", "have"):
-            self.notes.phrases["verb", verb.lemma] = 0.5
+            self.notes.phrases["verb", verb.lemma] = COST.new_word
         if not isinstance(head, Kind | Quality) or (parts[1:] and parts[1] != "of"):
-            self.notes.phrases["pattern", text] = 0.6 * (not is_spelled_out(text))
+            self.notes.phrases["pattern", text] = COST.new_pattern * (not is_spelled_out(text))
         words = (part for part in parts if isinstance(part, str) and len(part) > 4 and not part.startswith("the same"))
-        self.notes.phrases.update({("word", word): 0.5 for word in words})
+        self.notes.phrases.update({("word", word): COST.new_word for word in words})
         return claim(text, *terms)
+
+
+def shared_part(verb: Verb) -> int | None:
+    """The place of "the same team", before "as Ann"."""
+    places = (at for at, part in enumerate(verb.parts[:-2]) if isinstance(part, Noun) and part.det == "same")
+    return next((at for at in places if verb.parts[at + 1] == "as"), None)
 
 
 def same_as_words(parts: Sequence[Any]) -> tuple[Any, ...]:

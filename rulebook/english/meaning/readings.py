@@ -7,7 +7,7 @@ from deduction.logic.atoms import NAMED, Condition, atoms_in, claim, conjuncts, 
 from deduction.logical_form import Implication, Literal, Variable
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.grammar.sentences import is_past_rule
-from rulebook.english.lexicon import LISTS
+from rulebook.english.lexicon import COST, LISTS
 from rulebook.english.meaning.conclusions import Conclusions
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.discourse import Context, apart, completed, with_topic
@@ -102,7 +102,7 @@ def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Con
             if not (role := references.lacking_owner(known)):
                 break
             references = References(own := _with_owner(own, role, ""), choose, generic)
-        if (found := references.ownerless(known)) and choose((found[0].at, "owner"), [0.0, 0.7]):
+        if (found := references.ownerless(known)) and choose((found[0].at, "owner"), [0.0, COST.unsaid_owner]):
             with_owner = _with_owner(own, *found)
             if (linked := References(with_owner, choose, generic)).unresolved == references.unresolved:
                 own, references = with_owner, linked
@@ -126,9 +126,12 @@ def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Con
             nouns = [mention.noun for mention in references.mentions]
             anyone = {Variable(f"?{noun.at}") for noun in nouns if noun.kind in _ANYONE and not noun.clauses}
             if any(noun.det == "that" and noun.kind[-1:] not in _TIMES for noun in references.unresolved):
-                doubt, notes.cost = "refers to something that was not found", notes.cost + 1.0
+                doubt, notes.cost = "refers to something that was not found", notes.cost + COST.unfound_reference
             elif any(_is_loose(form, anyone) for form in new):
-                doubt, notes.cost = "was read with a conclusion that its conditions do not speak of", notes.cost + 1.5
+                doubt, notes.cost = (
+                    "was read with a conclusion that its conditions do not speak of",
+                    notes.cost + COST.loose_conclusion,
+                )
             is_reflexive = any(noun.words[-1].endswith(("self", "selves")) for noun in nouns if noun.words)
             notes.cost += sum(_is_idle(form, is_reflexive) for form in new)
             forms += new

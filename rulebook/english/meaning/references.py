@@ -5,7 +5,18 @@ from typing import Any, NamedTuple
 
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.grammar.predicates import NEVER
-from rulebook.english.lexicon import DOER, EMPTY_NOUNS, LISTS, PLURAL, PREPOSITIONS, SINGULAR, entry, personhood, stem
+from rulebook.english.lexicon import (
+    COST,
+    DOER,
+    EMPTY_NOUNS,
+    LISTS,
+    PLURAL,
+    PREPOSITIONS,
+    SINGULAR,
+    entry,
+    personhood,
+    stem,
+)
 from rulebook.english.syntax import Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, head_of, leaves, nodes
 
 Choose = Callable[[Any, Sequence[float]], int]  # a key and the cost of each option -> the option to take
@@ -318,7 +329,7 @@ class References:
                 taken = {self.origin(one).at for one in mention.beside}
                 is_doer = kind[0] in ("newer", "later") or (kind[0].endswith("ing") and kind[0] != "receiving")
                 alike = [one for one in (alike if is_doer else alike[::-1]) if one.at not in taken] or alike
-                return alike[self._choose(noun.at, [0.0, 0.5][: len(alike)])]
+                return alike[self._choose(noun.at, [0.0, COST.other_side][: len(alike)])]
         if is_vague and (len(fitting) < 2 if noun.mark else not fitting):
             fitting = [
                 one
@@ -339,7 +350,7 @@ class References:
         beside = {self.origin(one).at for one in mention.beside}
         found = [one for one in found if self.origin(one).at not in beside] or found
         found = found[::-1] if noun.det == "that" else found
-        return found[self._choose(noun.at, [0.9 * place for place in range(len(found))])]
+        return found[self._choose(noun.at, [COST.next_definite * place for place in range(len(found))])]
 
     def _of_pronoun(self, mention: Mention) -> Noun | None:
         noun, word = mention.noun, mention.noun.words[0]
@@ -368,31 +379,43 @@ class References:
                 or (mention.role == "of kind" and other.at in own and other.det == "name")
             ):
                 continue
-            cost = self._unlikeness(word, other) + 0.02 * place
+            cost = self._unlikeness(word, other) + COST.next_noun * place
             cost += {
                 "subject": 0.0,
-                "object": 0.4 if mention.role == "object" or (mention.role, word) == ("own", "it") else 1.3,
-                "owner": 1.2,
-                "own": 1.2,
-                "of kind": 1.2,
-                "had": 2.0,
-            }[one.role] + 0.6 * one.is_inner
-            cost += 1.2 * (one.role == "subject" and any(earlier.role == "subject" for earlier in candidates[:place]))
-            cost += 2.0 * (other.at not in self.variables and other.det not in _INDEFINITE and bool(self.variables))
-            cost += 1.5 * (not other.det and one.role != "subject") + 5.0 * (other.det == "same")
-            cost += (other.at in own) * (3.0 if mention.role == "of kind" else -0.5 if word == "it" else -2.6)
-            cost += 0.8 * (word == "it" and other.owner is not None and _person(other) > 0)  # "a mayor of a town"
-            cost += 0.6 * (other.owner is not None) * (word != "they") + 0.2 * (other.owner is not None)
-            cost += 3.0 * (not word and one.role != "subject") + 1.6 * (
+                "object": COST.object_for_object
+                if mention.role == "object" or (mention.role, word) == ("own", "it")
+                else COST.an_object,
+                "owner": COST.an_owner,
+                "own": COST.an_owner,
+                "of kind": COST.an_owner,
+                "had": COST.a_possession,
+            }[one.role] + COST.in_inner_clause * one.is_inner
+            cost += COST.later_subject * (
+                one.role == "subject" and any(earlier.role == "subject" for earlier in candidates[:place])
+            )
+            cost += COST.name_in_a_rule * (
+                other.at not in self.variables and other.det not in _INDEFINITE and bool(self.variables)
+            )
+            cost += COST.bare_object * (not other.det and one.role != "subject") + COST.the_same * (other.det == "same")
+            cost += (other.at in own) * (
+                COST.own_kind if mention.role == "of kind" else COST.its_own if word == "it" else COST.their_own
+            )
+            cost += COST.it_for_role * (
+                word == "it" and other.owner is not None and _person(other) > 0
+            )  # "a mayor of a town"
+            cost += COST.an_owned_thing * (other.owner is not None) * (word != "they") + COST.anything_owned * (
+                other.owner is not None
+            )
+            cost += COST.implied_object * (not word and one.role != "subject") + COST.a_given_thing * (
                 other.at in self._is_given and _person(other) < 0.7
             )
-            cost += 0.8 * (role == "object" and other.at in owners)
-            cost -= 1.2 * (
+            cost += COST.the_owner * (role == "object" and other.at in owners)
+            cost += COST.plural_object * (
                 word == "them" and one.role == "object" and other.number == PLURAL and other.det in ("the", "every")
             )
-            cost -= 0.7 * (role == "object" and self._last_object == (word, other.at))
+            cost += COST.same_object * (role == "object" and self._last_object == (word, other.at))
             if word and (called := self._called.get(other.at)):
-                cost += -0.5 if (called == "it") == (word == "it") else 4.0
+                cost += COST.same_pronoun if (called == "it") == (word == "it") else COST.other_pronoun
             if other.at not in costs or cost < costs[other.at][0]:
                 costs[other.at] = cost, other
         ranked = sorted(costs.values(), key=lambda pair: pair[0])
@@ -407,11 +430,27 @@ class References:
     def _unlikeness(word: str, other: Noun) -> float:
         person, is_plural = _person(other), other.number == PLURAL
         if other.det == "pronoun" and word:
-            return 8.0  # "you" is never "they"
+            return COST.they_for_you  # "you" is never "they"
         if word == "it":
-            return 5.0 * is_plural + (5.5 if person == 1 else 4.0 if person > 0.7 else 0.5 if person else 0.0)
+            return COST.singular_for_plural * is_plural + (
+                COST.it_for_person
+                if person == 1
+                else COST.it_for_likely_person
+                if person > 0.7
+                else COST.it_for_firm
+                if person
+                else 0.0
+            )
         if word in ("he", "she", "him", "her"):
-            return 5.0 * is_plural + 3.0 * (not person)
+            return COST.singular_for_plural * is_plural + COST.he_for_thing * (not person)
         if word in ("they", "them") and not is_plural:
-            return 1.0 if other.det == "name" else 0.0 if person else 1.8 if other.words else 3.0
+            return (
+                COST.they_for_name
+                if other.det == "name"
+                else 0.0
+                if person
+                else COST.they_for_thing
+                if other.words
+                else COST.they_for_something
+            )
         return 0.0
