@@ -23,6 +23,7 @@ _EITHER_NUMBER, _SAME_IN_THE_PAST, _PEOPLE = map(words_of, ("either_number", "sa
 DOER = re.compile(r"..(?:er|or|ist|ant|ent|ee|ian|man)$")
 _SILENT_E = re.compile(r"(?:is|at|[uvc]|[^aeiou](?:[aeiou][dk]|ut|ur|in|il|am|ap)|[bdgkpt]l|[dr]g)$")
 _ADJECTIVE = re.compile(r"....(?:[ai]ble|ful|ous|less)$")
+_UNKNOWN_NOUN = 0.2
 ANY, SINGULAR, PLURAL = range(3)
 
 
@@ -37,6 +38,19 @@ class Entry(NamedTuple):
     adverb: float
     verbs: dict[str, tuple[float, str]]  # "base", "s", "past" or "ing": the cost and the plain form
     describes: bool  # an adjective or a participle
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.noun == _UNKNOWN_NOUN
+
+    def is_verb(self, *forms: str) -> bool:
+        """Whether it is likely to be a verb in one of these forms."""
+        return any(self.verbs[form][0] < 0.5 for form in forms if form in self.verbs)
+
+
+def cost_if(**conditions: object) -> float:
+    """The sum of the costs whose conditions hold."""
+    return sum([getattr(COST, name) for name, holds in conditions.items() if holds])
 
 
 @cache
@@ -94,7 +108,7 @@ def entry(word: str) -> Entry:
     elif is_participle or is_adverb:
         noun = 3.5
     else:
-        noun = 2.0 if is_adjective or "ADV" in known else 0.6 if known else 0.2
+        noun = 2.0 if is_adjective or "ADV" in known else 0.6 if known else _UNKNOWN_NOUN
         if known and "ing" not in verbs:  # "comes" is no noun, and "a bid" is one
             noun = min(noun, 1.2) if singular in _wordnet()["more_nouns"] else max(noun, 1.5)
     describes = is_adjective or is_participle or bool(start) or ("ing" in verbs and "NOUN" not in known)

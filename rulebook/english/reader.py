@@ -12,11 +12,11 @@ from deduction.logic.atoms import atoms_in, kind_of
 from deduction.logical_form import Implication
 from rulebook.english.agreement import agreed, ranked
 from rulebook.english.grammar.chart import Unreadable
-from rulebook.english.grammar.nouns import IMPLIED
-from rulebook.english.grammar.sentences import MAX_WORDS, UNREAD_OPENING, parses
+from rulebook.english.grammar.determiners import IMPLIED
+from rulebook.english.grammar.sentences import MAX_WORDS, NOT_FOUND, UNREAD_OPENING, parses
 from rulebook.english.lexicon import CLOSED, entry, words_of
 from rulebook.english.meaning.conditions import Notes
-from rulebook.english.meaning.discourse import Context
+from rulebook.english.meaning.ellipses import Context
 from rulebook.english.meaning.readings import Reading, readings_of
 from rulebook.english.pieces import (
     at_colon,
@@ -43,7 +43,6 @@ _EXCEPTIONS = re.compile(r",? with (?:one|two|three|four|these|the following|a f
 _LIMITS = re.compile(r"(?i)^(?:for|on|in|during|at|after|before) (?!the record|short|brief)|\b(?:who|under \d|over \d)")
 _LIMITING = SIGNS["logic"] | SIGNS["hedges"] | SIGNS["circumstances"] | words_of("weather")
 _OWNED = re.compile(r"(?:^_ be|^_ have|^the) ([a-z ]+?) of [_#]")  # a noun that facts give to someone
-NOT_FOUND = "no fact or rule was found in it"
 
 
 class Statement(NamedTuple):

@@ -1,9 +1,9 @@
-"""The trees that the grammar builds. They are tuples, so that rival readings share their parts."""
+"""The trees that the grammar builds. They are tuples, so that alternative parses share their parts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from rulebook.english.lexicon import ANY, entry
+from rulebook.english.lexicon import ANY, LISTS, PLURAL, entry, personhood
 
 Words = tuple[str, ...]
 
@@ -17,6 +17,10 @@ class Amount(NamedTuple):
     either: bool = False  # one test is enough
     is_count: bool = False  # the noun stands right after the number
     is_exact: bool = False  # it says "exactly" or "only"
+
+    @property
+    def is_bound(self) -> bool:
+        return self.tests[0][0] != "="
 
 
 class Noun(NamedTuple):
@@ -42,6 +46,17 @@ class Noun(NamedTuple):
     def kind(self) -> Words:
         return singular(self.words)
 
+    @property
+    def is_bare_plural(self) -> bool:
+        return not self.det and self.number == PLURAL
+
+    def narrowed(self, clause: Any) -> "Noun":
+        return self._replace(clauses=(*self.clauses, clause))
+
+    def each_kind(self) -> list["Noun"]:
+        """ "A dog" and "a cat", of "a dog or cat"."""
+        return [self._replace(words=words, others=()) for words in (self.words, *self.others)]
+
 
 class Quality(NamedTuple):
     """What follows "is" with no article: "high risk", "approved"."""
@@ -56,6 +71,15 @@ class Verb(NamedTuple):
     parts: tuple[Any, ...] = ()
     modal: str = ""
     tense: str = ""  # "past", "perfect", "future", or empty
+
+    @property
+    def head(self) -> Any:
+        """What stands right after "is". None for another verb."""
+        return self.parts[0] if self.lemma == "be" and self.parts else None
+
+    @property
+    def is_passive(self) -> bool:
+        return isinstance(self.head, Quality) and "past" in entry(self.head.words[-1]).verbs
 
 
 class Join(NamedTuple):
@@ -84,13 +108,20 @@ class Rule(NamedTuple):
     lifts: bool = False  # it says where an earlier rule does not apply
     scope: Noun | None = None  # "For all voles, ..."
 
+    @property
+    def as_clause(self) -> Any:
+        return self.main if self == Rule(self.main) else self
 
+
+Rules = tuple[Rule, ...]
 GAP = Noun(-1, "gap")
+TRUE = Join("and", ())
+NEVER = "must not"  # a modal
 # Connectives of one part: a clause between commas, and a denial that does not apply. The second is a verb too.
 ASIDE, LIFTED = "aside", "\0lifted"
 INCLUDING = "including"  # a connective of the kinds that a kind is said to include
 GAPPED = "\0gapped"  # the verb that "Ann scored 80, Bob 75" leaves out
-ECHO = Verb("")  # the "does" of "so does Bob"; its modal may say which auxiliary that was
+ELLIPSIS = Verb("")  # the "does" of "so does Bob"; its modal may say which auxiliary that was
 NUMBERED = "\0numbered"  # the rule that "rule 4" names
 # Tokens that stand for "but not both", "or both", "it is false that" and "implies that".
 MARKS = "^~¬→"
@@ -101,7 +132,7 @@ COMMANDED = "commanded"  # the mark of the subject that a command leaves out
 
 
 def auxiliary_of(verb: Verb) -> str:
-    """What would echo it: "can", "must", "be", "have" or "do"."""
+    """What stands for it in an ellipsis: "can", "must", "be", "have" or "do"."""
     if verb.modal:
         return verb.modal.split()[0]
     return "have" if verb.tense == "perfect" else "be" if verb.lemma == "be" else "do"
@@ -127,6 +158,55 @@ def nodes(tree: Any) -> Iterator[Any]:
                 yield from nodes(part)
 
 
+def nouns_in(tree: Any) -> list[Noun]:
+    return [node for node in nodes(tree) if isinstance(node, Noun)]
+
+
+def det_of(tree: Any) -> str | None:
+    return tree.det if isinstance(tree, Noun) else None
+
+
+def number_of(tree: Any) -> int:
+    if isinstance(tree, Noun):
+        return tree.number
+    return PLURAL if isinstance(tree, Join) and tree.connective == "and" else ANY
+
+
+def are_names(tree: Any) -> bool:
+    return all(noun.det in ("name", "the") for noun in leaves(tree))
+
+
+def is_people(tree: Any) -> bool:
+    noun = next(leaves(tree))
+    return personhood(noun.kind[head_of(noun.words)]) > 0.7 if noun.words else noun.det != "name" and noun.person != 0
+
+
+def among(tree: Any) -> Join:
+    """The predicate "is one of these", for "except interns and those on leave"."""
+    return Join("or", tuple(Verb("be", (noun,)) for noun in leaves(tree)))
+
+
+def with_parts(predicate: Any, *parts: Any) -> Any:
+    return each_verb(predicate, lambda verb: verb._replace(parts=(*verb.parts, *parts)))
+
+
+def rule_of(main: Any, provisos: Sequence[tuple[str, Any]]) -> Rule:
+    """Each proviso is "if", "only" or "iff", with its tree."""
+    required = tuple(tree for kind, tree in provisos if kind != "if")
+    conditions = tuple(tree for kind, tree in provisos if kind != "only")
+    return Rule(main, conditions, Join("and", required) if required else None)
+
+
+def requirement(clause: Clause, aim: Any, it: Noun) -> Rule:
+    """That its subject may do `aim` only if the clause holds."""
+
+    def plain(verb: Verb) -> Verb:
+        return verb._replace(modal="", lemma="have" if verb.lemma == "need" else verb.lemma)
+
+    wanted = each_verb(aim, lambda verb: verb if verb.lemma in LISTS["outcomes"] else verb._replace(modal="can"))
+    return rule_of(Clause(clause.subject, wanted), [("only", Clause(it, each_verb(clause.predicate, plain)))])
+
+
 def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
     """`change` returns a node's replacement, or None to look inside it."""
     if not isinstance(tree, tuple):
@@ -139,7 +219,7 @@ def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
 
 def start_of(tree: Any) -> int:
     """The place of its first noun phrase."""
-    return min((node.at for node in nodes(tree) if isinstance(node, Noun) and node.at >= 0), default=10**9)
+    return min((noun.at for noun in nouns_in(tree) if noun.at >= 0), default=10**9)
 
 
 def there_is(at: int, noun: Any) -> Clause:

@@ -1,11 +1,13 @@
 """The English of rule books. Each case is a text, a statement that follows from it, and one that does not."""
 
+import ast
 from pathlib import Path
 
 import pytest
 
 import ima
 from benchmarks.rule_books import score
+from rulebook.english.lexicon import COST
 from tests.samples import ROOT
 
 CASES = Path(__file__).with_name("wordings.txt").read_text(encoding="utf-8")
@@ -87,3 +89,14 @@ def test_a_heading_is_no_lead_in(heading, marks):
         f"- it is noisy\n- it is hot\n{marks[1]} Faulty pumps are stopped."
     )
     assert [one.answer for one in ima.ask(text, ["Pump 1 is stopped.", "Pump 2 is stopped."])] == [True, False]
+
+
+def test_the_table_of_costs_has_just_those_that_the_reader_names():
+    named = set()
+    for node in (node for file in (ROOT / "rulebook").rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))):
+        match node:
+            case ast.Attribute(ast.Name("COST"), name):
+                named.add(name)
+            case ast.Call(ast.Name("cost_if"), _, keywords):
+                named.update(keyword.arg for keyword in keywords)
+    assert named == set(vars(COST))

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from rulebook.english.classical.trees import Joined, Phrase, Tree, denied
-from rulebook.english.classical.words import LISTS, UNKNOWN_NOUN, Key, noun_key, words_key
+from rulebook.english.classical.words import LISTS, Key, noun_key, words_key
 from rulebook.english.lexicon import CLOSED, PREPOSITIONS, entry, personhood, stem, words_of
 
 _ENDING = re.compile(
@@ -148,7 +148,7 @@ def _misspelt(phrases: Mapping[Key, Phrase]) -> Iterator[Link]:
     for (start, _), keys in frames.items():
         for first, second in combinations(keys[:_MOST_COMPARED], 2):
             one, other = first[len(start)], second[len(start)]
-            are_words = [entry(word).noun != UNKNOWN_NOUN for word in (one, other)]
+            are_words = [not entry(word).is_unknown for word in (one, other)]
             if sum(are_words) == 1 and one[0] == other[0] and SequenceMatcher(None, one, other).ratio() > 0.85:
                 yield from _same(phrases[first], phrases[second])
 

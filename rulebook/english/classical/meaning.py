@@ -8,17 +8,7 @@ from deduction.logic.formulas import all_of, any_of, implies, negation, one_of
 from deduction.logical_form import IS, Atom, Compound, Formula, Literal, Quantified, Variable
 from deduction.verbs import third_person
 from rulebook.english.classical.owners import owner_of
-from rulebook.english.classical.trees import (
-    Clause,
-    Joined,
-    Name,
-    Phrase,
-    Pronoun,
-    Scope,
-    Some,
-    Tree,
-    leaves,
-)
+from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Pronoun, Scope, Some, Tree, leaves
 from rulebook.english.classical.words import INDEFINITES, LISTS, Key, Words, noun_key
 from rulebook.english.lexicon import personhood
 

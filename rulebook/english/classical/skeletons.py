@@ -22,12 +22,11 @@ from rulebook.english.classical.trees import (
     denied,
     leaves,
 )
-from rulebook.english.classical.verbatim import STRAY_WORD, Verbatim
+from rulebook.english.classical.verbatim import Verbatim
 from rulebook.english.classical.words import LISTS, Key, Words, logical_tokens, noun_key
 from rulebook.english.grammar.chart import Unreadable
-from rulebook.english.grammar.predicates import NEVER
-from rulebook.english.lexicon import AUXILIARIES, PLURAL, PREPOSITIONS, SINGULAR, entry, inflected
-from rulebook.english.syntax import Amount, Join, Not, Noun, Quality, Rule, Verb
+from rulebook.english.lexicon import AUXILIARIES, COST, PLURAL, PREPOSITIONS, SINGULAR, entry, inflected
+from rulebook.english.syntax import NEVER, Amount, Join, Not, Noun, Quality, Rule, Verb, det_of
 from rulebook.english.tokens import Token
 
 MAX_WORDS = 150
@@ -70,13 +69,13 @@ def skeletons(sentence: str, is_question: bool, recurring: frozenset[Key] = froz
             token.word == "either" for token in tokens
         )
         with suppress(RecursionError, Unreadable):
-            for cost, tree in Verbatim(variant, recurring).whole(is_question):
+            for cost, tree in Verbatim(variant, recurring).readings(is_question):
                 with suppress(Unreadable):
                     if any(map(_needs_context, syntax.nodes(tree))):
                         continue
                     skeleton = _with_either(_statement(tree)) if lacks_either else _statement(tree)
                     skeleton = _about_some(skeleton) if _opens_with_some(variant) else skeleton
-                    is_forced = cost > 2 * STRAY_WORD + 0.3 * len(tokens) or price >= _FORCED
+                    is_forced = cost > 2 * COST.stray_word + 0.3 * len(tokens) or price >= _FORCED
                     found.append(Skeleton(cost + price, said_of_owners(skeleton, False), is_forced))
                     if (owned := said_of_owners(skeleton, True)) != found[-1].tree:
                         found.append(Skeleton(cost + price - 0.5, owned, is_forced, must_recur=True))
@@ -246,7 +245,7 @@ def _turned(clause: syntax.Clause) -> Tree | None:
         return None
     is_vague = (not who.det and who.words in (("people",), ("others",))) or who.mark == "else"
     last = verb.parts[-1] if verb.parts else None
-    is_owned = getattr(who.owner, "det", "") == "pronoun"
+    is_owned = det_of(who.owner) == "pronoun"
     if not isinstance(last, Noun):
         return None
     is_crowd = (who.det in ("the", "") and who.number == PLURAL) or (who.det == "every" and not who.words)
@@ -368,7 +367,7 @@ def _said(tree: Any) -> Tree:
     """Tense carries no meaning."""
     if not isinstance(tree, Verb):
         return _connected(tree, _said)
-    if tree == syntax.ECHO or tree == Verb("be"):
+    if tree == syntax.ELLIPSIS or tree == Verb("be"):
         raise Unreadable("it leaves a verb to be understood")
     if tree.modal == NEVER:
         return denied(_with_modal(_said(tree._replace(modal="")), "can"))
@@ -383,7 +382,7 @@ def _said(tree: Any) -> Tree:
             first, *others = part.parts
             if tree.parts[place - 1 : place] == ("without",):
                 return _connected(part._replace(connective="and"), with_part)
-            if getattr(first, "det", "") == "no" and all(getattr(one, "det", "?") in ("", "any") for one in others):
+            if det_of(first) == "no" and all(getattr(one, "det", "?") in ("", "any") for one in others):
                 return Joined(
                     "and", (with_part(first), *(denied(with_part(one)) for one in others))
                 )  # "no cats or dogs"

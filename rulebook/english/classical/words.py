@@ -17,7 +17,6 @@ INDEFINITES = {
     for start, quantifier in (("every", "all"), ("any", "any"), ("some", "some"), ("no", "no"))
     for end in ("one", "body", "thing")
 }
-UNKNOWN_NOUN = 0.2  # what the lexicon charges for a word that it lacks
 _SHORTEST_SLIP = 6
 _SILENT = LISTS["possessives"] | {"a", "an", "the", "The", ",", "any", "'s"}
 # Inside a phrase, these change with its subject: "likes what he does", "like what they do".

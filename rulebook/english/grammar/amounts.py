@@ -8,7 +8,7 @@ from typing import Any
 from deduction.logic.quantities import CLOCK, DATES, DAY, UNKNOWN, exactly, within
 from deduction.logical_form import Quantity
 from rulebook.english.grammar.chart import Chart, Parses, Unreadable, rule
-from rulebook.english.lexicon import COST, LISTS
+from rulebook.english.lexicon import COST, LISTS, cost_if
 from rulebook.english.syntax import Amount, head_of, singular
 from rulebook.english.units import CURRENCIES, Unit, as_age, unit_named
 from rulebook.english.values import Value, value_at, value_words, with_shared_ending
@@ -90,11 +90,7 @@ class Amounts(Chart):
             is_label = self.tokens[at].is_exact and end == at + 1 and self.words[at - 1] not in _CLOSES_ORDER
             is_article = self.words[at] in ("a", "an") and end == at + 2
             is_long = value.unit in DATES or end > at + 2 or self.words[at] in ("minus", "negative", "half")
-            yield (
-                COST.label_as_number * is_label + COST.article_as_one * is_article + COST.long_value * is_long,
-                end,
-                value,
-            )
+            yield cost_if(label_as_number=is_label, article_as_one=is_article, long_value=is_long), end, value
 
     @rule
     def order(self, at: int) -> Parses:
@@ -161,11 +157,8 @@ class Amounts(Chart):
                     own, stop = value._replace(unit=unit, text=self.text(at, stop + 1)), stop + 1
                 late = "" if order else self._open_end(stop)
                 measured = measured or (self._measure(stop + 1, value) if late and not noun else "")
-                yield (
-                    total,
-                    stop + 2 * bool(late),
-                    Amount(((order or late or "=", own),), noun, measured, False, bool(noun and not value.unit)),
-                )
+                amount = Amount(((order or late or "=", own),), noun, measured, is_count=bool(noun and not value.unit))
+                yield total, stop + 2 * bool(late), amount
 
     @rule
     def _test(self, at: int) -> Parses:
@@ -185,13 +178,9 @@ class Amounts(Chart):
                     yield cost + COST.comparison, end, said._replace(measure=amount.measure or by_unit)
             for cost, end, other in self.noun(start) if self.words[at] != "only" else ():
                 is_other = self.words[start - 1] == "than" and other.det in ("that", "the", "pronoun") and not measure
-                if other.owner is not None or (is_other):  # "more than their limit"
-                    yield (
-                        cost
-                        + (0.0 if self.words[start - 1] in ("than", "least", "most", "as") else COST.bare_comparison),
-                        end,
-                        Amount(((order, other),), "", measure),
-                    )
+                if other.owner is not None or is_other:  # "more than their limit"
+                    cost += cost_if(bare_comparison=self.words[start - 1] not in ("than", "least", "most", "as"))
+                    yield cost, end, Amount(((order, other),), "", measure)
         if self.words[at] == "by":
             for cost, end, amount in self._counted(at + 1):
                 if is_moment(amount):
@@ -229,18 +218,13 @@ class Amounts(Chart):
         for cost, end, first in self._test(at):
             yield cost, end, first
             start = self.past(end, ",")
-            if self.words[start] in ("and", "but", "or") and first.tests[0][0] != "=":
+            if self.words[start] in ("and", "but", "or") and first.is_bound:
                 for extra, stop, second in self._test(start + 1):
-                    is_alike = all(
-                        not one or other in ("", one) for one, other in zip(first[1:3], second[1:3], strict=True)
-                    )
-                    if second.tests[0][0] != "=" and is_alike:
+                    names = ((first.noun, second.noun), (first.measure, second.measure))
+                    if second.is_bound and all(not name or other in ("", name) for name, other in names):
                         both = _both(first, second)
-                        yield (
-                            cost + extra + COST.two_bounds,
-                            stop,
-                            both._replace(either=both.either or self.words[start] == "or"),
-                        )
+                        both = both._replace(either=both.either or self.words[start] == "or")
+                        yield cost + extra + COST.two_bounds, stop, both
 
 
 def _both(first: Amount, second: Amount) -> Amount:

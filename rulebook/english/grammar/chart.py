@@ -1,11 +1,11 @@
 """A chart parser's plumbing: each rule of the grammar yields every way to read on from one place, with its cost."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import wraps
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from rulebook.english.lexicon import CLOSED, COST
+from rulebook.english.lexicon import CLOSED, COST, cost_if, entry
 from rulebook.english.syntax import NOT_BOTH, OR_BOTH, Join, Not, Noun, Verb
 from rulebook.english.tokens import Token
 
@@ -58,7 +58,18 @@ def rule(method: Callable[..., Iterable[Parse]]) -> Callable[..., list[Parse]]:
     return remembered
 
 
+def costing(extra: float, parses: Iterable[Parse]) -> Parses:
+    return ((cost + extra, end, tree) for cost, end, tree in parses)
+
+
+def built(parses: Iterable[Parse], build: Callable[[Any], Any], extra: float = 0.0) -> Parses:
+    return ((cost + extra, end, build(tree)) for cost, end, tree in parses)
+
+
 class Chart:
+    action: Any
+    after_is: Any
+
     def __init__(self, tokens: Sequence[Token], offset: int = 0) -> None:
         self.tokens, self.size, self.offset = tokens, len(tokens), offset
         # A name is no word of the grammar, whatever it spells.
@@ -66,6 +77,7 @@ class Chart:
         self.open = [word[:1].isalpha() and word not in CLOSED for word in self.words]
         for at in range(1, self.size):  # "the can"
             self.open[at] |= self.words[at] in ("can", "will", "past") and self.words[at - 1] in ("a", "the", "every")
+        self.entries = [entry(word) for word in self.words]
         self.memory: dict[Any, list[Parse]] = {}
         self.steps = 0
 
@@ -74,6 +86,26 @@ class Chart:
 
     def past(self, at: int, *optional: str) -> int:
         return at + (self.words[at] in optional)
+
+    def past_words(self, at: int, *phrase: str) -> int:
+        return at + len(phrase) * self.says(at, *phrase)
+
+    def next_of(self, at: int, words: Container[str]) -> int:
+        """`words` has "", which follows the last word."""
+        return next(place for place in range(at, self.size + 1) if self.words[place] in words)
+
+    def following(self, at: int, word: str | None, item: Callable[..., Iterable[Parse]], *more: Any) -> Iterable[Parse]:
+        """The item's parses, if this word stands before it."""
+        return item(at + 1, *more) if self.words[at] == word else ()
+
+    def new_noun(self, at: int, *fields: Any, **named: Any) -> Noun:
+        return Noun(self.offset + at, *fields, **named)
+
+    def verbs(self, at: int, form: str = "base") -> list[Parse]:
+        return self.joined(at, self.action, form)
+
+    def qualities(self, at: int) -> list[Parse]:
+        return self.joined(at, self.after_is)
 
     def text(self, start: int, end: int) -> str:
         return " ".join([token.text for token in self.tokens[start:end]]).replace(" '", "'")
@@ -104,7 +136,7 @@ class Chart:
                     continue
                 cost = path.cost + COST.list_item
                 if is_noun and joint == ",and":  # which rather joins clauses
-                    cost += COST.second_comma_and if "and" in path.joints else COST.comma_and_pair * (not path.joints)
+                    cost += cost_if(second_comma_and="and" in path.joints, comma_and_pair=not path.joints)
                 for extra, end, tree in self._member(start + (joint != ","), item, more):
                     longer.setdefault(end, []).append(
                         _Path(cost + extra, end, (*path.trees, tree), (*path.joints, joint))
@@ -124,13 +156,8 @@ class Chart:
                     yield path.cost + cost, tree
                 elif tree.connective == _OPENERS[opener]:
                     tree = Not(tree) if opener == "neither" else tree._replace(has_either=opener == "either")
-                    yield (
-                        path.cost
-                        + cost
-                        + COST.opened_list
-                        + COST.opened_list_cut_short * (self.words[path.end] == "and" and opener != "both"),
-                        tree,
-                    )
+                    cost += cost_if(opened_list_cut_short=self.words[path.end] == "and" and opener != "both")
+                    yield path.cost + cost + COST.opened_list, tree
 
     def _marked(self, cost: float, at: int, tree: Any) -> Parses:
         """The tree, and with "but not both" or "or both" after it."""

@@ -8,12 +8,24 @@ from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, Condition, claim,
 from deduction.logic.quantities import exactly, within
 from deduction.logical_form import Comparison, Implication, Literal, Quantity, Variable
 from rulebook.english.grammar.chart import Unreadable
-from rulebook.english.grammar.nouns import is_people
-from rulebook.english.grammar.predicates import NEVER
 from rulebook.english.lexicon import COST, PLURAL, entry
 from rulebook.english.meaning.conditions import Conditions, same_as_words, shared_part
 from rulebook.english.meaning.phrases import Kind, Slot, Value, had, noun_text, shaped
-from rulebook.english.syntax import LIFTED, Amount, Clause, Join, Not, Noun, Quality, Rule, Verb, leaves
+from rulebook.english.syntax import (
+    LIFTED,
+    NEVER,
+    Amount,
+    Clause,
+    Join,
+    Not,
+    Noun,
+    Quality,
+    Rule,
+    Verb,
+    det_of,
+    is_people,
+    leaves,
+)
 
 Outcomes = list[tuple[Condition, Condition]]  # each a condition, and what follows on it
 Next = Callable[[Slot, bool], Outcomes]  # given a slot, and whether it is denied
@@ -33,7 +45,7 @@ def _is_one_case(clause: Clause) -> bool:
     noun, verb = clause
     if not isinstance(noun, Noun) or not isinstance(verb, Verb) or noun.det != "a" or noun.clauses or not noun.words:
         return False
-    names = sum(isinstance(one, Join) + (getattr(one, "det", "") == "name") for one in verb.parts)
+    names = sum(isinstance(one, Join) + (det_of(one) == "name") for one in verb.parts)
     return noun.owner is None and not verb.modal and names + (verb.tense in ("past", "perfect")) > 1
 
 
@@ -97,7 +109,7 @@ class Conclusions(Conditions):
         predicate = tree.predicate
         if self._is_office(tree):
             self.references.variables.add(tree.subject.at)
-        if getattr(tree.subject, "det", "") == "no" and getattr(predicate, "modal", "") == "must":  # "No one must"
+        if det_of(tree.subject) == "no" and getattr(predicate, "modal", "") == "must":  # "No one must"
             predicate = predicate._replace(modal="can")
         return self.bound(tree.subject, denied, None, lambda slot, own: self.said(slot, predicate, own))
 
@@ -216,7 +228,9 @@ class Conclusions(Conditions):
             noun, other = tree.parts[same], tree.parts[same + 2]
             self.references.variables.add(noun.at)
             each = tree._replace(parts=(*tree.parts[:same], noun._replace(det="any")))
+            phrases = dict(self.notes.phrases)  # the added rule has no words of its own
             outcomes += _given(self.holds(Clause(other, each)), self.said(subject, each, False))
+            self.notes.phrases = phrases
         if tree.modal == NEVER and not denied:
             outcomes += self.said(subject, tree._replace(modal="can"), True)
         return outcomes

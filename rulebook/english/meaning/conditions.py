@@ -9,7 +9,6 @@ from deduction.logic.quantities import within
 from deduction.logical_form import Comparison, Compound, Implication, Literal, Quantity, Variable
 from rulebook.english.grammar.amounts import SPANS, is_moment
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
-from rulebook.english.grammar.nouns import is_people
 from rulebook.english.lexicon import COST, EMPTY_NOUNS, LISTS, PLURAL, VAGUE_NOUNS, entry
 from rulebook.english.meaning.phrases import (
     EQUALS,
@@ -25,7 +24,7 @@ from rulebook.english.meaning.phrases import (
     shaped,
 )
 from rulebook.english.meaning.references import Choose, References
-from rulebook.english.syntax import Amount, Clause, Join, Not, Noun, Quality, Verb, Words, singular
+from rulebook.english.syntax import Amount, Clause, Join, Not, Noun, Quality, Verb, Words, is_people, singular
 
 Then = Callable[[Slot], Condition]
 HAD = ("a", "the", "", "any", "no", "some", "same")
@@ -357,7 +356,7 @@ class Conditions:
             self.notes.tenses.update({one.atom.verb: verb.tense for one in [found] if isinstance(one, Literal)})
             return found
         if not verb.lemma.replace(" ", "").isalnum():
-            raise Unreadable("it echoes a sentence that was not read")
+            raise Unreadable("it leaves its verb to a sentence that was not read")
         text, terms = pattern(subject, verb, parts, subject.term in self.common)
         self.notes.tenses.setdefault(text, verb.tense)
         for at, term in enumerate(terms):

@@ -9,7 +9,7 @@ from deduction.logical_form import Quantity
 from rulebook.english.grammar.amounts import MEASURES
 from rulebook.english.grammar.chart import Inapplicable
 from rulebook.english.lexicon import LISTS, PARTICLES, PLURAL, entry, personhood
-from rulebook.english.meaning.references import is_kind
+from rulebook.english.meaning.mentions import is_kind
 from rulebook.english.syntax import (
     GAP,
     Amount,
@@ -20,6 +20,7 @@ from rulebook.english.syntax import (
     Quality,
     Verb,
     Words,
+    det_of,
     head_of,
     leaves,
     singular,
@@ -112,7 +113,7 @@ def shaped(verb: Verb) -> Any:
     parts = list(verb.parts)
     if is_kind(verb):
         return _kind(verb)
-    if parts[:1] == ["among"] and getattr(parts[-1], "det", "") == "pronoun":  # "the tenors among them"
+    if parts[:1] == ["among"] and det_of(parts[-1]) == "pronoun":  # "the tenors among them"
         del parts[0]
     if verb.lemma == "be" and len(parts) == 1 and isinstance(parts[0], Noun):
         parts.insert(0, EQUALS)

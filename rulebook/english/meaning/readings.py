@@ -10,10 +10,12 @@ from rulebook.english.grammar.sentences import is_past_rule
 from rulebook.english.lexicon import COST, LISTS
 from rulebook.english.meaning.conclusions import Conclusions
 from rulebook.english.meaning.conditions import Notes
-from rulebook.english.meaning.discourse import Context, apart, completed, with_topic
+from rulebook.english.meaning.discourse import apart, completed, with_topic
+from rulebook.english.meaning.ellipses import Context
+from rulebook.english.meaning.pairs import mutual_word
 from rulebook.english.meaning.phrases import Slot
 from rulebook.english.meaning.references import References
-from rulebook.english.meaning.rewording import defined_kind, included, mutual_word
+from rulebook.english.meaning.rewording import defined_kind, included
 from rulebook.english.syntax import Clause, Noun, Rule, Verb, nodes, rewritten
 
 _WORTH_BUILDING = 3.0  # more than the cheapest parse
@@ -91,7 +93,9 @@ def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Con
     defined = set(filter(None, (*map(defined_kind, rules), *map(mutual_word, nodes(rules)))))
     defined.update(noun.kind[-1] for node in nodes(rules) for noun in included(node))
     rules = completed(rules, before, known)
-    generic = _Generic(known)
+
+    def generic(kind: str) -> bool:
+        return ("kind", kind) in known and ("subject", kind) not in known
 
     def resolved(own: tuple[Rule, ...], choose: Any) -> tuple[tuple[Rule, ...], References]:
         references = References(own, choose, generic)
@@ -142,21 +146,13 @@ def _statement(cost: float, rules: tuple[Rule, ...], before: Context, known: Con
     return _variants(build)
 
 
-class _Generic:
-    def __init__(self, known: Container[Any]) -> None:
-        self.known = known
-
-    def __contains__(self, kind: object) -> bool:
-        return ("kind", kind) in self.known and ("subject", kind) not in self.known
-
-
 def _question(cost: float, tree: Any, before: Context, known: Container[Any]) -> Iterator[Reading]:
     def build(choose: Any) -> Reading:
         own = completed((Rule(tree),), before, known)[0].main
-        references = References(own, choose, (), True)
+        references = References(own, choose, lambda kind: False, True)
         if references.unresolved:
             own = with_topic((Rule(own),), references, before)[0].main
-            references = References(own, choose, (), True)
+            references = References(own, choose, lambda kind: False, True)
         if any(noun.words != ("it",) for noun in references.unresolved if noun.det == "pronoun") or any(
             isinstance(node, Verb) and not node.lemma for node in nodes(own)
         ):

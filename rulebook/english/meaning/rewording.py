@@ -3,16 +3,13 @@
 from collections.abc import Container, Iterable
 from typing import Any
 
-from rulebook.english.grammar.frames import requirement
-from rulebook.english.grammar.nouns import is_people
-from rulebook.english.grammar.predicates import NEVER
-from rulebook.english.lexicon import DOER, EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, entry, inflected, stem
-from rulebook.english.meaning.phrases import EQUALS
-from rulebook.english.meaning.references import is_kind
+from rulebook.english.lexicon import EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, entry, inflected
+from rulebook.english.meaning.mentions import is_kind
 from rulebook.english.syntax import (
     ASIDE,
     COMMANDED,
     GAP,
+    NEVER,
     Clause,
     Join,
     Not,
@@ -21,9 +18,10 @@ from rulebook.english.syntax import (
     Rule,
     Verb,
     each_verb,
+    is_people,
     leaves,
     moved,
-    nodes,
+    requirement,
     rewritten,
 )
 
@@ -74,46 +72,6 @@ def turned(clause: Any) -> Any:
     return Clause(who, Join("and", (duty, Not(verb) if is_denied else verb)) if is_done_to else duty)
 
 
-def each_way(rule: Rule) -> Rule:
-    """In "If one firm sues another, each is an opponent of the other", that is said of the first and of the second."""
-    match rule.main:
-        case Clause(Noun(det="group") as each, said) if rule.conditions and each.number == SINGULAR:
-            other = next((noun for noun in nodes(said) if isinstance(noun, Noun) and noun.mark == "other"), None)
-        case _:
-            return rule
-    if other is None:
-        return rule
-
-    def about(subject: str, object_: str) -> Clause:
-        turned = rewritten(said, lambda node: Noun(other.at, "the", mark=object_) if node == other else None)
-        return Clause(Noun(each.at, "the", mark=subject), turned)
-
-    return rule._replace(main=Join("and", (about("first", "second"), moved(about("second", "first"), 50))))
-
-
-def with_sides(rule: Rule) -> Rule:
-    """In "If one player beats another, the winner ranks above the loser", those are the first and the second."""
-    if not isinstance(rule.main, Clause) or not any(
-        getattr(one, "mark", "") == "else" for one in nodes(rule.conditions)
-    ):
-        return rule
-    said = {word for one in nodes(rule.conditions) if isinstance(one, Noun) for word in one.kind}
-    sides = [
-        one
-        for one in nodes(rule.main)
-        if isinstance(one, Noun) and one.det == "the" and len(one.words) == 1 and one.owner is None and not one.clauses
-        if DOER.search(one.words[0]) and one.words[0] not in said
-    ]
-    if len(sides) != 2:
-        return rule
-    done = {stem(one.lemma) for one in nodes(rule.conditions) if isinstance(one, Verb) and one.lemma.isalpha()}
-    first, second = (one.words[0] for one in sides)
-    if stem(second) in done or (stem(first) not in done and (first in LISTS["receivers"] or first.endswith("ee"))):
-        sides.reverse()
-    marked = {one: Noun(one.at, "the", mark=mark) for one, mark in zip(sides, ("first", "second"), strict=True)}
-    return rule._replace(main=rewritten(rule.main, lambda node: marked.get(node) if isinstance(node, Noun) else None))
-
-
 def same_as_subject(node: Any) -> Any:
     """In "may judge anyone from the same club", it is the judge's club."""
     if not isinstance(node, Clause) or node.subject != GAP or not isinstance(verb := node.predicate, Verb):
@@ -150,57 +108,6 @@ def as_members(clause: Any, known: Container[Any]) -> Any:
     is_class = all(map(is_people, (kind, *examples))) or (kind.words[1:] and entry(kind.words[0]).describes)
     has_instance = examples[1:] and any(("stated", one.kind[-1]) in known for one in examples)
     return as_kinds(examples, kind) if is_class or has_instance else None
-
-
-def as_identity(clause: Any) -> Any:
-    """ "The sender and the payee are different people" as "The sender is not the payee"."""
-    if not isinstance(clause, Clause) or not isinstance(pair := clause.subject, Join) or len(pair.parts) != 2:
-        return None
-    is_denied = isinstance(clause.predicate, Not)
-    verb = clause.predicate.part if is_denied else clause.predicate
-    if pair.connective != "and" or not isinstance(verb, Verb) or verb.lemma != "be" or len(verb.parts) != 1:
-        return None
-    head = verb.parts[0]
-    is_same = getattr(head, "det", "") == "same" and head.kind == ("person",)
-    if not is_same and not (getattr(head, "mark", "") == "else" and head.number == PLURAL):
-        return None
-    same = Verb("be", (EQUALS, pair.parts[1]))
-    return Clause(pair.parts[0], same if is_same != is_denied else Not(same))
-
-
-def mutual_word(clause: Any) -> str:
-    """The "sibling" of "Ann and Bob are siblings", or the "married" of "Ann and Bob are married"."""
-    if not isinstance(clause, Clause) or not isinstance(clause.subject, Join) or len(clause.subject.parts) != 2:
-        return ""
-    verb = clause.predicate.part if isinstance(clause.predicate, Not) else clause.predicate
-    if (
-        not isinstance(verb, Verb)
-        or verb.lemma != "be"
-        or any(one.det not in ("name", "the") for one in leaves(clause.subject))
-    ):
-        return ""
-    head, *rest = verb.parts
-    if rest or not (isinstance(head, Quality) or (_is_plural(head) and head.owner is None and not head.clauses)):
-        return ""
-    word = " ".join(head.words if isinstance(head, Quality) else head.kind)
-    return word if word.split()[-1] in LISTS["mutual"] or word.endswith("mate") or word.startswith("co ") else ""
-
-
-def as_pair(clause: Any, known: Container[Any]) -> Any:
-    """Each is the other's, if the text speaks elsewhere of being someone's."""
-    if not (word := mutual_word(clause)) or ("role", word) not in known:
-        return None
-
-    def related(first: Noun, second: Noun) -> Clause:
-        def to_second(verb: Verb) -> Verb:
-            head = verb.parts[0]
-            return verb._replace(
-                parts=(head, "to", second) if isinstance(head, Quality) else (head._replace(owner=second),)
-            )
-
-        return Clause(first, each_verb(clause.predicate, to_second))
-
-    return Join("and", (related(*clause.subject.parts), related(*clause.subject.parts[::-1])))
 
 
 def defined_kind(rule: Rule) -> str:
