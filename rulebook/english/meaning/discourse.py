@@ -105,20 +105,19 @@ def apart(rules: Rules) -> list[Rules]:
     return [rules]
 
 
-def _refuse_classical(rules: Rules) -> None:
-    """A closed world has no rule inside a rule, and no "not all"."""
+def refuse_classical(rules: Rules, is_question: bool) -> None:
+    """A closed world has no rule inside a rule, and can ask "not all" but not say it."""
     for rule in rules:
-        inner = [node for part in rule for node in nodes(part)]
-        denied = (one for node in nodes(rule.main) if isinstance(node, Not) for one in leaves(node))
-        subjects = (noun for one in denied if isinstance(one, Clause) for noun in leaves(one.subject))
-        if rule.scope or any(isinstance(node, Rule) for node in inner) or any(one.det in _GENERAL for one in subjects):
-            raise Unreadable('it speaks about a rule, or about "not all"; the classical logic reads that')
+        is_nested = rule.scope or any(isinstance(node, Rule) for part in rule for node in nodes(part))
+        denied = (clause for node in nodes(rule.main) if isinstance(node, Not) for clause in leaves(node))
+        subjects = (noun for clause in denied if isinstance(clause, Clause) for noun in leaves(clause.subject))
+        if is_nested or (not is_question and any(noun.det in _GENERAL for noun in subjects)):
+            raise Unreadable('it has a rule within a rule, "for all" or "not all", which the classical logic reads')
 
 
 def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rules:
     """The rules with nothing left out but what pronouns stand for."""
     ellipses, done, earlier = Ellipses(context), [], context
-    _refuse_classical(rules)
     rules = rewritten(rules, with_place_as_owner)
     rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node, known))
     whole = (own for one in rewritten(rules, turned) for own in _with_asides(with_sides(each_way(one))))

@@ -10,7 +10,7 @@ from rulebook.english.grammar.sentences import is_past_rule
 from rulebook.english.lexicon import COST, LISTS
 from rulebook.english.meaning.conclusions import Conclusions
 from rulebook.english.meaning.conditions import Notes
-from rulebook.english.meaning.discourse import apart, completed, with_topic
+from rulebook.english.meaning.discourse import apart, completed, refuse_classical, with_topic
 from rulebook.english.meaning.ellipses import Context
 from rulebook.english.meaning.pairs import mutual_word
 from rulebook.english.meaning.phrases import Slot
@@ -202,6 +202,7 @@ def readings_of(
         if cost > least + (_WORTH_BUILDING if found else _WORTH_A_RIVAL):
             break
         try:
+            refuse_classical((Rule(tree),) if is_question else tree, is_question)
             for reading in (_question if is_question else _statement)(cost, tree, before, known):
                 if reading.forms not in found or reading.cost < found[reading.forms].cost:
                     found[reading.forms] = reading
