@@ -20,13 +20,13 @@ _NEARBY = 200  # characters
 # glued to the text where a server drops special tokens.
 _THOUGHT = r"[\w:|/▁]{0,20}(?<!no)(?<!no_)(?:think(?!_off)|thought|reason|analysis|scratchpad|working_out)[\w|]*"
 _THOUGHT_START = re.compile(
-    rf"(?i:[<◁]{_THOUGHT}(?: [^<>\n]{{0,40}})?[>▷]|\[{_THOUGHT}\]|<\|channel\|?> ?(?:analysis|commentary|thought))"
+    rf"(?i:[<◁]{_THOUGHT}(?: [^<>\n]{{0,40}})?[>▷]|\[think\w*\]|<\|channel\|?> ?(?:analysis|commentary|thought))"
     r"|<\|inner_prefix\|>|\A\s*(?:analysis(?!:)|Thinking\.\.\.\n|Here (?:is my thought|are my reasoning))"
     r"|assistant(?:analysis|commentary)"
 )
 _THOUGHT_END = re.compile(
     rf"(?i:[<◁\[](?=[\w|]{{0,20}}(?:/|end)){_THOUGHT}[>▷\]])|<\|channel\|> ?final(?:.{{0,40}}?<\|message\|>)?"
-    r"|<channel\|>|<\|(?:inner_suffix|content)\|>|assistant ?final(?: json)?|\Afinal(?=[A-Z])"
+    r"|<channel\|>|<\|(?:inner_suffix|content)\|>|assistant(?:final(?: json)?| final\b)|\Afinal(?=[A-Z])"
     r"|\.\.\.done thinking\.|Here is my response:|\[BEGIN FINAL RESPONSE\]"
 )
 _TURN_END = re.compile(
@@ -46,6 +46,7 @@ _DECORATION = (
     (r"==|∎|[*`#$\"'“”‘’«»「」【】{}[\]\u200b-\u200d\ufe0f\ufeff]", ""),
 )
 
+# A verdict counts only at the start of a sentence or after "so", and not in "Some would say the answer is true".
 _SO = r"so|therefore|thus|hence|consequently"
 _LEAD = (
     rf"(?:^(?:[->•|] ?)?(?:(?:{_SO}|then|in (?:conclusion|summary)|conclusion|verdict|result|final|(?:yes|no)(?=,)"

@@ -125,6 +125,8 @@ CLEAR = [
     "Answer (X/Y): X",
     "This means the statement must be X.",
     "Answer: X\nBob is big. However, he is actually not red.",
+    "[Analysis]\nBob is big.\nAnswer: X",
+    "Answer: X\nThe assistant finally agrees.",
 ]
 UNCLEAR = [
     "",
