@@ -13,20 +13,18 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "data",
-        metavar="DATA|CHECKPOINT",
-        help=f"DATA is NAME[:CONFIG][@PATH], a file, a folder or a Hub id; NAME is one of {', '.join(SCRIPTS)}, "
-        f"and without CONFIG all of its configs are written. CHECKPOINT is {', '.join(READY)} or a folder",
+    add = parser.add_argument
+    what = (
+        f"DATA is NAME[:CONFIG][@PATH], a file, a folder or a Hub id; NAME is one of {', '.join(SCRIPTS)}, "
+        f"and without CONFIG all of its configs are written. CHECKPOINT is {', '.join(READY)} or a folder"
     )
-    parser.add_argument("--format", choices=("parquet", "lm-eval"), help="for a dataset (default: parquet)")
-    parser.add_argument("--split", help="the one that lm-eval's tasks score (default: test)")
-    parser.add_argument(
-        "--output-dir", "--output", metavar="DIR", help="the folder to write (default: ./NAME, or ./NAME_tasks)"
-    )
-    parser.add_argument("--overwrite", action="store_true", help="replace an earlier export")
-    parser.add_argument("--no-audit", action="store_true", help="leave the audit out of the card, which is faster")
-    parser.add_argument("--trust-remote-code", action="store_true", help="run the code that the checkpoint carries")
+    add("data", metavar="DATA|CHECKPOINT", help=what)
+    add("--format", choices=("parquet", "lm-eval"), help="for a dataset (default: parquet)")
+    add("--split", help="the one that lm-eval's tasks score (default: test)")
+    add("--output-dir", "--output", metavar="DIR", help="the folder to write (default: ./NAME, or ./NAME_tasks)")
+    add("--overwrite", action="store_true", help="replace an earlier export")
+    add("--no-audit", action="store_true", help="leave the audit out of the card, which is faster")
+    add("--trust-remote-code", action="store_true", help="run the code that the checkpoint carries")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -11,12 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="list the files and upload nothing; needs no token")
     add("--trust-remote-code", action="store_true", help="run the code that the checkpoint carries")
     add("--licence", "--license", metavar="ID", help="for the card, such as mit or cc-by-4.0")
-    add(
-        "--allow-unknown-licence",
-        "--allow-unknown-license",
-        action="store_true",
-        help="push data even if its licence is not known",
-    )
+    add("--allow-unknown-licence", "--allow-unknown-license", action="store_true", help="push data that has none")
 
 
 def run(args: Namespace) -> None:

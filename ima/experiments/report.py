@@ -1,5 +1,6 @@
 """The report of `ima compare` and `ima reproduce`. Its tables show nothing that its JSON does not hold."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -14,6 +15,7 @@ from ima.experiments.formats import Bold, Table
 
 FORMAT_VERSION = 1
 GENERATED_DATA = "generated data"
+_FOLDERS = re.compile(r"(?<![\w.])/\S*/")  # of an absolute path
 _LOSSES = {
     "no_answer": "questions got no answer",
     "unparsed_replies": "replies gave no clear answer",
@@ -59,7 +61,7 @@ class Comparison:
         alike = defaultdict(list)
         for model in self.models:
             alike["; ".join([*self._training(model), *self._scoring(model)])].append(model["short_name"])
-        notes = [f"{' and '.join(names)}: {remarks}." for remarks, names in alike.items() if remarks]
+        notes = [f"{_listing(names)}: {remarks}." for remarks, names in alike.items() if remarks]
         first, *others = self._tables(every_shortcut=False)
         first = first._replace(caption=" ".join([first.caption, *self._data_notes(), *notes]))
         return formats.to_latex([first, *others], self._short_names())
@@ -71,9 +73,8 @@ class Comparison:
             row = {"model": result["model"], "kind": "model", **{k: result[k] for k in ("dataset", "source", "n")}}
             row.update(runs=len(result["runs"]), accuracy=result["accuracy"], std=result["std"])
             row["interval_low"], row["interval_high"] = result["interval"] or (None, None)
-            row.update(best=self._is_best(result), beats_shortcuts=self._beats_shortcuts(result))
-            for test in self._tests_of(result):
-                row.update({f"p_against_{name}": test["p"] for name in test["models"] if name != result["model"]})
+            row.update({key: result[key] for key in ("best", "beats_shortcuts")})
+            row.update({f"p_against_{name}": p for name, p in result["p_against"].items()})
             for edit, part in result["perturbations"].items():
                 row.update({f"{edit}_{key}": part[key] for key in ("accuracy", "consistency")})
             rows.append({**row, "pair_accuracy": result["pair_accuracy"]})
@@ -85,9 +86,8 @@ class Comparison:
     def figure(self) -> Any:
         """Accuracy against depth, as a matplotlib `Figure`."""
         names = self._short_names()
-        return comparison_figure(
-            [{**r, "model": names[r["model"]], "dataset": names[r["dataset"]]} for r in self.results]
-        )
+        renamed = [{**result, **{key: names[result[key]] for key in ("model", "dataset")}} for result in self.results]
+        return comparison_figure(renamed)
 
     def results_of(self, model: Json) -> list[Json]:
         """One for each dataset, which is empty where the model has none."""
@@ -97,33 +97,15 @@ class Comparison:
     def _short_names(self) -> dict[str, str]:
         return {entry.get("model") or entry["dataset"]: entry["short_name"] for entry in self.datasets + self.models}
 
-    def _tests_of(self, result: Json) -> list[Json]:
-        return [
-            test for test in self.tests if test["dataset"] == result["dataset"] and result["model"] in test["models"]
-        ]
-
-    def _beats_shortcuts(self, result: Json) -> bool | None:
-        """By the paired test, if there is a shortcut to test against."""
-        tests = (test for test in self.shortcut_tests if all(test[key] == result[key] for key in ("model", "dataset")))
-        return next((test["significant"] and test["difference"] > 0 for test in tests), None)
-
-    def _is_best(self, result: Json) -> bool:
-        """Whether no other model is clearly above it, and it is clearly above the shortcuts."""
-        tests = self._tests_of(result)
-        losers = [test["models"][test["difference"] > 0] for test in tests if test["significant"]]
-        return bool(tests) and result["model"] not in losers and self._beats_shortcuts(result) is not False
-
     def _tables(self, every_shortcut: bool) -> list[Table]:
         tables = [self._accuracies(every_shortcut), self._twins(), self._paired_tests(), self._edits(every_shortcut)]
         return [table for table in tables if any(table.sections)]
 
     def _accuracies(self, every_shortcut: bool) -> Table:
-        has_mean = len(self.datasets) > 1 and not self.title
-
         def line(name: str, cells: Sequence[str], mean: str = "", stand_ins: str = "", rank: str = "") -> list[str]:
-            return (
-                [name, stand_ins, *cells, rank] if self.title else [name, *cells, mean] if has_mean else [name, *cells]
-            )
+            if self.title:
+                return [name, stand_ins, *cells, rank]
+            return [name, *cells, mean] if len(cells) > 1 else [name, *cells]
 
         models = []
         for model in self.models:
@@ -138,9 +120,7 @@ class Comparison:
             shortcuts = {"Best shortcut": [(data["best_baseline"] or {}).get("accuracy") for data in self.datasets]}
         baselines = [line(name, list(map(_number, scores)), _mean(scores)) for name, scores in shortcuts.items()]
         counts = line("questions", [f"{data['n']:,}" if data["n"] else "" for data in self.datasets])
-        headings = [
-            d["dataset"] + (" (generated)" if self.title and d["source"] == "generated" else "") for d in self.datasets
-        ]
+        headings = [_with_source(data) if self.title else data["dataset"] for data in self.datasets]
         caption = (
             f"Accuracy, with {'' if self.title else 'the 95% interval over theories or '}± the standard deviation over "
             "seeds. † is not significantly above the best shortcut, and so is no evidence of reasoning. Bold is above "
@@ -154,17 +134,15 @@ class Comparison:
             parts.append(f"± {result['std']:.3f}")
         if result.get("interval") and not self.title:
             parts.append("({:.3f}-{:.3f})".format(*result["interval"]))
-        if result and self._beats_shortcuts(result) is False:
+        if result.get("beats_shortcuts") is False:
             parts.append("†")
         if self.title and (figure := model["paper"].get(data["dataset"])):
             parts.append(f"(paper {figure:.3f}{' on test' if data['split'] == 'validation' else ''})")
-        return Bold(" ".join(parts)) if result and self._is_best(result) else " ".join(parts)
+        return Bold(" ".join(parts)) if result.get("best") else " ".join(parts)
 
     def _twins(self) -> Table:
-        rows = [
-            [model["model"], *(_number(r.get("pair_accuracy")) for r in self.results_of(model))]
-            for model in self.models
-        ]
+        shares = {model["model"]: [r.get("pair_accuracy") for r in self.results_of(model)] for model in self.models}
+        rows = [[name, *map(_number, of_model)] for name, of_model in shares.items()]
         has_twins = any(result["pair_accuracy"] is not None for result in self.results)
         caption = (
             "The share of twins, or of triplets, that are all answered rightly. Guessing gets 0.25 of twins and 0.04 "
@@ -195,9 +173,9 @@ class Comparison:
         for dataset in dict.fromkeys(result["dataset"] for result in self.results if edits):
             results = [result for result in self.results if result["dataset"] == dataset]
             parts = {result["model"]: result["perturbations"] for result in results}
-            fullest = {
-                edit: part for r in sorted(results, key=lambda r: r["n"]) for edit, part in r["perturbations"].items()
-            }
+            fullest: Json = {}
+            for result in sorted(results, key=lambda result: result["n"]):
+                fullest |= result["perturbations"]
             for edit, part in fullest.items() if every_shortcut else ():
                 for name, scores in part["baselines"].items():
                     parts.setdefault(f"shortcut: {name}", {})[edit] = scores
@@ -213,15 +191,14 @@ class Comparison:
             yield f"{name}: {count:,} questions are left out, since a model was trained on their theories."
 
     def _training(self, model: Json) -> Iterator[str]:
-        names = [d["dataset"] + (" (generated)" if d["source"] == "generated" else "") for d in model["training_data"]]
-        if names:
-            yield f"{'fine-tuned' if model['fine_tuned'] else 'trained'} on {', '.join(names)}"
+        if names := ", ".join(map(_with_source, model["training_data"])):
+            yield f"{'fine-tuned' if model['fine_tuned'] else 'trained'} on {names}"
         elif model["given_as"] not in ("prover", "rulebook"):
             yield "no record of its training"
         if stand_ins := [name for name in model["stand_ins"] if name != GENERATED_DATA]:
             yield f"stand-ins: {', '.join(stand_ins)}"
         for run in () if stand_ins else model["runs"][:1]:
-            yield f"{run['steps']:,} step{'s' * (run['steps'] > 1)}; embeddings: {run['embeddings']}"
+            yield f"{run['steps']:,} step{'s' * (run['steps'] > 1)}; embeddings: {_FOLDERS.sub('', run['embeddings'])}"
             if run["supervision"]:
                 yield f"learned from {run['supervision']}"
         seeds = {run["seed"] for result in self.results_of(model) for run in result.get("runs", ())} - {None}
@@ -245,6 +222,14 @@ def _number(value: float | None) -> str:
 
 def _mean(accuracies: Sequence[Any]) -> str:
     return _number(None if None in accuracies else fmean(accuracies))
+
+
+def _listing(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _with_source(data: Json) -> str:
+    return data["dataset"] + (" (generated)" if data["source"] == "generated" else "")
 
 
 def _on_edit(part: Json | None) -> str:

@@ -19,7 +19,23 @@ def comparison_of(study: Study, command: str, title: str = "", notes: Sequence[s
     models = [_model(row, study.failures) for row in study.rows]
     rank(models, results)
     datasets = [_dataset(column, results) for column in study.columns]
-    return Comparison(command, models, datasets, results, *paired_tests(study), title, list(notes))
+    tests, shortcut_tests = paired_tests(study)
+    results = [{**result, **_verdicts(result, tests + shortcut_tests)} for result in results]
+    return Comparison(command, models, datasets, results, tests, shortcut_tests, title, list(notes))
+
+
+def _verdicts(result: Json, tests: Sequence[Json]) -> Json:
+    """The best are clearly above the shortcuts, and clearly below no other model."""
+    name, p_against, beats_shortcuts, is_beaten = result["model"], {}, None, False
+    for test in (test for test in tests if test["dataset"] == result["dataset"]):
+        if test.get("model") == name:
+            beats_shortcuts = test["significant"] and test["difference"] > 0
+        elif name in test.get("models", ()):
+            first, second = test["models"]
+            other, lead = (second, test["difference"]) if name == first else (first, -test["difference"])
+            p_against[other], is_beaten = test["p"], is_beaten or (test["significant"] and lead < 0)
+    best = bool(p_against) and not is_beaten and beats_shortcuts is not False
+    return {"beats_shortcuts": beats_shortcuts, "best": best, "p_against": p_against}
 
 
 def never_left_chance(validation_result: Json, true_share: float) -> bool:
@@ -112,7 +128,6 @@ def _result(row: Row, column: Column) -> Json | None:
 def _over_seeds(parts: Sequence[Json]) -> Json:
     """One run has an interval over theories, and several have a standard deviation."""
     accuracies = [part["accuracy"] for part in parts]
-    spread = (
-        {"std": stdev(accuracies), "interval": None} if parts[1:] else {"std": None, "interval": parts[0]["interval"]}
-    )
-    return {"n": parts[0]["n"], "accuracy": fmean(accuracies), **spread, "baselines": parts[0]["baselines"]}
+    std, interval = (stdev(accuracies), None) if len(parts) > 1 else (None, parts[0]["interval"])
+    shared = {key: parts[0][key] for key in ("n", "baselines")}
+    return {**shared, "accuracy": fmean(accuracies), "std": std, "interval": interval}

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
+from ima.experiments import results
 from ima.experiments.presets import paper
 from ima.experiments.presets.grids import GRIDS
 from ima.experiments.presets.scales import SCALES
 from ima.experiments.presets.sources import Sources
-from ima.experiments.report import Comparison
 from tests.experiments.official import write_everything, write_official
 from tests.samples import error_of, ima
 
@@ -102,15 +102,17 @@ def test_table5_changes_only_the_order_and_gives_the_spread_over_seeds(reproduce
     assert f"ima-glove, Shuffled & {score['mean']:.3f}" in latex and "(generated); stand-ins: quick recipe" in latex
 
 
-def test_a_lead_over_the_shortcut_counts_only_if_its_own_paired_test_holds(reproduce, tmp_path):
-    reproduce("table5", "--models", "ima-glove", "--glove", "none")
-    report = json.loads((tmp_path / "out/table5-tiny/comparison.json").read_text())
-    del report["format_version"]
-    for result in report["results"]:
-        result["accuracy"] = 1.0
-    for test in report["shortcut_tests"]:
-        test.update(difference=0.1, significant=(test["training"], test["dataset"]) == ("Shuffled", "Ordered"))
-    markdown = Comparison(**{**report, "title": "Table 5"}).to_markdown()
+def test_a_lead_over_the_shortcut_counts_only_if_its_own_paired_test_holds(reproduce, monkeypatch):
+    def paired_tests(study):
+        between, against = real_tests(study)
+        for test in against:
+            test.update(difference=0.1, significant=(test["training"], test["dataset"]) == ("Shuffled", "Ordered"))
+        return between, against
+
+    real_tests = results.paired_tests
+    monkeypatch.setattr(results, "paired_tests", paired_tests)
+    monkeypatch.setattr(results, "fmean", lambda accuracies: 1.0)
+    _, markdown = reproduce("table5", "--models", "ima-glove", "--glove", "none")
     ordered, shuffled = (line for line in markdown.splitlines() if "quick recipe" in line)
     assert "| 1.000 † (paper 0.994) | 1.000 † (paper 0.729) |" in ordered
     assert "| 1.000 (paper 0.844) | 1.000 † (paper 0.997) |" in shuffled

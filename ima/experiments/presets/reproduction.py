@@ -125,17 +125,14 @@ def _rows(options: ReproduceOptions, grid: Grid, columns: list[Column], sources:
 
 
 def _notes(options: ReproduceOptions, grid: Grid, study: Study) -> list[str]:
+    on_dev_files = [column.name for column in study.columns if column.rows.split == "validation"]
     return [
         _CREDIT,
         f"Seeds: {', '.join(map(str, options.seeds))}.",
         "Ranks compare mean accuracy over the columns, among models with the same training data.",
         *grid.notes,
         "Test data: " + "; ".join(f"{c.name} is {c.rows.name}" for c in study.columns if not c.not_run) + ".",
-        *(
-            f"{c.name} has no test file. Its dev rows chose no checkpoint."
-            for c in study.columns
-            if c.rows.split == "validation"
-        ),
+        *(f"{name} has no test file. Its dev rows chose no checkpoint." for name in on_dev_files),
         *(f"{column.name} was not run: {column.not_run}." for column in study.columns if column.not_run),
     ]
 
