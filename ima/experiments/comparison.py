@@ -20,7 +20,7 @@ from ima.experiments.names import numbered, shortest_ending
 from ima.experiments.options import FORMATS, CompareOptions
 from ima.experiments.report import Comparison
 from ima.experiments.results import comparison_of
-from ima.experiments.rows import known_rows
+from ima.experiments.rows import Rows, known_rows
 from ima.experiments.study import Column, Study
 from ima.support.errors import as_input_errors
 from ima.support.files import check_outputs, real_path
@@ -63,7 +63,7 @@ def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = la
 def _with_tests(study: Study, options: CompareOptions, trained: set[int]) -> Study:
     """Every model gets the same questions, so a theory that any was trained on is left out for all."""
     trained = trained.union(*(trained_theories(cell.given or str(cell.model_folder)) for cell in study.cells))
-    found = {}
+    found: dict[str, Rows] = {}
     for spec in options.dataset:
         rows = known_rows(spec, data := open_data(spec, options.split), chosen_rows(data, options, trained))
         found[spec if isinstance(spec, str) else f"{rows.name} {len(found) + 1}"] = rows

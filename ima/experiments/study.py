@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -36,7 +37,7 @@ class Row:
     model: str
     label: str
     short_name: str
-    cells: Mapping[int | None, Cell]  # by seed, which is None for a model that depends on none
+    cells: Mapping[Any, Cell]  # by seed, which is None for a model that depends on none
     training: Sequence[Rows] = ()
     is_fine_tuned: bool = False
     # The rest is for the tables of the paper.

@@ -49,7 +49,7 @@ class Trainee:
     ) -> Cell:
         keywords = {name: value for name, value in self.keywords.items() if value is not None} | {"seed": seed}
         flags = [f"{flag(name)}={value}" for name, value in keywords.items()]
-        settings = {"model": self._start(), "recipe": self._recipe_fields(), "flags": flags}
+        settings: dict[str, Any] = {"model": self._start(), "recipe": self._recipe_fields(), "flags": flags}
         settings.update(train=[rows.sha256 for rows in training], validation=[rows.sha256 for rows in validation])
         keywords.update(self.unhashed, model=self.model, dataset=[rows.spec for rows in training])
         keywords["validation"] = [rows.spec for rows in validation] or None
