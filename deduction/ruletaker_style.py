@@ -69,7 +69,7 @@ def _questions(
     dice: Dice, prover: Prover, predicates: list[Predicate], depth: int, limit: int
 ) -> list[LogicalQuestion]:
     """Two proven literals at each depth, then as many unproven atoms, up to half of them rule conclusions."""
-    proved, denied, conclusions = prover.proved, prover.denied, prover.unproved_conclusions
+    proved, denied = prover.proved, prover.denied
     levels: dict[int, list[tuple[Atom, bool]]] = {}
     for depths, positive in ((proved, True), (denied, False)):
         for atom, level in depths.items():
@@ -81,6 +81,7 @@ def _questions(
         atom, positive = dice.pick(levels[level])
         questions.append(LogicalQuestion(Literal(atom, positive == label), label, level))
 
+    conclusions = prover.unproved_conclusions
     failing = dice.sample([atom for atom in conclusions if atom not in denied], depth + 1)
     unproven = {atom: prover.verdict(Literal(atom)).depth or 0 for atom in failing}
     unproven = {atom: level for atom, level in unproven.items() if level <= limit or limit == 5}
@@ -203,7 +204,9 @@ class _Draft:
         second_subject = self._next_subject([first])
         about = entity if second_subject == VARIABLE else second_subject
         planted = self.chain if positive else self.absent
-        reusable = [a for a in planted if a.subject == about and a != link.atom and a.object != second_subject]
+        reusable = [
+            old for old in planted if old.subject == about and old != link.atom and old.object != second_subject
+        ]
         room = self.relations or len(self.chain) + len(self.absent) + self.depth - level + 1 < len(self.attributes)
         if reusable and (not room or dice.chance(0.6)):
             atom = dice.pick(reusable)._replace(subject=second_subject)
@@ -230,17 +233,19 @@ class _Draft:
         for _ in range(8):
             if rule := self._random_rule(positive):
                 concluded = self._conclusions(rule, known)
-                if not any(self._breaks_chain(rule, Atom(*atom)) if positive else atom in known for atom in concluded):
+                clashes = (self._breaks_chain(rule, atom) for atom in concluded)
+                if not any(clashes) if positive else known.isdisjoint(concluded):
                     known.update(concluded if positive else ())
                     self.rules.append(rule)
                     return
 
-    def _breaks_chain(self, rule: Rule, atom: Atom) -> bool:
+    def _breaks_chain(self, rule: Rule, atom: GroundAtom) -> bool:
         """Whether proving `atom` by `rule` would block the chain or skip part of it."""
         if atom not in self.chain:
             return atom in self.absent
-        premises = [self.chain.get(premise.about(atom.subject), 0) for premise, positive in rule.conditions if positive]
-        return max(premises, default=0) + 1 < self.chain[atom]
+        head = Atom(*atom)
+        premises = [self.chain.get(premise.about(head.subject), 0) for premise, positive in rule.conditions if positive]
+        return max(premises, default=0) + 1 < self.chain[head]
 
     def _random_rule(self, positive: bool) -> Rule | None:
         dice = self.dice

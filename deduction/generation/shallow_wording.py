@@ -172,7 +172,8 @@ def _listed(dice: Dice, literals: Sequence[Literal], number: Number = "one", joi
     """ "is big, red and a pilot", "has a key and a badge", or "is big and can swim"."""
     if number != "one":  # "can swim and dive" says that they can dive
         literals = sorted(literals, key=lambda literal: literal.atom.verb.startswith(MODALS))
-    phrases = [write_predicate(s, number != "one", _kind(s, True) if number == "many" else None) for s in literals]
+    kinds = [_kind(literal, True) if number == "many" else None for literal in literals]
+    phrases = [write_predicate(literal, number != "one", kind) for literal, kind in zip(literals, kinds, strict=True)]
     if len(phrases) == 1:
         return phrases[0]
     # "is not big and red" could be read two ways.

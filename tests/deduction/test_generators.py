@@ -1,14 +1,17 @@
+import hashlib
+import json
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 
 from deduction.errors import InputError
 from deduction.generation.dice import SPLITS
+from deduction.generation.triplets import generate_triplet
 from deduction.generation.vocabulary import ATTRIBUTES, VERBS
 from deduction.pararule_plus import generate_problems
 from deduction.parsing import parse_question, parse_theory
@@ -189,6 +192,19 @@ def test_twins_change_with_seed_split_and_index():
 def test_bad_arguments_are_refused_by_value(call, value):
     with pytest.raises(InputError, match=value):
         call()
+
+
+def digest(problems):
+    return hashlib.sha256(json.dumps(list(problems)).encode()).hexdigest()[:16]
+
+
+def test_pararule_plus_made_up_twins_and_triplets_keep_their_rows():
+    configs = [generate_problems(depth, "test", balanced) for depth in (2, 3, 4, 5) for balanced in (False, True)]
+    assert digest(problem for problems in configs for problem in islice(problems, 8)) == "1641f085c588e603"
+    assert digest(generate_pair(3, 0, "train", index, True) for index in range(20)) == "10f58dda92a7b7e3"
+    keys = product(("open", "classical"), SPLITS, range(3))
+    triplets = (generate_triplet(logic, 3, 0, split, index, index == 0) for logic, split, index in keys)
+    assert digest(triplets) == "b7cab8b3adf1c62f"
 
 
 @pytest.mark.slow

@@ -58,7 +58,7 @@ def _about_one(draft: Draft, statements: list[Statement], continues: bool) -> Te
     if not others:
         return conclude(draft, subject, statements)
     if draft.held_out and len(others) == 1 and not any(said.negated or said.predicate.verb for said in statements):
-        only, also = (draft.claim("conclusion", subject, complement(draft, s.predicate, subject)) for s in statements)
+        only, also = (draft.claim("conclusion", subject, complement(draft, said, subject)) for _, said, _ in statements)
         return [*subject.text, subject.agree("are"), "not only", *only, "but also", *also]
     description, rest = describe(draft, subject, statements) if draft.chance(0.35) else ([], [])
     if description and rest and not continues and draft.chance(0.25):

@@ -26,8 +26,10 @@ from deduction.generation.rich_english.lexicon import is_participle, third_perso
 
 GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
 
+_ATTACHED = ",';" + GLUE
 _HAVE = ("have", "has", "had", "having", "with", "without")
 _DETERMINERS = ("a", "an", "the", "their", "his", "her", "its", "this", "my", "our")
+_OWNERS = ("variable", "previous")
 _SINGULARS = {"are": "is", "were": "was", "'re": "'s", "do": "does"}
 
 T = TypeVar("T")
@@ -71,7 +73,7 @@ class Subject(NamedTuple):
         return verb if self.plural else _SINGULARS.get(verb) or third_person(verb)
 
     def followed_by(self, *text: Word | str) -> "Subject":
-        return self._replace(text=[*self.text, *text])
+        return Subject([*self.text, *text], *self[1:])
 
 
 ANYONE = Subject([])
@@ -86,11 +88,11 @@ def joined(text: Text) -> tuple[str, dict[Word, list[int]]]:
     """The text as one string, and the span of each of its words."""
     written = ""
     spans = {}
-    for item in text:
-        piece = item if isinstance(item, str) else item.text
-        if not piece or (piece == "," and written.endswith(",")):
+    for item in filter(None, text):
+        piece = item.text if isinstance(item, Word) else item
+        if piece == "," and written.endswith(","):
             continue
-        if written and piece[0] not in ",';" + GLUE:
+        if written and piece[0] not in _ATTACHED:
             written += " "
         if isinstance(item, Word):
             spans[item] = [len(written), len(written) + len(piece)]
@@ -166,6 +168,6 @@ class Draft:
 def _claim_form(claim: Claim, spans: dict[Word, list[int]]) -> dict[str, Any]:
     subject: str | list[Any] = claim.subject
     if not isinstance(subject, str):
-        subject = [[*spans[w], w.part] if w.part in ("variable", "previous") else spans[w] for w in subject]
+        subject = [spans[word] + ([word.part] if word.part in _OWNERS else []) for word in subject]
     predicate = [[*spans[word], word.part] for word in claim.predicate]
     return {"role": claim.role, "negated": claim.negated, "subject": subject, "predicate": predicate}

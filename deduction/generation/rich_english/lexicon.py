@@ -12,12 +12,9 @@ from deduction.word_lists import read_lists
 
 WORDS = read_lists("rich_english")
 COMMON, PLAIN, _TRICKY, SMALL = (WORDS[table] for table in ("common", "plain", "tricky", "small"))
-_LISTS = COMMON | {
-    "creature": COMMON["creature"] + PLAIN["creature"],
-    "adjective": COMMON["adjective"] + PLAIN["adjective"] + _TRICKY["adjective"] * 2,
-    "transitive": COMMON["transitive"] + PLAIN["transitive"] * 2 + _TRICKY["transitive"],
-    "name": COMMON["name"] + PLAIN["name"],
-}
+_LISTS = {name: words + PLAIN.get(name, []) for name, words in COMMON.items()}
+_LISTS["adjective"] += _TRICKY["adjective"] * 2
+_LISTS["transitive"] += PLAIN["transitive"] + _TRICKY["transitive"]
 _CAPITALISED = ("role", "thing", "adjective")  # now and then: "a Subscriber", "a French citizen"
 _ADDED_SHARE = 0.7  # where an edition adds words; the common ones get the rest to themselves
 IRREGULAR_PLURALS = dict(pair.split("/") for pair in WORDS["irregular_plurals"] + WIDE.added["irregular_plurals"])
@@ -92,8 +89,9 @@ def plural(noun: str) -> str:
     return before + space + (IRREGULAR_PLURALS.get(head) or with_s(head))
 
 
+@lru_cache(maxsize=4096)
 def third_person(verb: str) -> str:
-    """The released rows have "vetos", and so this is not `deduction.verbs.third_person`."""
+    """Unlike `deduction.verbs.third_person`, it adds no "es" after other "o"s, and the released rows depend on that."""
     return {"have": "has", "go": "goes"}.get(verb) or with_s(verb)
 
 
@@ -107,6 +105,7 @@ def gerund(verb: str) -> str:
     return _before_vowel(verb) + "ing"
 
 
+@lru_cache(maxsize=4096)
 def past(verb: str, participle: bool = False) -> str:
     if verb in IRREGULAR_VERBS:
         return IRREGULAR_VERBS[verb][participle]

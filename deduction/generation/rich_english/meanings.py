@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from deduction import theory
 from deduction.generation.rich_english.forms import Draft, Text
 from deduction.generation.rich_english.lexicon import SMALL
+from deduction.theory import VARIABLE, Atom, Literal, Rule
 
 MEANINGLESS = frozenset(SMALL["meaningless"])
 
@@ -35,7 +35,7 @@ def named(words: str, pronoun: str = "it", plural: bool = False) -> Entity:
     return Entity(tagged(words, "name"), pronoun, plural)
 
 
-SOMEONE = Entity((Piece(theory.VARIABLE, "variable"),))  # the rule's variable
+SOMEONE = Entity((Piece(VARIABLE, "variable"),))  # the rule's variable
 WORLD = Entity((Piece("it"),))  # the empty subject of "it is raining" and "there is smoke"
 
 
@@ -50,9 +50,10 @@ class Predicate(NamedTuple):
     after: tuple[Piece, ...] = ()  # a second object: "sends Ann a reminder"
 
     @property
-    def key(self) -> str:
+    def keys(self) -> tuple[str, str]:
+        """Its verb and its object, for the prover."""
         words = [text for text, part in self.pieces + self.after if part]
-        return " ".join([self.modal, self.verb or "is", *words]).strip()
+        return " ".join([self.modal, self.verb or "is", *words]).strip(), self.target.key if self.target else ""
 
 
 class Statement(NamedTuple):
@@ -60,9 +61,8 @@ class Statement(NamedTuple):
     predicate: Predicate
     negated: bool = False
 
-    def literal(self) -> theory.Literal:
-        target = self.predicate.target
-        return theory.literal(self.subject.key, self.predicate.key, target.key if target else "", not self.negated)
+    def literal(self) -> Literal:
+        return Literal(Atom(self.subject.key, *self.predicate.keys), not self.negated)
 
 
 Group = list[Statement]  # alternatives: one of them has to hold
@@ -82,7 +82,7 @@ class Meaning:
     def statements(self) -> list[Statement]:
         return [*(statement for group in self.conditions for statement in group), *self.conclusions]
 
-    def rules(self) -> list[theory.Rule]:
+    def rules(self) -> list[Rule]:
         cases = product(*([statement.literal() for statement in group] for group in self.conditions))
-        rules = [theory.Rule(case, conclusion.literal()) for case in cases for conclusion in self.conclusions]
+        rules = [Rule(case, conclusion.literal()) for case in cases for conclusion in self.conclusions]
         return rules + [rule for meaning in self.more for rule in meaning.rules()]

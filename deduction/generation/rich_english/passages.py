@@ -167,7 +167,7 @@ def _terse_rule(topic: Topic) -> list[Meaning]:
     rng, kind, predicates = topic.rng, topic.kind(), topic.predicates
     conclusion = rng.choice([said for said in predicates if said.verb and not said.modal] or [topic.event()])
     qualities = [said for said in predicates if said.shape == "adjective"]
-    pools = ([], qualities, qualities, [topic.event()], [said for said in predicates if said != conclusion])
+    pools = [[], qualities, qualities, [topic.event()], [said for said in predicates if said != conclusion]]
     conditions, result = of_anyone(kind), Statement(SOMEONE, conclusion)
     if others := [said for said in rng.choice(pools) if said != kind]:
         other = rng.choice(others)

@@ -99,7 +99,7 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
     """Statements about one subject, as "is big, has a tail and can swim or fly". `flipped` is for after "unless"."""
     statements = [statement for group in groups for statement in group]
     roles = ["alternative" if place else role for group in groups for place in range(len(group))]
-    joints = ["", *_joints(draft, groups, flipped)]
+    joints = ["", *_joints(draft, groups, flipped)] if len(statements) > 1 else [""]
     is_pair, concluding = len(statements) == 2, role == "conclusion"
     conjoined = len(groups) == len(statements) and not flipped
     denies_both = is_pair and conjoined and all(statement.negated for statement in statements)
@@ -123,7 +123,7 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
         if not predicate.verb and after_copula and (follows_positive or negated or draft.plain):
             opening, lead = ["not" if negated else "also" if draft.chance(0.04) else ""], []
         elif not predicate.verb:
-            agreeing = subject._replace(contracts=False) if before else subject
+            agreeing = subject._replace(contracts=False) if before and subject.contracts else subject
             opening, lead = copula(draft, agreeing, predicate, negated, concluding), []
             if is_pair and not (before or negated or statements[1].predicate.verb or statements[1].negated):
                 opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")

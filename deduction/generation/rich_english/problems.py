@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from random import Random
 
 from deduction.generation.rich_english.editions import FAMILIAR, FIRST, WIDE
@@ -18,9 +18,9 @@ from deduction.generation.rich_english.rules import write_rule
 from deduction.generation.rich_english.topics import Topic
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
-from deduction.theory import Literal
+from deduction.theory import Atom, Literal
 
-MAX_DEPTH = 3
+_DEPTHS = (0, 1, 2, 3)
 _QUESTIONS = 4
 _STRANGER = named("some stranger")
 
@@ -121,18 +121,21 @@ def _ask(topic: Topic, meanings: list[Meaning]) -> list[tuple[Meaning, bool, int
     if prover.undetermined:
         return []
     proved, concluded = prover.proved, set(prover.unproved_conclusions)
-    statements = [Statement(entity, predicate) for entity in topic.entities for predicate in topic.predicates]
-    rng.shuffle(statements)
-    atoms = [statement.literal().atom for statement in statements]
-    true = sorted((n for n, a in enumerate(atoms) if a in proved), key=lambda n: -proved[atoms[n]] - 2 * rng.random())
-    false = sorted((n for n, a in enumerate(atoms) if a not in proved), key=lambda n: atoms[n] not in concluded)
+    pairs = list(product(topic.entities, topic.predicates))
+    keys = product([entity.key for entity in topic.entities], [predicate.keys for predicate in topic.predicates])
+    atoms, order = [Atom(subject, *said) for subject, said in keys], list(range(len(pairs)))
+    rng.shuffle(order)
+    true = [place for place in order if atoms[place] in proved]
+    false = [place for place in order if atoms[place] not in proved]
+    true.sort(key=lambda place: -proved[atoms[place]] - 2 * rng.random())
+    false.sort(key=lambda place: atoms[place] not in concluded)
     asked = []
     for places in (true, false):
-        verdicts = ((statements[place], prover.verdict(Literal(atoms[place]))) for place in places)
-        usable = ((s, v.answer, v.depth) for s, v in verdicts if v.depth is not None and v.depth <= MAX_DEPTH)
-        for statement, answer, depth in islice(usable, _QUESTIONS // 2):
+        verdicts = ((place, *prover.verdict(Literal(atoms[place]))) for place in places)
+        usable = ((place, answer, depth) for place, answer, depth, _ in verdicts if depth in _DEPTHS)
+        for place, answer, depth in islice(usable, _QUESTIONS // 2):
             negated = topic.chance(0.5)
-            asked.append((Meaning([], [statement._replace(negated=negated)]), answer != negated, depth))
+            asked.append((Meaning([], [Statement(*pairs[place], negated)]), answer != negated, depth))
     if len(asked) < _QUESTIONS:
         return []
     rng.shuffle(asked)
@@ -141,7 +144,7 @@ def _ask(topic: Topic, meanings: list[Meaning]) -> list[tuple[Meaning, bool, int
         kind = rng.choice(kinds)
         goal = Statement(_STRANGER, rng.choice([other for other in topic.predicates if other != kind]))
         verdict = Prover([*rules, *Meaning([], [Statement(_STRANGER, kind)]).rules()]).verdict(goal.literal())
-        if verdict.depth is not None and verdict.depth <= MAX_DEPTH:
+        if verdict.depth in _DEPTHS:
             negated = topic.chance(0.5)
             question = Meaning([[Statement(SOMEONE, kind)]], [Statement(SOMEONE, goal.predicate, negated)])
             asked[0] = (question, verdict.answer != negated, verdict.depth)

@@ -89,8 +89,8 @@ def possession(topic: Topic) -> list[Meaning]:
     """ "A pump overheats if its filter is blocked. The north pump's filter is blocked." """
     kind, noun = topic.kind(), tagged(topic.nominal("thing", 0.2), "name")
     state, other = topic.some(2, kind)
-    # To the prover, something about the owner.
-    of_owner = Predicate("owned", (*noun, *tagged(state.key)), target=state.target)
+    verb, _ = state.keys  # to the prover, it is said of the owner
+    of_owner = Predicate("owned", (*noun, *tagged(verb)), target=state.target)
     negated, concluded = topic.chance(0.25), topic.chance(0.25)
     kinds = of_anyone(kind) if topic.chance(0.75) else []
     said, result = [Statement(SOMEONE, state, negated)], [Statement(SOMEONE, other)]

@@ -223,7 +223,7 @@ def write_rule(draft: Draft, meaning: Meaning) -> Text:
     if draft.plain:
         is_short = is_plain(statements[:-1], "adjective") and is_general and not statements[-1].predicate.verb
         return (_about_a_kind if is_short and draft.rng.random() < 0.5 else _conditions_first)(draft, meaning)
-    copular = all(is_plain([said], said.predicate.shape) and not said.predicate.verb for said in statements)
+    copular = all(not said.predicate.verb and is_plain([said], said.predicate.shape) for said in statements)
     if copular and {len(group) for group in meaning.conditions} == {1} and draft.chance(0.04):
         return _being(draft, meaning)
     variable_is_subject = all(statement.predicate.target != SOMEONE for statement in statements)
