@@ -23,7 +23,7 @@ class ClosedBook:
     def __init__(
         self, book: ReadBook, rows: Iterable[Any] | None = None, exceptions: bool = True, name: str = "the facts"
     ) -> None:
-        spellings = Wording(one.notes for one in book.statements).spellings if rows is not None else {}
+        spellings = Wording(statement.notes for statement in book.statements).spellings if rows is not None else {}
         self.theory = Theory(book, None if rows is None else Table(rows, book, spellings, name), exceptions)
         self.doubts = Doubts(self.theory)
 

@@ -37,7 +37,7 @@ def counts(
 ) -> Iterator[tuple[tuple[Literal, ...], tuple[Implication, ...]]]:
     """For each verb that can be counted, what was counted and the rules that give its numbers."""
     for verb in verbs:
-        if not (each := _one_of(verb)) or any(one.atom.verb not in given for one in each):
+        if not (each := _one_of(verb)) or any(part.atom.verb not in given for part in each):
             continue
         members = defaultdict(list)
         for _, owner, member in (rows := solver().query(every(*each), (X, Y))):
@@ -45,9 +45,9 @@ def counts(
         if not rows or not all(is_named(row[2]) for row in rows):  # "a warning" may be one of several
             continue
         forms = [implies(claim(MENTIONED, X), negation(every(*each, claim(MENTIONED, Y))), _number(verb, X, 0))]
-        for owner, own in members.items():
-            cited = (filled(one, {X: owner, Y: member}) for member in own[:_MOST_CITED] for one in each)
-            forms.append(implies(*cited, _number(verb, owner, len(own))))
+        for owner, counted in members.items():
+            cited = (filled(part, {X: owner, Y: member}) for member in counted[:_MOST_CITED] for part in each)
+            forms.append(implies(*cited, _number(verb, owner, len(counted))))
         yield each, tuple(forms)
 
 

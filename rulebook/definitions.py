@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 
-from deduction.logic.atoms import EXCEPTION, NUMBER, SLOTS, claim, is_a, kind_of
+from deduction.logic.formulas import EXCEPTION, NUMBER, SLOTS, claim, is_a, kind_of
 from deduction.logic.quantities import exactly
 from deduction.logical_form import Comparison, Implication, Literal, Variable
 from rulebook.english.lexicon import LISTS, PREPOSITIONS, entry, inflected, personhood, words_of
@@ -62,7 +62,7 @@ def of_noun(noun: Words, qualities: Collection[str]) -> Iterator[Implication]:
             yield implies(claim(f"_ be {preposition} _", X, place), kind, whole)
             yield implies(whole, claim(f"_ be {preposition} _", X, place))
             yield implies(is_a(place, place))
-        yield implies(quality, *[kind] * (noun[cut:] not in (("person",), ("thing",))), whole)
+        yield implies(quality, whole) if noun[cut:] in (("person",), ("thing",)) else implies(quality, kind, whole)
         if (cut == 1 and entry(modifier[0]).describes) or " ".join(modifier) in qualities:
             yield implies(whole, quality)
 
@@ -129,21 +129,14 @@ def of_needed(verb: str, nouns: Collection[Words], given: Collection[str]) -> It
     """The other ways to meet a condition or a question."""
     words, whole = verb.split(), general(verb)
     subject, terms = whole.atom.subject, whole.atom.object
-    if len(words) == 3 and words[2] == "_" and verb not in given:  # what is reserved, someone has reserved
-        passive = f"_ be {inflected(words[1], 'VBN')}"
-        yield from [implies(claim(passive, terms[0]), claim(verb, "someone", terms[0]))] * (passive in given)
-    if len(words) == 2 and verb not in given and (state := f"_ be {inflected(words[1], 'VBN')}") in given:
-        yield from [implies(claim(state, subject), whole)] * (words[1] in LISTS["changing"])  # it has expired
-    if words[1:3] == ["must", "not"] and verb not in given:  # who may not, must not
-        yield implies(claim(" ".join([f"{EXCEPTION}_", "can", *words[3:]]), subject, *terms), whole)
+    if words[1:] and verb not in given:
+        yield from _in_other_words(verb, given)
     if words[:2] != ["_", "be"]:
         return
-    lemma = entry(words[2]).verbs.get("past", (0, ""))[1]
-    if len(words) == 3 and verb not in given and lemma in LISTS["changing"] and f"_ {lemma}" in given:
-        yield implies(claim(f"_ {lemma}", subject), whole)  # it is expired
-    if words[3:] in (["_"], ["to", "_"]) and entry(words[2]).verbs.get("past", (0, ""))[1] in LISTS["two_objects"]:
+    if words[3:] in (["_"], ["to", "_"]) and _past_of(words[2]) in LISTS["two_objects"]:
         other = f"_ be {words[2]} {'_' if words[3] == 'to' else 'to _'}"  # she is sent it, and it is sent to her
-        yield from [implies(claim(other, terms[0], subject), whole)] * (other in given)
+        if other in given:
+            yield implies(claim(other, terms[0], subject), whole)
     if words[3:] == ["than", "_"] and words[2] in LISTS["comparatives"]:
         order, measure = LISTS["comparatives"][words[2]]
         if (value := f"_ have {measure} of {NUMBER}") in given:
@@ -152,12 +145,29 @@ def of_needed(verb: str, nouns: Collection[Words], given: Collection[str]) -> It
     if cut and tuple(words[2:cut]) in nouns:
         place = claim(" ".join(["_", "be", *words[cut:]]), subject, *terms)
         yield implies(is_a(" ".join(words[2:cut]), subject), place, whole)
+
+
+def _past_of(word: str) -> str:
+    """The verb whose past participle it is, if any."""
+    return entry(word).verbs.get("past", (0, ""))[1]
+
+
+def _in_other_words(verb: str, given: Collection[str]) -> Iterator[Implication]:
+    """How a verb that no sentence states or concludes may be said by one that is."""
+    (_, first, *rest), whole = verb.split(), general(verb)
+    subject, terms = whole.atom.subject, whole.atom.object
+    passive = f"_ be {inflected(first, 'VBN')}" if rest in ([], ["_"]) else ""
+    if rest and passive in given:  # what is reserved, someone has reserved
+        yield implies(claim(passive, terms[0]), claim(verb, "someone", terms[0]))
+    elif passive in given and first in LISTS["changing"]:  # what is expired has expired
+        yield implies(claim(passive, subject), whole)
+    if [first, *rest[:1]] == ["must", "not"]:  # who may not, must not
+        yield implies(claim(" ".join([f"{EXCEPTION}_", "can", *rest[1:]]), subject, *terms), whole)
+    if first != "be":
+        return
+    if not rest[1:] and (lemma := _past_of(rest[0])) in LISTS["changing"] and f"_ {lemma}" in given:
+        yield implies(claim(f"_ {lemma}", subject), whole)
     for prefix in _NEGATIVE_PREFIXES:
-        plain = " ".join(["_", "be", " ".join(words[2:]).removeprefix(prefix)])
-        if (
-            plain != verb
-            and verb not in given
-            and plain in given
-            and (prefix != "in" or words[2].endswith(("ble", "ive", "lid")))
-        ):
+        plain = f"_ be {' '.join(rest).removeprefix(prefix)}"
+        if plain in given and (prefix != "in" or rest[0].endswith(("ble", "ive", "lid"))):
             yield implies(claim(plain, subject, *terms).negated(), whole)

@@ -14,7 +14,7 @@ from rulebook.three_way import ThreeWayBook, stated
 
 def formula_of(rule: Rule) -> Formula:
     body = implies(every(*rule.conditions), rule.conclusion) if rule.conditions else rule.conclusion
-    return for_all([VARIABLE] * rule.has_variable, body)
+    return for_all([VARIABLE], body) if rule.has_variable else body
 
 
 def exact_readings(context: str, questions: Sequence[str]) -> list[Exact | str]:

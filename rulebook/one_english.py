@@ -54,14 +54,15 @@ class SecondReading:
         if answer.answer is not True or answer.warnings or any(step.sentence is None for step in answer.proof):
             return None
         used = {step.sentence for step in answer.proof}
-        forms = (form for one in self._book.theory.book.statements if one.sentence in used for form in one.forms)
+        statements = (statement for statement in self._book.theory.book.statements if statement.sentence in used)
+        forms = (form for statement in statements for form in statement.forms)
         conditions = (literal for form in forms for literal in signed(every(*form.conditions)))
         return answer if all(literal.positive for literal in conditions) else None
 
     def _generic_conditions(self) -> tuple[str, ...]:
         """For an unknown statement: "If lamps are lit" may be met by "Lamps are lit", though no lamp is named."""
-        said = (one[1] for one in _GENERIC_CONDITION.finditer(self._text) if f". {one[1]}." in f". {self._text}")
-        return tuple(f'"{one}" was read as a rule, and not as meeting a condition; name one' for one in said)
+        said = (clause for clause in _GENERIC_CONDITION.findall(self._text) if f". {clause}." in f". {self._text}")
+        return tuple(f'"{clause}" was read as a rule, and not as meeting a condition; name one' for clause in said)
 
     def _confuses_modals(self, question: str) -> bool:
         """Whether the text has the question's verb only with another modal: who must pay may not be able to."""
@@ -71,11 +72,11 @@ class SecondReading:
             reading = self._book.theory.book.question(question)[0]
         except Unreadable:
             return False
-        forms = [form for one in self._book.theory.book.statements for form in one.forms]
+        statements = self._book.theory.book.statements
+        forms = [form for statement in statements for form in statement.forms]
         said = {atom.verb for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)}
         asked = {atom.verb for atom in atoms_in(*reading.forms[0].conditions)} - said
         # The "must" of "then it must be red" only says that it follows.
         others = {_without_modal(verb) for verb in said if not verb.startswith(("_ must be ", "_ must have "))}
-        return all(one.forms for one in self._book.theory.book.statements) and any(
-            _without_modal(verb) in others for verb in asked
-        )
+        is_all_read = all(statement.forms for statement in statements)
+        return is_all_read and not others.isdisjoint(map(_without_modal, asked))

@@ -81,11 +81,13 @@ class Query:
         def subjects(verb: str, objects: int = 0) -> set[Any]:
             return {row[1] for row in solver.lookup((verb, *[None] * (1 + objects)))}
 
-        doers = set().union(*(subjects(atom.verb, len(atom.object)) for atom in atoms_in(self.asked.condition)))
         nouns = (noun for noun in self.theory.vocabulary.nouns if not personhood(noun[-1]))
         kinds = [subjects(f"_ be {' '.join(noun)}") for noun in nouns]
         placing = filter(_PLACES.fullmatch, self.theory.vocabulary.given)  # "works in Sales" makes Sales a place
         kinds += ({row[2] for row in solver.lookup((verb, None, None))} for verb in placing)
+        if not any(kinds):
+            return set()
+        doers = set().union(*(subjects(atom.verb, len(atom.object)) for atom in atoms_in(self.asked.condition)))
         things = set().union(*(members for members in kinds if members.isdisjoint(doers)))
         return things if subjects(NAMED) - things else set()
 

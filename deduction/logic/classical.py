@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from deduction.logic.formulas import is_fact, literals, names, negation, predicate, predicates
 from deduction.logic.reasoners import Inference, Outcome, Status
@@ -31,27 +32,24 @@ class Classical:
     def __init__(self, premises: Sequence[Formula], time_limit: float = TIME_LIMIT) -> None:
         self.premises, self.time_limit = list(premises), time_limit
         self.unused: list[int] = []
-        self._solver = Solver()
         self._names, self._witnesses = names(premises), sum(map(_witnesses, premises))
         self._general = sum(not isinstance(premise, Literal) for premise in premises)
+        self._solver_over = lru_cache(maxsize=1)(Solver)
 
-    def _start(self, *statement: Formula) -> None:
+    def _start(self, *asked: Formula) -> None:
         """If no quantifier stands inside another, the names and one more thing for each "some" make every case."""
-        witnesses = self._witnesses + sum(max(_witnesses(one), _witnesses(negation(one))) for one in statement)
-        domain = None
-        if witnesses < math.inf:
-            named = list(dict.fromkeys([*self._names, *names(statement)]))
-            domain = [*named, *unnamed(max(int(witnesses), not named))]
-        if domain and len(domain) * self._general > _MOST_INSTANCES:
-            domain = None
-        if domain != self._solver.domain:
-            self._solver = Solver(domain)
+        witnesses = self._witnesses + sum(max(_witnesses(goal), _witnesses(negation(goal))) for goal in asked)
+        named = dict.fromkeys([*self._names, *names(asked)])
+        strangers = max(witnesses, not named)
+        is_small = strangers < math.inf and (len(named) + strangers) * self._general <= _MOST_INSTANCES
+        self._solver = self._solver_over((*named, *unnamed(int(strangers))) if is_small else None)
         self._solver.allow(self.time_limit)
 
     def status(self, statement: Formula) -> Status:
         self._start(statement)
         try:
-            holds, fails = (self._solver.consistent([*self.premises, one]) for one in (statement, negation(statement)))
+            holds = self._solver.consistent([*self.premises, statement])
+            fails = self._solver.consistent([*self.premises, negation(statement)])
         except OutOfTime:
             return "undetermined"
         return "unknown" if holds and fails else "proved" if holds else "denied" if fails else "contradictory"
@@ -116,12 +114,12 @@ class Classical:
                 if self._solver.consistent(formulas):
                     case = self._solver.case(literals(premises[number]), among)
                     fresh = (literal for literal in case if literal not in known)
-                    return tuple(one for one in fresh if not self._solver.consistent([*formulas, one.negated()]))
+                    return tuple(new for new in fresh if not self._solver.consistent([*formulas, new.negated()]))
             return ()
 
         while rules:
             settled = {predicate(atom) for atom, _ in known}
-            latest = {topic: place for place, own in enumerate(topics) for topic in own}
+            latest = {topic: place for place, group in enumerate(topics) for topic in group}
             rules.sort(key=lambda n: (len(about[n] - settled), -max(latest.get(topic, -1) for topic in about[n])))
             near = (number for number in rules if not latest.keys().isdisjoint(about[number]))
             tried = ((number, yields(number)) for number in near)

@@ -58,7 +58,7 @@ class Clause:
 
 def is_definite(form: Implication) -> bool:
     """Whether forward chaining can use it: it concludes no "or"."""
-    return form.necessary or all(isinstance(one, Literal) for one in form.conclusions)
+    return form.necessary or all(isinstance(part, Literal) for part in form.conclusions)
 
 
 class _Compiler:
@@ -76,12 +76,12 @@ class _Compiler:
             condition = Compound("not", (condition.negated(),))
         connective, parts = condition
         if connective == "not":
-            shared = tuple(dict.fromkeys(one for one in variables_in(parts[0]) if one in outer))
+            shared = tuple(dict.fromkeys(term for term in variables_in(parts[0]) if term in outer))
             head = (f"{GROUP}{next(_groups)}", *shared)
             self.helpers += self.clauses(head, parts[0], False)
             return [[(FAILS, head)]]
         if connective == "xor":
-            alone = (every(one, *(negation(other) for other in parts if other is not one)) for one in parts)
+            alone = (every(part, *(negation(other) for other in parts if other is not part)) for part in parts)
             return self.ways(either(*alone), outer)
         if connective == "or":
             return [way for part in parts for way in self.ways(part, outer)]
@@ -99,10 +99,12 @@ class _Compiler:
         for way in self.ways(condition, outer):
             bound = {term for kind, row in way if kind == HOLDS for term in row[1:]}
             compared = [step for kind, step in way if kind == COMPARES]
-            numbers = {one.left for one in compared if one.order not in ("=", "!=") or isinstance(one.right, Quantity)}
+            numbers = {
+                test.left for test in compared if test.order not in ("=", "!=") or isinstance(test.right, Quantity)
+            }
             needed = [term for kind, step in way if kind != HOLDS for term in step if isinstance(term, Variable)]
-            free = [one for one in needed if one not in in_head] + in_head * ranges
-            way += [(HOLDS, (MENTIONED, one)) for one in dict.fromkeys(free) if one not in bound | numbers]
+            free = [term for term in needed if term not in in_head] + (in_head if ranges else [])
+            way += [(HOLDS, (MENTIONED, term)) for term in dict.fromkeys(free) if term not in bound | numbers]
             found.append(Clause(head, tuple(way), self.source, self.form, is_fact))
         return found
 

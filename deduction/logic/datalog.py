@@ -2,7 +2,7 @@
 it, and their well-founded model decides it. Nothing here recurses."""
 
 import gc
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, product
@@ -19,6 +19,7 @@ from deduction.logical_form import Variable
 
 MAX_STEPS = 2_000_000  # matches of a condition, for one question
 _WIDE = 64  # a join with more matches is counted at once and made later, so that a hopeless one is never made
+_MOST_DEFINITIONS = 10_000  # tried for one verb, goal by goal, before it is worked out for all things at once
 _UNDECIDED: Row = (f"{GROUP}undecided",)  # an atom that is neither true nor false
 _queries = count()
 
@@ -69,9 +70,10 @@ def _plan(head: Row, body: Sequence[clauses.Test], bound: set[Any]) -> tuple[cla
             return (5,) if free else (0 if kind == COMPARES else 2,)
         if not free:
             return (1,)
-        is_tied = any(term in bound for term in terms)
+        if any(term in bound for term in terms):
+            return (3, 0, free, row[0] == head[0])  # recursion last, when its terms have values
         is_broad = 2 if row[0] in (MENTIONED, NAMED) else bool(kind_of(row[0]))
-        return (3, 0, free) if is_tied else (3, 1, free) if free < len(terms) else (4, not kind_of(row[0]), is_broad)
+        return (3, 1, free) if free < len(terms) else (4, not kind_of(row[0]), is_broad)
 
     while left:
         step = min(left, key=rank)
@@ -102,6 +104,8 @@ class Solver:
         self.incomparable: dict[tuple[Any, Any], int] = {}  # each pair with the source of its rule
         self.compared: dict[Row, int] = {}  # the goals that ask for a number
         self._transitive: dict[str, Clause] = {}  # by verb
+        self._definitions_tried: Counter[str] = Counter()
+        self._whole: dict[str, Index] = {}  # the verbs that are worked out for all things, with their rows so far
         self._agenda: list[Any] = []
         self._joins: deque[Iterator[tuple[Any, Row]]] = deque()
         self._fresh: list[Instance] = []
@@ -129,29 +133,46 @@ class Solver:
         if (known := self.goals.get(goal)) is not None:
             return known
         known = self.goals[goal] = {}, []
-        plain = (goal[0].lstrip(STATED), *goal[1:])
-        prefix = goal[0].removesuffix(plain[0])
+        if (whole := self._whole.get(goal[0])) is not None:
+            known[0].update((row, None) for row in whole.candidates(goal) if clauses.bindings(row, goal) is not None)
+            return known
         for row in self._table.candidates(goal) if self._table else ():
             if clauses.bindings(row, goal) is not None:
                 known[0][row] = None
                 if row not in self.values:
                     self.values[row], self.reasons[row] = True, Instance(TABLE, None, row)
                 self._steps += 1
-        for program in self._programs:
-            for clause in program.candidates(plain):
-                if clause.source in self._removed or (prefix == STATED and not clause.is_fact):
-                    continue
-                if prefix == DIRECT and clause is self._transitive[plain[0]]:
-                    continue
-                values = clauses.bindings(clause.head, plain)
-                if values is not None and (plan := self._plan(clause, values)) is not None:
-                    self._agenda.append((clause, plan, 0, values, (), (), goal))
-                    self._steps += 1
+        plain = (goal[0].lstrip(STATED), *goal[1:])
+        prefix = goal[0].removesuffix(plain[0])
+        candidates = [clause for program in self._programs for clause in program.candidates(plain)]
+        for clause in candidates:
+            if clause.source in self._removed or (prefix == STATED and not clause.is_fact):
+                continue
+            if prefix == DIRECT and clause is self._transitive[plain[0]]:
+                continue
+            values = clauses.bindings(clause.head, plain)
+            if values is not None and (plan := self._plan(clause, values)) is not None:
+                self._agenda.append((clause, plan, 0, values, (), (), goal))
+                self._steps += 1
+        if len(candidates) > _WIDE and not prefix:
+            self._share(goal, sum(clause.source == IMPLIED and bool(clause.body) for clause in candidates))
         return known
+
+    def _share(self, goal: Row, definitions: int) -> None:
+        """Each noun of a long book adds a definition of "has", and trying them all for each thing is quadratic."""
+        verb, before = goal[0], self._definitions_tried[goal[0]]
+        self._definitions_tried[verb] += definitions
+        every_clause = (clause for program in self._programs for clause in program.by_verb.get(verb, ()))
+        is_due = before < _MOST_DEFINITIONS <= before + definitions
+        if is_due and all(self._plan(clause, {}) is not None for clause in every_clause):
+            rows, _ = self._demand((verb, *[None] * len(goal[1:])))
+            self._whole[verb] = Index()
+            for row in rows:
+                self._whole[verb].add(row, row)
 
     def _plan(self, clause: Clause, values: dict[Any, Any]) -> Sequence[clauses.Test] | None:
         if (bound := tuple(values)) not in clause.plans:
-            linear = clauses.linear_body(clause, from_start=not values.keys().isdisjoint(clause.head[1:2]))
+            linear = clauses.linear_body(clause, from_start=clause.head[-1] not in values)
             plain = _plan(clause.head, clause.body, set(values))
             clause.plans[bound] = plain, linear and _plan(clause.head, linear, set(values))
         plain, linear = clause.plans[bound]
@@ -242,10 +263,14 @@ class Solver:
             excluded += (exception,)
         if head not in self.values:
             self._fresh.append(Instance(clause.source, (clause, values), head, needed, excluded))
-        answers, waiting = self.goals[goal]
-        if head not in answers:
-            answers[head] = None
-            self._join(waiting, (head,))
+        met = [goal]
+        if head[0] in self._whole and not any(goal[1:]) and head not in self.goals[goal][0]:
+            self._whole[head[0]].add(head, head)
+            met = [key for key in product(head[:1], *((term, None) for term in head[1:])) if key in self.goals]
+        for answers, waiting in map(self.goals.__getitem__, met):
+            if head not in answers:
+                answers[head] = None
+                self._join(waiting, (head,))
 
     def _settle(self) -> None:
         """Decides the new atoms. Those decided before keep their values."""

@@ -59,7 +59,7 @@ def compare(left: object, order: str, right: object) -> bool | None:
         left = exactly(left.low[0] % 10**4, CLOCK)
     if order in (">", ">="):
         left, order, right = right, order.replace(">", "<"), left
-    source, target = sorted((left, right), key=lambda one: bool(one.unit))
+    source, target = sorted((left, right), key=lambda value: bool(value.unit))
     if target.unit in DATES and not source.unit and not any(999 < end < 10_000 for end, _ in (source.low, source.high)):
         return None  # no year, but perhaps a day of the month or a spreadsheet's count of days
     if by := _COARSER.get((left.unit, right.unit)):

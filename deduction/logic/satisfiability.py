@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from itertools import combinations, product
 
 import z3
@@ -16,7 +15,7 @@ _OPERATORS = {"not": "not", "and": "and", "or": "or", "if": "=>", "iff": "="}
 
 
 def unnamed(count: int) -> list[str]:
-    return [STRANGER + f" ({number + 1})" * bool(number) for number in range(count)]
+    return [f"{STRANGER} ({number + 1})" if number else STRANGER for number in range(count)]
 
 
 class OutOfTime(Exception):
@@ -34,17 +33,9 @@ class Solver:
         self._switches: dict[Formula, z3.BoolRef] = {}
         self._declarations = ["(declare-sort Thing 0)"]
         self._deadline = 0.0
-        self._checked: Sequence[Formula] = ()
-
-    @cached_property
-    def _solver(self) -> z3.Solver:
-        solver = z3.SimpleSolver(z3.Context())  # a context of its own, since z3's shared one is not thread-safe
-        solver.set("ctrl_c", False)  # or z3 would swallow the signal, and answer as if it were out of time
-        return solver
-
-    @cached_property
-    def _thing(self) -> z3.SortRef:
-        return z3.DeclareSort("Thing", self._solver.ctx)
+        self._solver = z3.SimpleSolver(z3.Context())  # a context of its own, since z3's shared one is not thread-safe
+        self._solver.set("ctrl_c", False)  # or z3 would swallow the signal, and answer as if it were out of time
+        self._thing = z3.DeclareSort("Thing", self._solver.ctx)
 
     def allow(self, seconds: float) -> None:
         """For all checks from now on, together."""
@@ -55,7 +46,7 @@ class Solver:
         if (left := self._deadline - time.monotonic()) <= 0:
             raise OutOfTime
         self._solver.set("timeout", min(int(1000 * left) + 1, 2**31))
-        context, array = self._solver.ctx.ref(), (z3.Ast * len(switches))(*(one.ast for one in switches))
+        context, array = self._solver.ctx.ref(), (z3.Ast * len(switches))(*(switch.ast for switch in switches))
         with ThreadPoolExecutor(1) as worker:  # so that this thread stays free to hear Ctrl-C
             try:
                 check = worker.submit(z3.Z3_solver_check_assumptions, context, self._solver.solver, len(array), array)
@@ -65,13 +56,12 @@ class Solver:
                 raise
         if result == z3.Z3_L_UNDEF:
             raise OutOfTime
-        self._checked = formulas
         return bool(result == z3.Z3_L_TRUE)
 
     def core(self) -> set[Formula]:
         """After a check that failed: some of its formulas that fail by themselves."""
         found = {switch.get_id() for switch in self._solver.unsat_core()}
-        return {formula for formula in self._checked if self._switches[formula].get_id() in found}
+        return {formula for formula, switch in self._switches.items() if switch.get_id() in found}
 
     def case(self, patterns: Iterable[Literal], among: Sequence[str], strangers: bool = False) -> list[Literal]:
         """After a check that passed: each atom's value, with its variables filled by `among` and any unnamed things."""
@@ -82,7 +72,7 @@ class Solver:
         elif strangers:
             named = {model.eval(thing, True).get_id() for thing in things.values()}
             others = [thing for thing in model.get_universe(self._thing) or () if thing.get_id() not in named]
-            others = others or [z3.Const("anything", self._thing)] * (not things)
+            others = others if others or things else [z3.Const("anything", self._thing)]
             labels = unnamed(len(others))
             things.update(zip(labels, others, strict=True))
             among = [*among, *labels]

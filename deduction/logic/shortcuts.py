@@ -21,7 +21,7 @@ def three_way_shortcuts(readings: Sequence[Exact | str], questions: Sequence[str
         if isinstance(reading, Exact):
             *_, asked = literals(reading.statement)
             stated = _answer(asked, literals(*filter(is_fact, reading.premises)))
-            concluded = [one for premise in reading.premises for one in _conclusions(premise)]
+            concluded = [literal for premise in reading.premises for literal in _conclusions(premise)]
             mentioned = _answer(asked, concluded) if stated == UNKNOWN else stated
         answers["stated"].append(stated)
         answers["mentioned"].append(mentioned)
@@ -41,4 +41,4 @@ def _conclusions(formula: Formula) -> Iterator[Literal]:
         yield from _conclusions(formula.body)
     elif isinstance(formula, Compound):
         for part in formula.parts[formula.connective == "if" :]:
-            yield from (one.negated() if formula.connective == "not" else one for one in _conclusions(part))
+            yield from (literal.negated() if formula.connective == "not" else literal for literal in _conclusions(part))

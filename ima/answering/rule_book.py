@@ -68,10 +68,9 @@ class Check:
 
     def __repr__(self) -> str:
         failed = sum(fault.kind == "test" for fault in self.faults)
-        summary = self.summary
-        summary += f", {self.tests - failed:,} of {self.tests:,} tests passed" * bool(self.tests)
+        summary = self.summary + (f", {self.tests - failed:,} of {self.tests:,} tests passed" if self.tests else "")
         numbered = enumerate(self.readings, 1)
-        lines = (f"[{at}] {' '.join(one.text.split())}\n    {one.form or '(not read)'}" for at, one in numbered)
+        lines = (f"[{at}] {' '.join(read.text.split())}\n    {read.form or '(not read)'}" for at, read in numbered)
         blocks = ["\n".join(lines), "\n".join(map(str, self.faults)), summary]
         return printable("\n\n".join(filter(None, blocks)))
 

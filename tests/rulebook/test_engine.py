@@ -9,6 +9,7 @@ import pytest
 import ima
 from benchmarks.fact_tables import facts, program
 from deduction.logic import datalog as solver
+from deduction.logic.clauses import IMPLIED
 from deduction.logic.datalog import Solver
 from deduction.logic.formulas import MENTIONED, claim, every, negation
 from deduction.logic.quantities import exactly
@@ -161,6 +162,28 @@ def test_a_transitive_rule_agrees_with_clingo_whatever_else_it_tests(seed):
             assert set(Solver([program.index]).lookup(("r", start, end))) == expected
 
 
+def test_a_verb_with_many_definitions_is_worked_out_once_with_the_same_answers(monkeypatch):
+    for seed in range(40):
+        program = Program(exceptions=True)
+        program.add(random_program(Random(seed), stratified=False)[0], IMPLIED)
+        goals = [(verb, *terms) for verb, size in VERBS.items() for terms in product([*NAMES, None], repeat=size)]
+        found = []
+        for limit in (10**6, 2):
+            monkeypatch.setattr(solver, "_WIDE", 0)
+            monkeypatch.setattr(solver, "_MOST_DEFINITIONS", limit)
+            shared = Solver([program.index])
+            found.append([{row: shared.values[row] for row in shared.lookup(goal)} for goal in goals])
+        assert found[0] == found[1]
+
+
+def test_many_nouns_and_many_names_do_not_multiply(monkeypatch):
+    nouns = ["".join(letters) + "k" for letters in product("bdfg", "aiou", "lmnrt")]
+    text = " ".join(f"Ann has a {noun}." for noun in nouns) + " Anyone who has something is rich."
+    book = ima.RuleBook(text, [(f"p{at}", "is", "tall") for at in range(500)])
+    monkeypatch.setattr(solver, "MAX_STEPS", 40_000)
+    assert len(book.ask("Who is not rich?", strict=False)[0].matches) >= 500
+
+
 def chain(size, verb):
     return [(f"p{at}", verb, f"p{at + 1}") for at in range(size)]
 
@@ -187,4 +210,6 @@ def test_the_proof_of_a_match_is_written_when_it_is_read(monkeypatch):
     monkeypatch.setattr(Proofs, "_step", lambda *given: written_steps.append(1) or write(*given))
     [answer] = book.ask("Who oversees p300?")
     assert (len(answer.matches), answer.depth) == (300, 300) and len(written_steps) < 10 * 300
+    monkeypatch.setattr(solver, "MAX_STEPS", 20 * 300)
+    assert len(book.ask("Who does not oversee p150?")[0].matches) == 151
     assert len(answer.proofs["p0"]) == 600 and answer.proofs["p299"][-1].concludes == "p299 oversees p300"
