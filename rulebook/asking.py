@@ -9,11 +9,10 @@ from deduction.errors import InputError
 from deduction.layout import Doubt, plain_question
 from deduction.layout.page import quoted
 from deduction.logic.clauses import DIRECT, Row
-from deduction.logic.datalog import Solver, depth_of, premises
+from deduction.logic.datalog import Solver, depth_of
 from deduction.logic.formulas import atoms_in, names
-from deduction.logical_form import Implication
-from rulebook.doubts.bearing import Bearing
 from rulebook.doubts.doubts import Doubts
+from rulebook.doubts.facts import INCOMPARABLE
 from rulebook.english import Unreadable
 from rulebook.english.meaning.readings import STRANGER
 from rulebook.proofs import MatchProofs, Proofs, denials_of, literal_of, negated
@@ -44,29 +43,10 @@ def answer(theory: Theory, doubts: Doubts, question: str) -> Answer:
     query = Query(theory, reading)
     outcome = query.outcome(solver := query.solver())
 
-    def flips(add: Sequence[Implication], drop: Sequence[int], doubtful: bool) -> bool:
-        return query.outcome(query.solver(add, drop, doubtful)) != outcome
-
-    wording = query.wording
-    proved = [row for row in query.rows(solver) if solver.values[row]]
-    is_stated = bool(proved) and not query.asked.is_open
-    is_stated = is_stated and not any(
-        used.excluded or (used.source >= 0 and used.needed) for used in premises(solver, proved[0])
-    )
-    overruling = dict.fromkeys(doubts.precedence.of_denials(solver))
-    incomparable = list(doubts.of_units(solver, wording, flips))
-    warnings += [
-        *doubts.of_sentences(Bearing(theory, solver, reading, is_stated), query.solver),
-        *doubts.look_alikes.about(text, solver, flips),
-        *doubts.of_guesses(solver, query.guesses, flips),
-        *doubts.of_tenses(solver, reading, flips),
-        *incomparable,
-        *doubts.of_sums(solver, wording, flips),
-        *doubts.of_missing_values(solver, list(solver.compared), wording, flips),
-        *(f'the theory never mentions "{wording.name(name)}"' for name in _strangers(query)),
-        *(warning for lift, warning in list(overruling)[:_SHOWN] if flips([lift], (), False)),
-        *doubts.precedence.of_values(solver, query.solver(), proved, wording),
-    ]
+    found_doubts = list(doubts.about(text, query, solver))
+    incomparable = any(doubt.kind == INCOMPARABLE for doubt in found_doubts)
+    warnings += map(str, found_doubts)
+    warnings += (f'the theory never mentions "{query.wording.name(name)}"' for name in _strangers(query))
     for other in (Query(theory, alternative) for alternative in alternatives):
         if other.outcome(other.solver()) != outcome:
             warnings.append(f"the question {quoted(question)} may also mean: {other.form}")

@@ -10,7 +10,7 @@ from deduction.logic.datalog import without_collection
 from rulebook.asking import answer
 from rulebook.checking import Fault, faults
 from rulebook.doubts.doubts import Doubts
-from rulebook.doubts.gaps import problem_of
+from rulebook.doubts.unread import problem_of
 from rulebook.english import ReadBook
 from rulebook.english.wording import Wording
 from rulebook.tables import Table

@@ -12,7 +12,8 @@ from deduction.logic.datalog import Solver
 from deduction.logic.formulas import MENTIONED, NAMED, atoms_in, claim, every, names, signed
 from deduction.logical_form import Implication, Literal
 from rulebook.counts import counts
-from rulebook.doubts import loose_ends
+from rulebook.doubts.assumptions import Assumptions
+from rulebook.doubts.likeness import LIKELY, SURE
 from rulebook.doubts.near_matches import Guess, NearMatches
 from rulebook.english import ReadBook
 from rulebook.english.wording import Wording
@@ -77,7 +78,8 @@ class Theory:
         self.guesses: dict[int, Guess] = {}
         self.guesses_by_verb: defaultdict[str, list[int]] = defaultdict(list)
         near = list(self.near.guesses())
-        for guess in chain(near, self._loose_ends(), self._counts(near), self._rivals()):
+        assumed = Assumptions(self.vocabulary, self.wording, self.quote, book.statements).guesses()
+        for guess in chain(near, assumed, self._counts(near), self._rivals()):
             self.guesses[source := FIRST_GUESS - len(self.guesses)] = guess
             if guess.taken:
                 self.program.add(guess.forms, source)
@@ -90,21 +92,17 @@ class Theory:
         """Whether a proof should cite the sentence for it: what is said of "Ann's badge"."""
         return any("'s " in str(atom.subject) or atom.object for atom in atoms_in(*form.conclusions))
 
-    def _loose_ends(self) -> Iterable[Guess]:
-        statements, text = self.book.statements, self.vocabulary
-        yield from loose_ends.lifted_bans(statements, text, self.quote)
-        yield from loose_ends.lapsed_belongings(text, self.wording)
-        yield from loose_ends.relatives(text, self.wording)
+    def solver(self) -> Solver:
+        return Solver([self.program.index], self.table.rows if self.table else None)
 
     def _counts(self, near: Iterable[Guess]) -> Iterable[Guess]:
         """They are made last, from the guesses that were taken. One of what rules conclude may feed itself."""
         text = self.vocabulary
         given = text.given | concluded(form for guess in near if guess.taken for form in guess.forms)
         wanted = [verb for verb in text.by_verb[False] if verb not in given]
-        table = self.table.rows if self.table else None
-        for each, forms in counts(wanted, given, lambda: Solver([self.program.index], table), self.is_named):
+        for each, forms in counts(wanted, given, self.solver, self.is_named):
             warning = f'the cases of "{self.wording.clause(every(*each))}" were counted'
-            yield Guess(warning, forms, True, is_safe=each[0].atom.verb not in text.ruled)
+            yield Guess(warning, forms, LIKELY if each[0].atom.verb in text.ruled else SURE)
 
     def _rivals(self) -> Iterable[Guess]:
         for source, statement in enumerate(self.book.statements):
@@ -113,12 +111,18 @@ class Theory:
                 added = Vocabulary([(source, rival.forms, rival.notes)], self.vocabulary).definitions
                 warning = f"{self.quote(source)} may also mean: {wording.forms(rival.forms)}"
                 loses = frozenset(concluded(statement.forms) - concluded((*rival.forms, *added)))
-                yield Guess(warning, (*rival.forms, *rival.notes.implied, *added), False, source, source, loses=loses)
+                yield Guess(
+                    warning, (*rival.forms, *rival.notes.implied, *added), source=source, replaces=source, loses=loses
+                )
 
     def place(self, source: int) -> str:
         if source < 0:
             return self.table.name if source == TABLE and self.table else "a guess"
         return place_of(self.book.document, self.book.statements[source].sentence)
+
+    def line(self, source: int) -> int:
+        """It is 0 for what is no sentence."""
+        return self.book.document.sentences[self.book.statements[source].sentence].line if source >= 0 else 0
 
     def quote(self, source: int) -> str:
         if source < 0:

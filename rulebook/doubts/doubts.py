@@ -1,120 +1,124 @@
-"""The warnings of one answer: only what could change it. Where the other way can be tried, it is."""
+"""The doubts of one answer: only those that could change it. Where the other reading can be tried, it is."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Decimal
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 
-from deduction.logic.atoms import claim, kind_of
-from deduction.logic.clauses import DENIAL, EXCEPTION, STATED, Row
+from deduction.layout import Doubt
+from deduction.layout.names import NearNames
 from deduction.logic.datalog import Solver
-from deduction.logic.quantities import UNKNOWN, exactly
-from deduction.logical_form import Implication, Quantity
-from rulebook.doubts.bearing import Bearing
-from rulebook.doubts.gaps import Gaps
-from rulebook.doubts.idle import IdleSentences
-from rulebook.doubts.look_alikes import LookAlikes
-from rulebook.doubts.near_matches import Guess
-from rulebook.doubts.precedence import Precedence
-from rulebook.english import Reading
-from rulebook.english.lexicon import LISTS, entry
-from rulebook.english.meaning.phrases import is_spelled_out
-from rulebook.english.wording import Wording
+from deduction.logic.formulas import atoms_in, kind_of, terms_of
+from deduction.logical_form import Implication, Variable
+from rulebook.doubts import conflicts, facts
+from rulebook.doubts.grounds import Grounds, doubt_about, verbs_of, words_in
+from rulebook.doubts.likeness import SURE
+from rulebook.doubts.unread import Gap, UnreadText
+from rulebook.doubts.unused import RIGHT, UnusedText
+from rulebook.doubts.words import clues
+from rulebook.proofs import denials_of
+from rulebook.query import Query
 from rulebook.theory import Theory
 
-MOST_TRIED = 40  # guesses for one answer
-# Whether the answer changes with these forms added, these sources removed, and a doubtful comparison passed.
-Flips = Callable[[Sequence[Implication], Sequence[int], bool], bool]
-
-
-def _is_dated(verb: str, tense: str) -> bool:
-    """Whether it is said of a time that is not now. "Was opened" still holds."""
-    words = verb.split()
-    is_passive = words[1] == "be" and any("past" in entry(word).verbs for word in words[2:4] if word.isalpha())
-    return tense == "future" or (tense == "past" and words[1] in LISTS["states"] and not is_passive)
+_MOST_TRIED, _MOST_SHOWN = 40, 5  # of each kind, for one answer
 
 
 class Doubts:
     def __init__(self, theory: Theory) -> None:
-        self._theory, book = theory, theory.book
-        self.gaps, self._idle = Gaps(theory), IdleSentences(theory)
-        self.look_alikes = LookAlikes(theory)
-        self.precedence = Precedence(theory)
-        self._dated: defaultdict[str, list[int]] = defaultdict(list)
-        self._present: set[str] = set()
-        for source, statement in enumerate(book.statements):
-            is_fact = not any(form.conditions for form in statement.forms)
-            for verb, tense in statement.notes.tenses.items():
-                if is_fact and _is_dated(verb, tense):
-                    self._dated[verb].append(source)
-                elif not tense:
-                    self._present.update((verb, verb.split()[-1]))
-            self._present.update(kind.split()[-1] for kind in statement.notes.heads if not is_fact)
+        self._theory, self._statements = theory, theory.book.statements
+        self.unread, self.unused = UnreadText(theory), UnusedText(theory)
+        self.names = NearNames(theory.book.document, plurals=False)
+        self._tenses = facts.Tenses(theory)
+        for source, statement in enumerate(self._statements):
+            for clash in filter(
+                None, (conflicts.impossible_part(form) for form in statement.forms if not form.necessary)
+            ):
+                doubt = doubt_about(theory, source, f"needs that {theory.wording.clause(clash)}", "never fires")
+                self.unread.gaps.append(Gap(doubt, verbs=verbs_of([statement])))
 
-    def of_sentences(self, bearing: Bearing, new_solver: Callable[[], Solver]) -> Iterator[str]:
-        yield from self.gaps.about(bearing, self._idle.words_about(bearing))
-        yield from self._idle.about(bearing, new_solver)
+    def about(self, question: str, query: Query, solver: Solver) -> Iterator[Doubt]:
+        """`solver` has answered the query, and nothing else yet."""
+        outcome = query.outcome(solver)
 
-    def of_guesses(self, solver: Solver, own: dict[int, Guess], flips: Flips) -> Iterator[str]:
-        verbs = {goal[0].lstrip(EXCEPTION + DENIAL + STATED) for goal in solver.goals}
-        sources = sorted(
-            {source for verb in verbs for source in self._theory.guesses_by_verb.get(verb, ())}, reverse=True
-        )
-        guesses = own | {source: self._theory.guesses[source] for source in sources}
-        guesses = {source: one for source, one in guesses.items() if not one.is_safe and verbs.isdisjoint(one.loses)}
-        for source, guess in list(guesses.items())[:MOST_TRIED]:
-            removed = [source] if guess.taken else [] if guess.replaces is None else [guess.replaces]
-            if flips(() if guess.taken else guess.forms, removed, False):
-                yield guess.warning
-        taken = [source for source, guess in guesses.items() if guess.taken]
-        if taken[1:] and flips((), taken, False):  # two guesses may each cover for the other
-            used = {instance[0] for instance in solver.reasons.values()}
-            yield from (guesses[source].warning for source in taken if source in used)
-        if len(guesses) > MOST_TRIED:
-            yield f"the answer rests on {len(guesses)} doubtful readings, too many to try; run `ima check`"
+        @cache
+        def changes(add: tuple[Implication, ...], drop: tuple[int, ...], is_undecided: bool) -> bool:
+            return not (add or drop or is_undecided) or query.outcome(query.solver(add, drop, is_undecided)) != outcome
 
-    def of_tenses(self, solver: Solver, asked: Reading, flips: Flips) -> Iterator[str]:
-        now = {word for verb, tense in asked.notes.tenses.items() if not tense for word in (verb, verb.split()[-1])}
-        for verb in dict.fromkeys(goal[0] for goal in solver.goals if goal[0] in self._dated):
-            if not {verb, *kind_of(verb).split()[-1:]}.isdisjoint(self._present | now):
-                for source in self._dated[verb][:MOST_TRIED]:
-                    if asked.notes.tenses.get(verb, "") == "" and flips((), [source], False):
-                        yield f"{self._theory.quote(source)} speaks of another time, but was read as if it held now"
-        for verb, tense in asked.notes.tenses.items():
-            if tense == "past" and _is_dated(verb, tense) and verb in self._present and verb not in self._dated:
-                yield "the question is not in the present tense, but tenses are not told apart"
+        def matters(doubt: Doubt) -> bool:
+            return changes(doubt.add, doubt.drop, doubt.kind in (facts.INCOMPARABLE, facts.MISSING))
 
-    def of_units(self, solver: Solver, wording: Wording, flips: Flips) -> Iterator[str]:
-        if solver.incomparable and flips((), (), True):
-            for (left, right), source in list(solver.incomparable.items())[:5]:
-                is_range = isinstance(left, Quantity) and left.low != left.high
-                why = "it is too vague" if is_range else "the units differ"
-                where = f"{self._theory.place(source)}: " if source >= 0 else ""
-                yield f"{where}{wording.name(left)} cannot be compared with {wording.name(right)}; {why}"
+        proved = [row for row in query.rows(solver) if solver.values[row]]
+        asked = ((atom.verb, *terms_of(atom)) for atom in atoms_in(query.asked.condition))
+        grounds = Grounds(self._theory, solver, asked, proved, bool(query.asked.wanted))
+        yield from self.unread.about(grounds, self.unused.stated)
+        if not grounds.is_stated:
+            yield from self._of_the_question(grounds, query)
+            yield from self.unused.about(grounds, query.solver())
+        yield from self._of_names(question, grounds)
+        yield from self._of_guesses(query, grounds, matters)
+        for doubts in (
+            self._tenses.about(query, solver),
+            facts.of_sums(query, solver),
+            conflicts.of_denials(self._theory, solver),
+        ):
+            yield from filter(matters, islice(doubts, _MOST_TRIED))
+        yield from filter(matters, islice(facts.of_comparisons(self._theory, solver, query.wording), _MOST_SHOWN))
+        yield from _alone_or_together(facts.of_missing_values(query, solver), matters)
+        yield from conflicts.of_amounts(query, solver, proved)
 
-    def of_sums(self, solver: Solver, wording: Wording, flips: Flips) -> Iterator[str]:
-        """ "Spent $30 on Monday" and "spent $30 on Friday", for a rule about who has spent over $50."""
-        for goal in [one for one in solver.compared if one[0].split()[1] in LISTS["accruing"]][:MOST_TRIED]:
-            rows = (row for row in solver.goals[goal][0] if solver.values[row] and None not in goal[:-1])
-            parts = [row[-1] for row in rows for _ in {one[3] or one[0] for one in solver.instances.get(row, ())}]
-            if parts[1:] and all(one.low == one.high and one.unit == parts[0].unit for one in parts):
-                total = claim(*goal[:-1], exactly(Decimal(sum(one.low[0] for one in parts)), parts[0].unit))
-                if flips([Implication((), (total,))], (), False):
-                    yield f'amounts are not added up, so nothing gives "{wording.clause(total)}"'
+    def _of_guesses(self, query: Query, grounds: Grounds, matters: Callable[[Doubt], bool]) -> Iterator[Doubt]:
+        sources = {source for verb in grounds.verbs for source in self._theory.guesses_by_verb.get(verb, ())}
+        guesses = query.guesses | {source: self._theory.guesses[source] for source in sorted(sources, reverse=True)}
+        taken, others = [], []
+        for source, guess in guesses.items():
+            if guess.likelihood == SURE or guess.loses & grounds.verbs:
+                continue
+            if not guess.taken:
+                replaced = () if guess.replaces is None else (guess.replaces,)
+                others.append(Doubt(0, "", guess.warning, add=guess.forms, drop=replaced))
+            else:
+                taken.append(Doubt(0, "", guess.warning, drop=(source,)))
+        yield from _alone_or_together(taken, matters)
+        yield from filter(matters, others[:_MOST_TRIED])
+        if len(others) > _MOST_TRIED:
+            yield Doubt(0, "", f"the answer rests on {len(others)} doubtful readings, too many to try; run `ima check`")
 
-    def of_missing_values(self, solver: Solver, goals: Iterable[Row], wording: Wording, flips: Flips) -> Iterator[str]:
-        ruled = self._theory.vocabulary.ruled
-        unknown = [
-            goal
-            for goal in goals
-            if not solver.goals[goal][0]
-            and None not in goal[:-1]
-            and goal[0] not in ruled
-            and "\0" not in goal[0]
-            and (goal[0] in self._theory.vocabulary.given or not is_spelled_out(goal[0]))
-            and not goal[0].endswith("# time")
-        ]
-        facts = [Implication((), (claim(*goal[:-1], UNKNOWN),)) for goal in unknown]
-        single = [goal for goal, fact in zip(unknown[:10], facts, strict=False) if flips([fact], (), True)]
-        for goal in single or (unknown[:10] if facts[1:] and flips(facts, (), True) else ()):
-            phrase = wording.clause(claim(*goal[:-1], UNKNOWN._replace(text="...")))
-            yield f'a value is missing: nothing says "{phrase}"'
+    def _of_names(self, question: str, grounds: Grounds) -> Iterator[Doubt]:
+        yield from (Doubt(0, "", reason) for reason in self.names.about(question))
+        for name, doubt in self.near_names():
+            terms = {term for row in (*grounds.goals, *grounds.true) for term in row if isinstance(term, str)}
+            if name in re.sub("[ -]", "", "\n".join(terms).lower()):
+                yield doubt
+
+    def near_names(self) -> Iterator[tuple[str, Doubt]]:
+        """Each after its letters. To this reader a hyphen is a space, so those two spellings are one name."""
+        for name, doubt in self.names.doubts:
+            if "-" not in name or f'"{name.replace("-", " ")}"' not in doubt.reason:
+                yield name.replace("-", ""), doubt
+
+    def _of_the_question(self, grounds: Grounds, query: Query) -> Iterator[Doubt]:
+        """That nothing gives it is no "false", if the text only forbids it, or speaks of it in other words."""
+        asked, text, solver = [verb for verb, *_ in grounds.asked], self._theory.vocabulary, query.solver()
+        goals = (tuple(None if isinstance(term, Variable) else term for term in row) for row in grounds.asked)
+        is_denied = solver.lookup(*(denial for goal in goals for denial in denials_of(goal)))
+        if is_denied or any(verb in asked and not kind_of(verb) for verb, *_ in grounds.true):
+            return
+        for verb in filter(RIGHT.match, set(asked) - text.ruled - self.unused.guessed):
+            rules = [rule.source for rule in self.unused.rules if verb in rule.verbs]
+            if rules and not any(form.necessary for source in rules for form in self._statements[source].forms):
+                yield doubt_about(self._theory, rules[0], "says who may not, and no rule says who may; add one")
+        known = (text.given, self.unused.guessed, text.by_verb[False])
+        if not any(verb in verbs for verb in [verb for verb in asked if not kind_of(verb)] or asked for verbs in known):
+            words = words_in(self._theory, grounds.asked)
+            general = (rule.source for rule in self.unused.rules)
+            sharing = (at for at in general if 2 * len(words & clues(self._statements[at].text)) > len(words))
+            for source in islice(sharing, 1):
+                yield doubt_about(self._theory, source, "has the question's words, but does not conclude it")
+
+
+def _alone_or_together(doubts: Sequence[Doubt], matters: Callable[[Doubt], bool]) -> Sequence[Doubt]:
+    """Two guesses may each cover for the other, and a rule may need both of two missing values."""
+    if (found := list(filter(matters, doubts[:_MOST_TRIED]))) or len(doubts) < 2:
+        return found
+    add, drop = (form for doubt in doubts for form in doubt.add), (at for doubt in doubts for at in doubt.drop)
+    return doubts[:_MOST_SHOWN] if matters(doubts[0]._replace(add=tuple(add), drop=tuple(drop))) else []

@@ -118,6 +118,11 @@ def entry(word: str) -> Entry:
     return Entry(noun, start + singular, number, modifier, adjective, adverb, verbs, describes)
 
 
+@lru_cache(maxsize=2**14)
+def is_listed(word: str) -> bool:
+    return len(word) > 1 and bool(_lemminflect().getAllLemmas(word))
+
+
 def is_only_participle(word: str) -> bool:
     """As "grown" is, unlike "grew" and "paid"."""
     lemma = entry(word).verbs.get("past", (0, ""))[1]

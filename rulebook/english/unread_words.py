@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from typing import Any
 
-from deduction.logic.atoms import atoms_in, terms_of
+from deduction.logic.formulas import atoms_in, every, signed, terms_of
 from deduction.logical_form import Implication
 from deduction.word_lists import read_lists
-from rulebook.english.lexicon import LISTS
+from rulebook.english.lexicon import LISTS, entry
 from rulebook.english.meaning.conditions import Notes
 
 SIGNS = {name: frozenset(words) for name, words in read_lists("doubts", "rulebook.english").items()}
@@ -24,6 +24,8 @@ _ARITHMETIC = re.compile(
     r"|\d \w+ (?:before|after) (?:the|its|their|his|her|your)\b"
 )
 _SUM = re.compile(r"\d(?: (?!is |was )\w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
+_TRAILING_MINUS = re.compile(r"\d[-–−](?=[.,;]?(?: |$))(?!,? (?:(?:and|or|to) )?\d)")  # and not "5- or 10-year"
+_ENDS_AT = frozenset({"until", "till", "til"})
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
 
@@ -60,8 +62,23 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
     arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
     if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
         return f'has "{words}", which was read as words and not worked out; state the result as a fact'
+    if _TRAILING_MINUS.search(text):
+        return "has a dash after a number, which may be a minus; put the sign first, or drop it"
+    for name in (name for name in notes.individuals if name.startswith("subject ")):
+        word = name.split()[1]  # "the overdue" are whoever is overdue
+        is_alone = name.count(" ") == 1 or ("base" in entry(name.split()[2]).verbs and entry(name.split()[2]).noun > 1)
+        if is_alone and entry(word).describes and entry(word).noun > 1 and f"the {word}" in text.lower():
+            return f'has "the {word}", which was read as one thing; write "those who are {word}"'
+    # What a rule gives "until noon" is never taken to be given without that limit.
+    given = {
+        head.atom.verb
+        for form in forms
+        if form.conditions
+        for head in signed(every(*form.conclusions))
+        if head.positive
+    }
     for phrase in phrases:
-        for word in sorted(SIGNS["logic"].intersection(phrase.split())):
+        for word in sorted(SIGNS["logic"].intersection(phrase.split()) - (_ENDS_AT if phrase in given else set())):
             if max(uses["pattern", phrase], uses["noun", word]) < 2 and re.search(rf"\b{word}\b(?!-)", text):
                 return f'has "{word}", which was read only as part of a name; use "if" or "unless"'
     return ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from deduction.logic.atoms import NAMED, filled, terms_of
+from deduction.logic.formulas import NAMED, claim, terms_of
 from deduction.logical_form import Implication, Literal, Quantity
 from rulebook.definitions import X, Y
 from rulebook.english import ReadBook, Unreadable
@@ -132,17 +132,22 @@ def meanings(book: ReadBook, row: Literal, sentences: Sequence[str], denies: boo
     for sentence in sentences:
         with suppress(Unreadable):
             reading = book.fact(f"Subj {sentence}.".replace(" 's", "'s"), _STAND_INS)
-            forms = []
             facts = (form for form in (*reading.forms, *reading.notes.implied) if not form.conditions)
-            for one in (one for form in facts for one in form.conclusions):
-                if isinstance(one, Literal) and one.atom.verb != NAMED:
-                    values: dict[Any, Any] = {"\0subject": X, "\0object": Y}
-                    amounts = (term for term in terms_of(one.atom) if isinstance(term, Quantity))
-                    own = filled(
-                        one, values | {term: Y for term in amounts if NUMBER in term.text or DATE in term.text}
-                    )
-                    is_about_it = X in terms_of(own.atom)
-                    if is_about_it or not denies:
-                        forms.append(Implication((row,) * is_about_it, (own.negated() if denies else own,)))
+            stated = (part for form in facts for part in form.conclusions if isinstance(part, Literal))
+            forms = []
+            for atom, positive in (part for part in stated if part.atom.verb != NAMED):
+                head = Literal(
+                    claim(atom.verb, *(_in_row(term, row) for term in terms_of(atom))).atom, positive != denies
+                )
+                if (is_about_row := X in terms_of(head.atom)) or not denies:
+                    forms.append(Implication((row,) if is_about_row else (), (head,)))
             reading.notes.implied.clear()
             yield forms, reading.notes
+
+
+def _in_row(term: Any, row: Literal) -> Any:
+    """What a stand-in is for. The status of one who is gold must not be that of one who is silver."""
+    if isinstance(term, Quantity):
+        return Y if NUMBER in term.text or DATE in term.text else term
+    values = (value for value in row.atom.object if type(value) is str)
+    return " ".join([term, *values]) if "\0subject's" in term else {"\0subject": X, "\0object": Y}.get(term, term)

@@ -27,7 +27,7 @@ _VALUES = (str, bool, int, float, Decimal, date, Real)
 
 def in_words(column: str) -> str:
     """Of "creditScore", "credit_score" and "Credit-Score?"."""
-    spaced = re.sub(r"[_()\[\]]|(?<=[a-z])(?=[A-Z])|(?<=\w)-(?=\w)", " ", column)
+    spaced = re.sub(r"[_()\[\]]|(?<=[a-z])(?=[A-Z])|(?<=\w)-(?=\w)", " ", identifier(column))
     return " ".join(spaced.lower().rstrip("?:.").split())
 
 
@@ -62,7 +62,14 @@ def _shape(columns: tuple[Any, ...], where: str) -> _Shape:
 def identifier(value: Any) -> str:
     """As a question would spell it. A data frame holds whole numbers as floats wherever one is missing."""
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
-    return text if text.isascii() else " ".join(unicodedata.normalize("NFC", text).split())
+    if text.isascii():
+        return text
+    # Full-width letters and ligatures are plain letters, as they are in a sentence. But 10² is not 102.
+    letters = (letter for letter in text if unicodedata.category(letter) != "Cf")
+    plain = (
+        one if unicodedata.category(one) in ("No", "So") else unicodedata.normalize("NFKC", one) for one in letters
+    )
+    return " ".join(unicodedata.normalize("NFC", "".join(plain)).split())
 
 
 class Rows:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from deduction.errors import InputError
-from deduction.logic.atoms import MENTIONED, NAMED, NUMBER, atoms_in, claim, variables_in
 from deduction.logic.clauses import Index, Row
+from deduction.logic.formulas import MENTIONED, NAMED, NUMBER, atoms_in, claim, variables_in
 from deduction.logic.quantities import DATE, STAMP, exactly
 from deduction.logical_form import Comparison, Quantity
 from rulebook.definitions import X, Y, Z
@@ -20,7 +20,7 @@ from rulebook.tables import columns, values
 from rulebook.tables.rows import Cell, Rows
 
 _MOST_WORDS_A_COLUMN = 50  # values such as "gold" that are read as words too, beside those that the rules use
-_WORDS = re.compile(r"[A-Za-z]+(?:[ _-][A-Za-z]+){0,4}\.?")
+_WORDS = re.compile(r"[^\W\d_]+(?:[ _-][^\W\d_]+){0,4}\.?")
 _SEPARATORS = re.compile(r"\s*(?:[,;:/|&+()]|\s[-–—]\s)\s*")
 _DENIED = re.compile(r"(?:not?|non|never|ex|former)[ -][a-z]+$")
 _PLAIN_VALUE = exactly(Decimal(0), "", "what the rules ask for")
@@ -153,7 +153,9 @@ class Table:
             if is_yes_or_no and words not in LISTS["sanctions"] + LISTS["lapsed"]:  # which may be over, or yet to come
                 flags |= {text: True for text, one in amounts.items() if one.unit in {*CURRENCIES, DATE, STAMP}}
             return _Column(name, words, cells, flags, amounts, [], [text for text in texts if text not in flags])
-        if is_measure and len(amounts) >= len(rest):  # "about 5", which no comparison may pass over in silence
+        if is_compared or (
+            is_measure and len(amounts) >= len(rest)
+        ):  # "about 5", which no comparison may pass over in silence
             amounts |= {text: values.unknown(text) for text in rest}
         unsure = {text for text in rest if text not in amounts and self._is_unsure(text, words)}
         doubtful = [text for text in rest if text in unsure or self._parts(text, words)]

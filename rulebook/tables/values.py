@@ -97,5 +97,5 @@ def _amount(text: str, point: str, orders: list[bool]) -> Quantity | None:
         text = f"-{found[1]}{found[2]}"
     words = value_words(tokens := tokens_of(text.removeprefix("+")))
     end, amount = moment_at(words, 0, orders) or value_at(words, 0, point) or (0, None)
-    is_whole = end == len(tokens) and text[-1] not in "-?'*"  # marks that `tokens_of` drops
+    is_whole = end == len(tokens) and text[-1] not in "-–—−?'*"  # marks that `tokens_of` drops
     return amount if is_whole else None

@@ -122,13 +122,19 @@ def test_a_sentence_is_not_taken_for_a_heading(text):
 @pytest.mark.parametrize(
     "exception",
     [
-        *(f"are {word}" for word in ("groun- ded.", "groun - ded.", "grounded.7", "grounded7.", "grounded [7].")),
+        *(f"are {word}" for word in ("groun- ded.", "groun - ded.", "grounded.7", "grounded7.")),
         *(f"{word} cleared." for word in ("aren’ t", "aren t", "aint", "ain't", "are'nt", "aren 't")),
     ],
 )
 def test_text_from_a_pdf_keeps_its_exception(exception):
     text = f"Oda is a pilot. Oda is grounded. Pia is a pilot. Pia is cleared. Pilots can sail unless they {exception}"
     assert [one.answer for one in ima.ask(text, ["Oda can sail.", "Pia can sail."])] == [False, True]
+
+
+def test_the_mark_of_a_footnote_keeps_the_exception_as_a_best_guess():
+    text = "Oda and Pia are pilots. Oda is grounded. Pilots can sail unless they are grounded [7]."
+    answers = ima.ask(text, ["Oda can sail.", "Pia can sail."], strict=False)
+    assert [(one.answer, "footnote" in one.warnings[0]) for one in answers] == [(False, True), (True, True)]
 
 
 @pytest.mark.parametrize("word", ["late7.", "late.7", "late. 7 Pia is tall.", "late*."])

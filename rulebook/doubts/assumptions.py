@@ -1,0 +1,149 @@
+"""Guesses at what a text takes for granted: that a wife is a spouse, or that whoever is not banned may enter."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from deduction.logic.clauses import TABLE
+from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, NUMBER, claim, is_a, kind_of, negation, terms_of
+from deduction.logical_form import Compound, Literal
+from rulebook.definitions import DOUBTFUL, X, Y, implies, role
+from rulebook.doubts.likeness import LIKELY, POSSIBLE, SURE, words_of
+from rulebook.doubts.near_matches import Guess, phrase_of
+from rulebook.doubts.words import listed_stems, stems
+from rulebook.english import Statement
+from rulebook.english.lexicon import LISTS, entry, root
+from rulebook.english.unread_words import SIGNS
+from rulebook.english.wording import Wording
+from rulebook.vocabulary import Vocabulary
+
+_PERMISSION = re.compile("_ (?:can|be allowed|be permitted) ")
+_UNLESS = re.compile(r"(?i)\b(?:unless|except|until|other than|apart from)\b")
+
+
+@dataclass
+class Assumptions:
+    text: Vocabulary
+    wording: Wording
+    quote: Callable[[int], str]
+    statements: Sequence[Statement]
+
+    def guesses(self) -> Iterator[Guess]:
+        for guesses in (self._rights, self._exemptions, self._belongings, self._modifiers, self._kin, self._kinds):
+            yield from guesses()
+
+    def _rights(self) -> Iterator[Guess]:
+        """Where no rule grants a thing, a sentence that says who lacks it may mean that the others have it."""
+        for rule in self.text.rules:
+            conditions, (head, *more) = rule.form.conditions, rule.form.conclusions
+            sentence, likelihood = self.statements[rule.source].text if rule.source >= 0 else "", LIKELY
+            bars = [part for part in conditions if _is_negation(part)]
+            if rule.form.necessary:
+                likelihood = POSSIBLE if re.search(r"(?i)\bonly\b", sentence) else LIKELY
+                said = f"says what is required, which was {'not ' if likelihood == POSSIBLE else ''}taken to be enough"
+                conditions, head = (*conditions[:-1], *rule.form.conclusions), conditions[-1]
+            elif isinstance(head, Literal) and head.atom.verb[0] == EXCEPTION and _PERMISSION.match(head.atom.verb, 1):
+                said = "lifts a ban, and was taken to give the right"
+                head = claim(head.atom.verb[1:], *terms_of(head.atom))
+            elif _is_negation(head) and not more and len(bars) == 1 and _UNLESS.search(sentence):
+                said = "says who may not, and was taken to say that the others may"
+                allowing = bars[0].parts[0] if isinstance(bars[0], Compound) else negation(bars[0])
+                conditions, head = (*(part for part in conditions if part not in bars), allowing), negation(head)
+            else:
+                continue
+            is_ungranted = isinstance(head, Literal) and head.atom.verb not in self.text.given
+            if is_ungranted and (rule.form.necessary or _PERMISSION.match(f"{head.atom.verb} ")):
+                yield Guess(f"{self.quote(rule.source)} {said}", (implies(*conditions, head),), likelihood, rule.source)
+
+    def _exemptions(self) -> Iterator[Guess]:
+        """Who is exempt from a fee need not pay it, and who forfeits a bonus does not get it."""
+        text = self.text
+        releasing, depriving = listed_stems("releasing"), listed_stems("depriving")
+        for give, place in text.gives.items():
+            lifting = stems(" ".join(give.verb.split()[1:3])) & (releasing | depriving)
+            shared = words_of(give) - lifting - stems("right access")
+            if not lifting or not shared or text.is_used(give) or place.source < 0:
+                continue
+            for ruled in (use for use in text.gives if use.verb in text.ruled and NUMBER not in use.verb):
+                verb = ruled.verb.split()[1]
+                is_burden = verb in ("must", *LISTS["burdens"]) or "charged" in ruled.verb
+                is_lifted = verb != "can" if lifting & releasing else not is_burden
+                if is_lifted and shared <= words_of(ruled) and not lifting & words_of(ruled):
+                    exempt, lost = (Literal(text.gives[use].literal.atom._replace(subject=X)) for use in (give, ruled))
+                    warning = f"{phrase_of(give, self.wording)} was taken as an exception to "
+                    likelihood = SURE if is_burden or verb == "can" or words_of(ruled, "getting") <= shared else LIKELY
+                    forms = (implies(exempt, lost.negated()),)
+                    yield Guess(warning + phrase_of(ruled, self.wording), forms, likelihood, place.source)
+
+    def _belongings(self) -> Iterator[Guess]:
+        """ "Their own claim" may be one that they submitted, or one whose author they are."""
+        text = self.text
+        links = {f"that X {verb}s": claim(f"_ {verb} _", X, Y) for verb in ("own", "hold", "get", *LISTS["making"])}
+        links |= {f"whose {maker} is X": role(maker, X, Y) for maker in LISTS["makers"]}
+        for need, place in (text.optional | text.needs).items():
+            noun = re.fullmatch("_ be ([^_#]+) of _", need.verb)
+            for said, link in links.items() if noun and f"_ be {noun[1]}" in text.given else ():
+                if noun and link.atom.verb in text.given and not text.is_met(need):
+                    form = implies(link, is_a(noun[1], Y), role(noun[1], Y, X))
+                    warning = f'"the {noun[1]} of X" was taken to be one {said}'
+                    yield Guess(warning, (form,), SURE if said.startswith("whose") else LIKELY, place.source)
+
+    def _modifiers(self) -> Iterator[Guess]:
+        """A deputy mayor may count as a mayor, and a dismissed clerk may not count as a clerk."""
+        asked = frozenset().union(*map(words_of, self.text.needs))
+        for first, *rest in sorted(noun for noun in self.text.roles | self.text.nouns if noun[1:]):
+            whole, plain, verbs = " ".join([first, *rest]), " ".join(rest), entry(first).verbs
+            names = [f'"{self.wording.nouns.get(noun, noun)}"' for noun in (whole, plain)]
+            pairs = (is_a(whole, X), is_a(plain, X)), (role(whole, Y, X), role(plain, Y, X))
+            is_changed = "past" in verbs and "base" not in verbs and first not in SIGNS["confirming"]
+            is_explained = root(first) in asked or f"_ be {whole}" in self.text.ruled
+            if first in DOUBTFUL:
+                yield Guess(" was not taken to count as ".join(names), tuple(implies(*pair) for pair in pairs))
+            elif (is_changed or first in LISTS["lapsed"]) and not is_explained:
+                forms = tuple(implies(narrow, wide.negated()) for narrow, wide in pairs)
+                yield Guess(" was taken to count as ".join(names), forms)
+
+    def _kin(self) -> Iterator[Guess]:
+        """A husband is a spouse, a parent has a child, and marriage goes both ways."""
+        kinship, text = LISTS["kinship"], self.text
+        links = [(noun, noun, (Y, X)) for noun in kinship["mutual"]]
+        for name, terms in (("kinds", (X, Y)), ("converses", (Y, X))):
+            links += [(noun, implied, terms) for implied, nouns in kinship[name].items() for noun in nouns]
+        needed = {use.verb for use in (*text.needs, *text.optional)} - text.ruled
+        for noun, implied, terms in links:
+            given, wanted = (f"_ be {word} of _".replace(" to of ", " to ") for word in (noun, implied))
+            if given in text.given and wanted in needed:
+                form = implies(claim(given, X, Y), claim(wanted, *terms))
+                yield Guess(f"it was taken as given that {self.wording.forms([form])}", (form,), LIKELY)
+
+    def _kinds(self) -> Iterator[Guess]:
+        """A text may speak of "a customer" throughout, and never say that Ann is one."""
+        text = self.text
+        rules = len({place.source for place in text.needs.values()})
+        named = (use for use, place in text.gives.items() if place.literal.atom.subject in text.names)
+        labelled = {kind_of(use.verb).split()[-1] for use in named if kind_of(use.verb)}
+        has_no_labels = labelled.isdisjoint(text.heads)  # the text says of nothing which of its kinds it is
+        for kind, count in text.heads.items():
+            verb, is_described, is_related = f"_ be {kind}", kind in text.described, kind in text.related
+            places = [text.gives[use] for use in text.by_verb[True].get(verb, ())]
+            is_stated = any(place.literal.atom.subject in text.names or place.source != -1 for place in places)
+            is_partly_stated = verb in text.given and kind in labelled  # "Ann is a new customer"
+            if is_stated or (verb in text.given and (count < 2 or not (is_partly_stated or is_described))):
+                continue
+            is_topic = 2 * count >= rules
+            if is_related or (count > 1 and (is_described or is_topic)):
+                is_sure = is_topic or (not is_partly_stated and (has_no_labels or is_related))
+                likelihood = SURE if is_sure and TABLE not in text.uses_in else LIKELY
+            elif is_described or (count > 1 and has_no_labels):
+                likelihood = LIKELY if is_described else POSSIBLE
+            else:
+                continue
+            outcome = "anything named was taken to be one" if likelihood >= LIKELY else "its rules were not applied"
+            form = implies(claim(MENTIONED if is_related else NAMED, X), is_a(kind, X))
+            yield Guess(
+                f"no sentence says what is {self.wording.nouns.get(kind, kind)}, so {outcome}", (form,), likelihood
+            )
+
+
+def _is_negation(part: object) -> bool:
+    return part.connective == "not" if isinstance(part, Compound) else isinstance(part, Literal) and not part.positive
