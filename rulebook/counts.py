@@ -6,8 +6,8 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from deduction.logic.atoms import MENTIONED, claim, every, filled, is_a, negation
 from deduction.logic.datalog import Solver
+from deduction.logic.formulas import MENTIONED, claim, every, filled, is_a, negation
 from deduction.logic.quantities import exactly
 from deduction.logical_form import Implication, Literal
 from rulebook.definitions import X, Y, implies, role

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from deduction.logic.atoms import (
+from deduction.logic.formulas import (
     EXCEPTION,
     MENTIONED,
     NAMED,

@@ -11,7 +11,7 @@ from deduction.generation.dice import Dice, check_split
 from deduction.generation.questions import variants
 from deduction.generation.triplet_english import English
 from deduction.logic import Logic
-from deduction.logic.formulas import all_of, any_of, implies, negation, one_of
+from deduction.logic.formulas import either, every, implies, negation, one_of
 from deduction.logic.reasoners import reasoner_for
 from deduction.logical_form import VARIABLE, Atom, Compound, Formula, Literal, Quantified
 from deduction.problem import UNKNOWN, Problem
@@ -23,21 +23,21 @@ _LABELS = {"proved": True, "denied": False, "unknown": UNKNOWN}
 Step = Callable[[Literal, Literal, Literal, Literal], Formula]
 _FORWARD: dict[str, Step] = {
     "": lambda p, q, s, r: implies(p, q),
-    "s and": lambda p, q, s, r: implies(all_of(p, s), q),
-    "r or": lambda p, q, s, r: implies(any_of(p, r), q),
-    "r and": lambda p, q, s, r: implies(p, all_of(q, r)),
+    "s and": lambda p, q, s, r: implies(every(p, s), q),
+    "r or": lambda p, q, s, r: implies(either(p, r), q),
+    "r and": lambda p, q, s, r: implies(p, every(q, r)),
 }
 _CLASSICAL: dict[str, Step] = {
     "back": lambda p, q, s, r: implies(q.negated(), p.negated()),
-    "or": lambda p, q, s, r: any_of(p.negated(), q),
+    "or": lambda p, q, s, r: either(p.negated(), q),
     "xor": lambda p, q, s, r: one_of(p, q.negated()),
     "iff": lambda p, q, s, r: Compound("iff", (q, p)),
-    "not both": lambda p, q, s, r: negation(all_of(p, q.negated())),
-    "s back": lambda p, q, s, r: implies(all_of(q.negated(), s), p.negated()),
-    "s or": lambda p, q, s, r: implies(p, any_of(q, s.negated())),
+    "not both": lambda p, q, s, r: negation(every(p, q.negated())),
+    "s back": lambda p, q, s, r: implies(every(q.negated(), s), p.negated()),
+    "s or": lambda p, q, s, r: implies(p, either(q, s.negated())),
     "s xor": lambda p, q, s, r: implies(p, one_of(q.negated(), s)),
     "s if xor": lambda p, q, s, r: implies(one_of(p, s.negated()), q),
-    "r back": lambda p, q, s, r: implies(any_of(q.negated(), r), p.negated()),
+    "r back": lambda p, q, s, r: implies(either(q.negated(), r), p.negated()),
 }
 
 
@@ -78,7 +78,7 @@ def _with_neither(formula: Formula) -> Formula:
     if not isinstance(formula, Compound) or formula.connective == "not":
         return formula
     if formula.connective == "and" and not any(part.positive for part in formula.parts):
-        return negation(any_of(*map(negation, formula.parts)))
+        return negation(either(*map(negation, formula.parts)))
     return Compound(formula.connective, tuple(map(_with_neither, formula.parts)))
 
 
@@ -133,7 +133,7 @@ class _Chains:
         if not self.is_classical or self.dice.chance(0.6):
             return goal
         side = self._fact()
-        forms = (all_of(goal, side), any_of(goal, side.negated()), implies(side, goal), one_of(goal, side))
+        forms = (every(goal, side), either(goal, side.negated()), implies(side, goal), one_of(goal, side))
         return _with_neither(self.dice.pick(forms))
 
     def _add_distractors(self, decoy: str) -> None:

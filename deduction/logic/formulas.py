@@ -153,6 +153,3 @@ def filled(condition: Condition, values: Mapping[Any, Any]) -> Condition:
         left, order, right = condition
         return Comparison(values.get(left, left), order, values.get(right, right))
     return Compound(condition.connective, tuple(filled(part, values) for part in condition.parts))
-
-
-all_of, any_of = every, either

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
-from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, atoms_in, kind_of, terms_of
+from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, atoms_in, kind_of, terms_of
 from deduction.logical_form import Atom, Variable
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.meaning.readings import Reading

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from deduction.errors import InputError
 from deduction.layout import Document
-from deduction.logic.atoms import atoms_in, kind_of
+from deduction.logic.formulas import atoms_in, kind_of
 from deduction.logical_form import Implication
 from rulebook.english.agreement import agreed, ranked
 from rulebook.english.grammar.chart import Unreadable

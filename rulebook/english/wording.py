@@ -4,7 +4,7 @@ from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from deduction.logic.atoms import (
+from deduction.logic.formulas import (
     EXCEPTION,
     MENTIONED,
     NAMED,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from deduction.logic.formulas import all_of, any_of, implies, negation, one_of
+from deduction.logic.formulas import either, every, implies, negation, one_of
 from deduction.logical_form import IS, Atom, Compound, Formula, Literal, Quantified, Variable
 from deduction.verbs import third_person
 from rulebook.english.classical.owners import owner_of
@@ -137,7 +137,7 @@ class Interpreter:
                 else implies(*parts[:: -1 if connective == "fi" else 1])
             )
         is_exclusive = connective == "xor" or (connective == "either" and self.exclusive)
-        return (all_of if connective in ("and", "narrowed") else one_of if is_exclusive else any_of)(*parts)
+        return (every if connective in ("and", "narrowed") else one_of if is_exclusive else either)(*parts)
 
     def _sharing(self, topic: Some, body: Tree, is_introduced: bool) -> Formula:
         if self._topic is not None or topic.quantifier in ("only", "not all"):
@@ -162,15 +162,15 @@ class Interpreter:
             kind = None
         narrowing = [self._said(part, X) for part in (kind, some.restriction) if part]
         if quantifier == "all" and said:
-            return Quantified("all", X, implies(all_of(*narrowing), said) if narrowing else said)
+            return Quantified("all", X, implies(every(*narrowing), said) if narrowing else said)
         if not (parts := [*narrowing, *filter(None, [said])]):
             raise Unresolved("it says nothing of anything")
-        return Quantified("some", X, all_of(*parts))
+        return Quantified("some", X, every(*parts))
 
     def _clause(self, who: Tree, said: Tree | None, in_condition: bool) -> Formula:
         if isinstance(who, Joined):
             if who.connective == "aside":
-                return all_of(*(self._clause(who.parts[0], one, False) for one in (who.parts[1], said)))
+                return every(*(self._clause(who.parts[0], one, False) for one in (who.parts[1], said)))
             return self._connect(who.connective, [self._clause(part, said, in_condition) for part in who.parts])
         if isinstance(who, Some) and not self._is_topic(who):
             if self._topic is not None and (
@@ -185,7 +185,7 @@ class Interpreter:
             own = self._said(said, X)
             if who.restriction and who is not self._topic:
                 own = (
-                    all_of(self._said(who.restriction, X), own)
+                    every(self._said(who.restriction, X), own)
                     if in_condition
                     else implies(self._said(who.restriction, X), own)
                 )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from deduction.logic.atoms import EXCEPTION, MENTIONED, NAMED, Condition, claim, conjuncts, every, is_a, negation
+from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, Condition, claim, conjuncts, every, is_a, negation
 from deduction.logic.quantities import exactly, within
 from deduction.logical_form import Comparison, Implication, Literal, Quantity, Variable
 from rulebook.english.grammar.chart import Unreadable
@@ -163,7 +163,7 @@ class Conclusions(Conditions):
                 if verb is not None:
                     self.imply(is_a(noun_text(noun), noun_text(noun)))
                 if noun.det == "every" and (verb is not None or "the" in noun.text.split()):
-                    outcomes += then(Slot(self.all_of(noun)), denied)
+                    outcomes += then(Slot(self.every(noun)), denied)
             return outcomes
         if noun.others:
             kinds = (noun._replace(words=words, others=()) for words in (noun.words, *noun.others))

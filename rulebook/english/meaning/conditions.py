@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from deduction.logic.atoms import NAMED, Condition, claim, either, every, filled, is_a, negation
+from deduction.logic.formulas import NAMED, Condition, claim, either, every, filled, is_a, negation
 from deduction.logic.quantities import within
 from deduction.logical_form import Comparison, Compound, Implication, Literal, Quantity, Variable
 from rulebook.english.grammar.amounts import SPANS, is_moment
@@ -218,10 +218,10 @@ class Conditions:
             return Compound("not", (every(own, body),))
         if noun.det != "every":
             return every(own, body)
-        as_words = [] if noun.clauses or noun.owner is not None else [then(Slot(self.all_of(noun)))]
+        as_words = [] if noun.clauses or noun.owner is not None else [then(Slot(self.every(noun)))]
         return either(*as_words, self.for_all(noun, own, body))
 
-    def all_of(self, noun: Noun) -> str:
+    def every(self, noun: Noun) -> str:
         """ "All the tests" as a name, for a text that never names a test."""
         key = f"every {noun_text(noun)}".strip()
         self.notes.spellings.setdefault(key, noun.text)

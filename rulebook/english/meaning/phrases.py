@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from deduction.logic.atoms import NUMBER, THING
+from deduction.logic.formulas import NUMBER, THING
 from deduction.logical_form import Quantity
 from rulebook.english.grammar.amounts import MEASURES
 from rulebook.english.grammar.chart import Inapplicable

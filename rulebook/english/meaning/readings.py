@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from deduction.logic.atoms import NAMED, Condition, atoms_in, claim, conjuncts, filled, simple_parts, variables_in
+from deduction.logic.formulas import NAMED, Condition, atoms_in, claim, conjuncts, filled, simple_parts, variables_in
 from deduction.logical_form import Implication, Literal, Variable
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.grammar.sentences import is_past_rule
