@@ -1,8 +1,7 @@
 """CONCEPTRULES V1."""
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 
 DRIVE_URL = "https://drive.usercontent.google.com/download?export=download&confirm=t&id="
 

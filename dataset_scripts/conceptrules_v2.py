@@ -1,8 +1,7 @@
 """CONCEPTRULES V2, whole or by question depth."""
 
 from dataset_scripts.conceptrules_v1 import DRIVE_URL, ConceptrulesV1
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import depth_configs
+from dataset_scripts.official import Download, depth_configs
 
 
 class ConceptrulesV2(ConceptrulesV1):

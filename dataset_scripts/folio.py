@@ -1,8 +1,7 @@
 """FOLIO v0.0."""
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 
 _FILES = "https://raw.githubusercontent.com/Yale-LILY/FOLIO/main/data/v0.0"
 _SPLITS = ("train", "validation")

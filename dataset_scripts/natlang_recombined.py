@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from dataset_scripts.builder import FORMS, ProblemBuilder, ProblemConfig
-from dataset_scripts.natlang_paraphrases import Paraphrase, read_paraphrases
-from dataset_scripts.natlang_splicing import Splicer
+from dataset_scripts.natlang_paraphrases import Paraphrase, Splicer, read_paraphrases
 from deduction.errors import InputError
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
@@ -32,9 +31,9 @@ def _recombine(
     chosen = [*rng.sample(facts, min(4, len(facts))), *rng.sample(rules, min(8, len(rules)))]
     for place, paraphrase in enumerate(chosen):
         paraphrase = splice(rng, paraphrase) if splice else paraphrase
-        own = paraphrase.attributes
-        words = rng.sample(sorted({*attributes, *own}), len(own)) if rng.random() < _RENAMED_SHARE else own
-        chosen[place] = paraphrase.renamed({**dict(zip(own, words, strict=True)), paraphrase.name: rng.choice(people)})
+        said = paraphrase.attributes
+        words = rng.sample(sorted({*attributes, *said}), len(said)) if rng.random() < _RENAMED_SHARE else said
+        chosen[place] = paraphrase.renamed({**dict(zip(said, words, strict=True)), paraphrase.name: rng.choice(people)})
     prover = Prover([rule for paraphrase in chosen for rule in paraphrase.rules()])
     atoms = [(person, attribute) for person in prover.entities for attribute in attributes]
     rng.shuffle(atoms)
@@ -51,7 +50,7 @@ def _recombine(
             form = json.dumps({"claims": [claim], "unsupported": None})
             questions.append(Question(f"{name}-{len(questions) + 1}", text, proved != negated, depth, form))
     context = "\n".join(paraphrase.text for paraphrase in chosen)
-    forms = [form for one in chosen for form in one.forms()]
+    forms = [form for each in chosen for form in each.forms()]
     if splice:  # "He works outside" is a fact in plain English, though the mappings have nothing for it
         forms = [form if form and form["claims"] else None for form in forms]
     return Problem(name, context, questions, json.dumps(forms))
@@ -87,7 +86,7 @@ class NatlangRecombined(ProblemBuilder):
             if "held_out" not in config
             or (zlib.crc32(template.encode()) % _HOLD_OUT_EVERY == 0) == (split == "validation")
         ]
-        facts, rules = ([one for one in paraphrases if bool(one.name) == is_fact] for is_fact in (True, False))
+        facts, rules = ([each for each in paraphrases if bool(each.name) == is_fact] for is_fact in (True, False))
         if not facts or not rules:
             raise InputError(f"{path}: the mappings have too few facts or rules for a {split} split; restore the file")
         splice = Splicer(paraphrases) if config.startswith("spliced") and split == "train" else None

@@ -3,8 +3,7 @@
 import re
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 
 _DEPTHS = ("depth2", "depth3", "depth4", "depth5")
 

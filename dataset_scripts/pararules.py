@@ -1,8 +1,7 @@
 """PARARULES, which is the paper's name for the RuleTaker datasets."""
 
 from dataset_scripts.builder import SPLITS, ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder, depth_configs
+from dataset_scripts.official import Download, Member, OfficialBuilder, depth_configs
 
 _SYNTHETIC = ("depth-0", "depth-1", "depth-2", "depth-3", "depth-5")
 _WITH_TRAINING = (*_SYNTHETIC, "depth-3ext", "depth-3ext-NatLang", "NatLang")

@@ -1,8 +1,7 @@
 """ProntoQA, as the papers on language models with solvers use it."""
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 
 LOGIC_LLM = "https://raw.githubusercontent.com/teacherpeterpan/Logic-LLM/main/data"
 

@@ -1,8 +1,7 @@
 """The closed-world half of ProofWriter."""
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 from dataset_scripts.pararules import SETS
 
 

@@ -1,8 +1,7 @@
 """The open-world half of ProofWriter."""
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member
+from dataset_scripts.official import Download, Member
 from dataset_scripts.pararules import SETS
 from dataset_scripts.prontoqa import LOGIC_LLM
 from dataset_scripts.proofwriter import Proofwriter

@@ -3,8 +3,7 @@
 from functools import partial
 
 from dataset_scripts.builder import ProblemConfig
-from dataset_scripts.downloads import Download
-from dataset_scripts.official import Member, OfficialBuilder
+from dataset_scripts.official import Download, Member, OfficialBuilder
 
 _HOME = "https://huggingface.co/datasets/opendatalab/ProverQA"
 _STEPS = {"easy": "1 or 2", "medium": "3 to 5", "hard": "6 to 9"}

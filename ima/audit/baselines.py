@@ -41,7 +41,9 @@ class Baselines:
             for name in SHORTCUTS
         }
         if logic != "closed":
-            self.answers["majority"] = np.full_like(self.table.labels, np.bincount(self.table.labels).argmax())
+            self.answers["majority"] = np.full_like(
+                self.table.labels, np.bincount(self.table.labels, minlength=1).argmax()
+            )
 
     def add_classifiers(self, training: Iterable[Problem]) -> dict[str, Any]:
         """Fitted on `training`, or else cross-validated. Says how, and on how many questions they are scored."""

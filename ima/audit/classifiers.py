@@ -1,21 +1,22 @@
 """Two classifiers that cannot reason. Whatever they score above chance is a shortcut in the data."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from functools import partial
+from importlib.metadata import version
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold
-from sklearn.multiclass import OneVsRestClassifier
 
 from deduction.problem import UNKNOWN, Problem
 from deduction.sentences import split_sentences
+from ima.data.cache import kept
 
 CLASSIFIERS = ("question_only", "surface_counts")
 _FOLDS = 5
+_WORTH_KEEPING = 2_000  # questions
 
 _WORD = re.compile(r"\w+(?:['’]t)?")
 _NEGATIONS = frozenset(("not", "no", "never", "cannot"))
@@ -23,50 +24,54 @@ _RULE_WORDS = frozenset(("if", "then", "when", "whenever", "all", "every", "peop
 _FUNCTION_WORDS = frozenset(("the", "a", "an", "is", "are", "does", "do", "not"))
 
 
-def classifier_answers(
-    scored: Sequence[Problem], groups: Sequence[int], training: Sequence[Problem] = ()
-) -> dict[str, np.ndarray]:
+def classifier_answers(scored: list[Problem], groups: list[int], training: list[Problem]) -> dict[str, list[int]]:
     """Each classifier's answers to the questions of `scored`, from a fit that never saw their group.
 
     The fit is on `training` if there is any, else on the other folds of `scored`, which has one group a problem.
     """
-    problems = [*scored, *training]
-    questions = [question for problem in problems for question in problem.questions]
+    fit = partial(_fitted_answers, scored, groups, training)
+    if sum(len(problem.questions) for problem in (*scored, *training)) < _WORTH_KEEPING:
+        return dict(zip(CLASSIFIERS, fit(), strict=True))
+    inputs = scored, groups, training, Path(__file__).read_bytes(), version("scikit-learn")
+    key = hashlib.sha256(ascii(inputs).encode()).hexdigest()
+    return dict(zip(CLASSIFIERS, kept(f"classifiers-{key[:2]}", key, fit), strict=True))  # so at most 256 files
+
+
+def _fitted_answers(scored: list[Problem], groups: list[int], training: list[Problem]) -> list[list[int]]:
+    from sklearn import ensemble, feature_extraction, linear_model, model_selection, multiclass
+
+    questions = [question for problem in (*scored, *training) for question in problem.questions]
     labels = np.array([question.label for question in questions], dtype=np.int8)
     words = [_words(question.text) for question in questions]
     negated = np.array([any(map(_is_negation, question)) for question in words])
-    grams = FeatureHasher(2**17, input_type="string").transform(map(_grams, words, negated))
-    counts = np.array([row for problem in problems for row in _surface_counts(problem)], dtype=np.float32)
+    grams = feature_extraction.FeatureHasher(2**17, input_type="string").transform(map(_grams, words, negated))
+    counts = np.array([row for problem in (*scored, *training) for row in _surface_counts(problem)], dtype=np.float32)
+    linear = linear_model.LogisticRegression(solver="liblinear", random_state=0)
+    linear = multiclass.OneVsRestClassifier(linear) if UNKNOWN in labels else linear
+    trees = ensemble.HistGradientBoostingClassifier(max_iter=60, early_stopping=False, random_state=0)
 
     row_groups = np.repeat(groups, [len(problem.questions) for problem in scored])
-    if training:
-        folds = [(np.arange(len(row_groups), len(labels)), np.arange(len(row_groups)))]
-    else:
-        folds = list(GroupKFold(_FOLDS).split(row_groups, groups=row_groups))
-    answers = {name: np.zeros(len(row_groups), dtype=np.int8) for name in CLASSIFIERS}
-    for fit, held_out in folds:
-        linear = LogisticRegression(solver="liblinear", random_state=0)
-        linear = OneVsRestClassifier(linear) if UNKNOWN in labels else linear
-        answers["question_only"][held_out] = _predict(linear, grams[fit], labels[fit], grams[held_out])
+    one_fold = [(np.arange(len(row_groups), len(labels)), np.arange(len(row_groups)))]
+    by_question, by_counts = answers = np.zeros((2, len(row_groups)), dtype=np.int8)
+    for fit, held_out in (
+        one_fold if training else model_selection.GroupKFold(_FOLDS).split(row_groups, groups=row_groups)
+    ):
+        by_question[held_out] = _predict(linear, grams[fit], labels[fit], grams[held_out])
         # Counts tell whether the atom holds, and "not" flips that. Trees are poor at finding such a flip alone,
         # and as poor at undoing it, so both targets are tried and the one that fits better is kept.
-        fits = []
-        for flip in (negated, np.zeros_like(negated)):
-            trees = HistGradientBoostingClassifier(max_iter=60, early_stopping=False, random_state=0)
-            predicted = _flipped(_predict(trees, counts[fit], _flipped(labels, flip)[fit], counts), flip)
-            fits.append(((predicted[fit] == labels[fit]).mean(), predicted[held_out]))
-        answers["surface_counts"][held_out] = max(fits, key=lambda scored_fit: scored_fit[0])[1]
-    return answers
+        flips = negated, np.zeros_like(negated)
+        tries = [_flipped(_predict(trees, counts[fit], _flipped(labels, flip)[fit], counts), flip) for flip in flips]
+        by_counts[held_out] = tries[np.argmax([(each == labels)[fit].mean() for each in tries])][held_out]
+    return answers.tolist()
 
 
 def _flipped(labels: np.ndarray, flip: np.ndarray) -> np.ndarray:
     return labels ^ (flip & (labels != UNKNOWN))
 
 
-def _predict(model: LogisticRegression, features: np.ndarray, targets: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    if (targets == targets[0]).all():
-        return np.full(asked.shape[0], targets[0])
-    return model.fit(features, targets).predict(asked)
+def _predict(model: Any, features: np.ndarray, targets: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    is_constant = (targets == targets[0]).all()
+    return np.full(asked.shape[0], targets[0]) if is_constant else model.fit(features, targets).predict(asked)
 
 
 def _words(text: str) -> list[str]:

@@ -15,7 +15,6 @@ from deduction.errors import InputError
 from deduction.layout import plain_question, plain_text
 from deduction.problem import Problem
 
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _TWIN_SUFFIX = re.compile(r"(-\d+)[ab]$")  # twins' ids are alike but for this letter
 
 
@@ -45,9 +44,9 @@ def theory_hash(context: str) -> int:
     """
     with suppress(InputError):  # whoever reads the text refuses it, and names its row
         context = plain_text(context)
-    sentences = {" ".join(sentence.split()) for sentence in _SENTENCE_END.split(context.lower() + "\n")}
-    text = "\n".join(sorted(sentences - {""})).encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), signed=True)
+    text = " ".join(context.lower().replace("\n", ". ").split()).replace("! ", ". ").replace("? ", ". ")
+    sentences = "\n".join(sorted({sentence.strip(" .!?") for sentence in text.split(". ")} - {""}))
+    return int.from_bytes(hashlib.blake2b(sentences.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
 def question_hashes(problems: Iterable[Problem]) -> np.ndarray:

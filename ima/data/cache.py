@@ -1,12 +1,13 @@
-"""Generated problems, kept on disk. A file starts with a hash of the generators' code and of its own contents."""
+"""What is slow to make and the same each time, kept on disk: generated problems, and the learned baselines' answers."""
 
 import gzip
 import hashlib
 import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from dataset_scripts.local_files import code_fingerprint
 from deduction.errors import InputError
@@ -14,26 +15,30 @@ from deduction.problem import Problem, Question
 from ima.support.files import replacing
 
 
-def kept(name: str, generate: Callable[[], Iterator[Problem]]) -> Iterator[Problem]:
-    """A stale, cut or damaged file is made again. Only a stream that was read to its end is kept."""
+def kept(name: str, key: str, make: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+    """JSON values, which `key` and the generators' code decide. Only a stream that was read to its end is kept.
+
+    The file starts with a hash of those and of its own contents, so one that is stale, cut or damaged is made again.
+    """
     from datasets import config
 
-    path, seal, body = Path(config.HF_DATASETS_CACHE, "generated_problems", name), b"", b""
+    def seal(body: bytes) -> bytes:
+        return hashlib.sha256(f"{code_fingerprint()}{key}".encode() + body).hexdigest().encode()
+
+    path, found, body = Path(config.HF_DATASETS_CACHE, "ima_generated", name), b"", b""
     with suppress(OSError):
-        seal, _, body = path.read_bytes().partition(b"\n")
-    if seal == _seal(name, body):
-        for id_, context, questions, forms in map(
-            json.loads, io.TextIOWrapper(gzip.GzipFile(fileobj=io.BytesIO(body)))
-        ):
-            yield Problem(id_, context, list(map(Question._make, questions)), forms)
+        found, _, body = path.read_bytes().partition(b"\n")
+    if found == seal(body):
+        yield from map(json.loads, io.TextIOWrapper(gzip.GzipFile(fileobj=io.BytesIO(body))))
         return
     with gzip.open(packed := io.BytesIO(), "wt", compresslevel=1, encoding="ascii") as lines:
-        for problem in generate():
-            lines.write(json.dumps(problem) + "\n")
-            yield problem
+        for value in make():
+            lines.write(json.dumps(value) + "\n")
+            yield value
     with suppress(OSError, InputError), replacing(path) as temporary:  # a full or read-only cache costs only time
-        temporary.write_bytes(_seal(name, packed.getvalue()) + b"\n" + packed.getvalue())
+        temporary.write_bytes(seal(packed.getvalue()) + b"\n" + packed.getvalue())
 
 
-def _seal(name: str, body: bytes) -> bytes:
-    return hashlib.sha256((code_fingerprint() + name).encode() + body).hexdigest().encode()
+def kept_problems(name: str, generate: Callable[[], Iterator[Problem]]) -> Iterator[Problem]:
+    for id_, context, questions, forms in kept(name, name, generate):
+        yield Problem(id_, context, list(map(Question._make, questions)), forms)

@@ -39,9 +39,9 @@ def _sheet_as_csv(data: bytes, name: str) -> bytes:
 
     sheets = []
     try:
-        if sum(one.file_size for one in ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
+        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MAX_BYTES:
             raise ValueError(f"unpacked, it is over the limit of {MAX_BYTES:,} bytes")
-        books = (openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=one) for one in (True, False))
+        books = (openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=flag) for flag in (True, False))
         for results, formulas in zip(*(book.worksheets for book in books), strict=True):
             rows = [list(map(_cell_text, *pair)) for pair in zip(results.rows, formulas.rows, strict=True)]
             sheets += [rows] if any(map(any, rows)) else []
@@ -90,9 +90,9 @@ def _find_header(name: str, top: list[str]) -> tuple[int, str]:
         return sum(bool(cell.strip()) for cell in next(csv.reader([line], delimiter=delimiter), []))
 
     for at, line in enumerate(top):
-        delimiter = max(DELIMITERS, key=lambda one: width(line, one))
+        delimiter = max(DELIMITERS, key=lambda mark: width(line, mark))
         is_set_apart = at + 2 < len(top) and is_blank(top[at + 1])
-        is_title = is_set_apart and max(width(top[at + 2], one) for one in DELIMITERS) > width(line, delimiter)
+        is_title = is_set_apart and max(width(top[at + 2], mark) for mark in DELIMITERS) > width(line, delimiter)
         if width(line, delimiter) > 1 and not is_title and not line.startswith("# "):
             return at, delimiter
     raise InputError(f"{name} has no header; start it with a line that names two or more columns")

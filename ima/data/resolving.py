@@ -16,7 +16,7 @@ from deduction.errors import InputError
 from deduction.logic import Logic
 from deduction.problem import Problem
 from ima.data import folders
-from ima.data.cache import kept
+from ima.data.cache import kept_problems
 from ima.support.hub_ids import is_hub_id
 
 _CHOICES = f"a file, a folder, a Hub id or one of {', '.join(SCRIPTS)}"
@@ -122,7 +122,7 @@ def _script(spec: ScriptSpec) -> Iterator[Data]:
     for split in builder.splits(config.name, spec.path):
         read = partial(builder.problems, config.name, split, spec.path)
         if not builder.READS_FILES:
-            read = partial(kept, f"{spec.name}-{config.name}-{split}", read)
+            read = partial(kept_problems, f"{spec.name}-{config.name}-{split}", read)
         yield Data(f"{spec.name}:{config.name}", builder.SOURCE, split, builder.LICENCE, read, config.logic)
 
 

@@ -1,7 +1,7 @@
 """The edits of `--perturb`. Each changes one thing in a problem, and leaves its other words as they are."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -20,54 +20,40 @@ _FORMS: tuple[Form, ...] = ("if", "all", "bare")
 _DISTRACTOR_SETS = 2
 
 
-class Original(NamedTuple):
-    """A problem as the prover reads it: a rule for each sentence, and a literal for each question."""
+class Theory(NamedTuple):
+    """A problem's texts, and the prover's reading of them before any edit."""
 
     sentences: list[str]
-    theory: list[Rule]
-    questions: list[str]
+    questions: Mapping[int, str]  # by their place in the original
+    rules: list[Rule]  # one for each sentence
     asked: list[Literal]
 
     @property
-    def text(self) -> str:
-        return " ".join([*self.sentences, *self.questions])
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", " ".join([*self.sentences, *self.questions.values()]).lower()))
 
     @property
     def everything(self) -> list[Rule]:
-        return [*self.theory, *(Rule((), asked) for asked in self.asked)]
-
-    @property
-    def noun(self) -> Noun:
-        return _noun(self.text)
-
-
-class Edited(NamedTuple):
-    sentences: list[str]
-    questions: Mapping[int, str]  # by their place in the original
+        return [*self.rules, *(Rule((), asked) for asked in self.asked)]
 
 
 class Edit(NamedTuple):
     """`apply` offers versions of a problem. Each question takes the first in which its label is as `label` says."""
 
-    apply: Callable[[Original, Dice], Iterator[Edited]]
+    apply: Callable[[Theory, Dice], Iterator[Theory]]
     label: str = "same"  # or "other" or "opposite"
 
 
-def _noun(text: str) -> Noun:
-    words = set(re.findall(r"\w+", text.lower()))
-    return "people" if words & {"someone", "people"} else "animals" if "animals" in words else "things"
+def _noun(words: Collection[str]) -> Noun:
+    return "people" if "someone" in words or "people" in words else "animals" if "animals" in words else "things"
 
 
-def _unused(words: tuple[str, ...], original: Original) -> list[str]:
-    used = set(re.findall(r"\w+", original.text.lower()))
+def _unused(words: Sequence[str], original: Theory) -> list[str]:
+    used = original.words
     return [word for word in words if word.split()[-1].lower() not in used]
 
 
-def _with_sentences(original: Original, sentences: list[str]) -> Edited:
-    return Edited(sentences, dict(enumerate(original.questions)))
-
-
-def _substituted(original: Original, new: Mapping[str, str]) -> Edited:
+def _substituted(original: Theory, new: Mapping[str, str]) -> Theory:
     """`new` is by phrases in lower case."""
     phrases = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w-])(?:{phrases})(?![\w-])", re.IGNORECASE)
@@ -76,10 +62,11 @@ def _substituted(original: Original, new: Mapping[str, str]) -> Edited:
         text = pattern.sub(lambda match: new.get(match[0].lower(), match[0]), text) if new else text
         return text[0].upper() + text[1:]
 
-    return Edited(list(map(substitute, original.sentences)), dict(enumerate(map(substitute, original.questions))))
+    questions = {place: substitute(text) for place, text in original.questions.items()}
+    return original._replace(sentences=list(map(substitute, original.sentences)), questions=questions)
 
 
-def _rename(original: Original, dice: Dice) -> Iterator[Edited]:
+def _rename(original: Theory, dice: Dice) -> Iterator[Theory]:
     """The entities trade names, so that no new word comes in. One that is alone of its kind gets a common name."""
     new = {}
     for is_person, spare in ((True, PEOPLE), (False, ANIMALS)):
@@ -89,7 +76,7 @@ def _rename(original: Original, dice: Dice) -> Iterator[Edited]:
     yield _substituted(original, new)
 
 
-def _unseen_words(original: Original, dice: Dice, names: bool = False) -> Iterator[Edited]:
+def _unseen_words(original: Theory, dice: Dice, names: bool = False) -> Iterator[Theory]:
     new: dict[str, str] = {}
     for name in entities(original.everything) if names else ():
         last = name.split()[-1]
@@ -106,11 +93,11 @@ def _unseen_words(original: Original, dice: Dice, names: bool = False) -> Iterat
     yield _substituted(original, new)
 
 
-def _distractors(original: Original, dice: Dice) -> Iterator[Edited]:
+def _distractors(original: Theory, dice: Dice) -> Iterator[Theory]:
     """Sentences that touch the theory's own predicates, but cannot prove or block any of them."""
-    names, fresh = entities(original.theory), _unused(ATTRIBUTES, original)
-    own = [(verb, object_) for _, verb, object_ in atoms(original.theory) if object_ != VARIABLE]
-    if not (names and own):
+    names, fresh = entities(original.rules), _unused(ATTRIBUTES, original)
+    used = [(verb, object_) for _, verb, object_ in atoms(original.rules) if object_ != VARIABLE]
+    if not (names and used):
         return
 
     def attribute() -> tuple[str, str]:
@@ -119,49 +106,52 @@ def _distractors(original: Original, dice: Dice) -> Iterator[Edited]:
     sentences = list(original.sentences)
     for _ in range(_DISTRACTOR_SETS):
         stated = attribute()
-        links = (stated, attribute()), (dice.pick(own), attribute()), (attribute(), dice.pick(own))
+        links = (stated, attribute()), (dice.pick(used), attribute()), (attribute(), dice.pick(used))
         rules = [Rule((literal(VARIABLE, *cause),), literal(VARIABLE, *effect)) for cause, effect in links]
         for rule in (fact(dice.pick(names), *stated), *rules):
-            sentences.insert(dice.pick(range(len(sentences) + 1)), write_rule(rule, original.noun, dice.pick(_FORMS)))
-    yield _with_sentences(original, sentences)
+            sentences.insert(
+                dice.pick(range(len(sentences) + 1)), write_rule(rule, _noun(original.words), dice.pick(_FORMS))
+            )
+    yield original._replace(sentences=sentences)
 
 
-def _reorder(original: Original, dice: Dice) -> Iterator[Edited]:
+def _reorder(original: Theory, dice: Dice) -> Iterator[Theory]:
     sentences = dice.shuffled(original.sentences)
-    yield _with_sentences(original, sentences[::-1] if sentences == original.sentences else sentences)
+    yield original._replace(sentences=sentences[::-1] if sentences == original.sentences else sentences)
 
 
-def _reword(original: Original, dice: Dice) -> Iterator[Edited]:
+def _reword(original: Theory, dice: Dice) -> Iterator[Theory]:
     """Each rule in another of its forms, or with its conditions in reverse order."""
 
     def reworded(sentence: str, rule: Rule) -> str:
         orders = (rule, rule._replace(conditions=rule.conditions[::-1])) if rule.conditions else ()
-        wordings = {write_rule(one, _noun(sentence), form): one for one, form in product(orders, _FORMS)}
+        noun = _noun(re.findall(r"\w+", sentence.lower()))
+        wordings = {write_rule(order, noun, form): order for order, form in product(orders, _FORMS)}
         for wording in dice.shuffled(wording for wording in wordings if wording != sentence):
             with suppress(InputError):
                 if parse_theory(wording) == [wordings[wording]]:
                     return wording
         return sentence
 
-    yield _with_sentences(original, list(map(reworded, original.sentences, original.theory)))
+    yield original._replace(sentences=list(map(reworded, original.sentences, original.rules)))
 
 
-def _remove_fact(original: Original, dice: Dice) -> Iterator[Edited]:
+def _remove_fact(original: Theory, dice: Dice) -> Iterator[Theory]:
     """Each question is offered the theory without each fact of its proof. A fact goes with all its copies."""
-    prover = Prover(original.theory)
+    prover = Prover(original.rules)
     needing: dict[Rule, dict[int, str]] = {}
     for place, asked in enumerate(original.asked):
         for step in prover.proof(asked):
             if not step.rule.conditions:
                 needing.setdefault(step.rule, {})[place] = original.questions[place]
     for removed in dice.shuffled(needing):
-        pairs = zip(original.sentences, original.theory, strict=True)
+        pairs = zip(original.sentences, original.rules, strict=True)
         if left := [sentence for sentence, rule in pairs if rule != removed]:
-            yield Edited(left, needing[removed])
+            yield original._replace(sentences=left, questions=needing[removed])
 
 
-def _negate(original: Original, dice: Dice) -> Iterator[Edited]:
-    yield Edited(original.sentences, dict(enumerate(write_literal(asked.negated()) for asked in original.asked)))
+def _negate(original: Theory, dice: Dice) -> Iterator[Theory]:
+    yield original._replace(questions=dict(enumerate(write_literal(asked.negated()) for asked in original.asked)))
 
 
 EDITS = {

@@ -45,7 +45,7 @@ class ScoringOptions(ChatOptions):
     mixed_precision: str | None = option(choices=("no", "bf16", "fp16"))
 
     @property
-    def perturbations(self) -> list[str]:
+    def edits(self) -> list[str]:
         return [name for name in EDITS if {name, "all"} & {*(self.perturb or ())}]
 
 

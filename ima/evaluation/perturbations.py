@@ -1,9 +1,7 @@
 """Questions paired with edited copies, and how often the two answers of a pair fit each other."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,25 +15,20 @@ from ima.audit.baselines import NO_ANSWER, Baselines, rows_by_depth
 from ima.audit.duplicates import pair_id
 from ima.audit.verdicts import exact_labels
 from ima.data.table import QuestionTable
-from ima.evaluation.edits import EDITS, Edit, Original
+from ima.evaluation.edits import EDITS, Edit, Theory
 from ima.evaluation.scoring import Scorer
 from ima.evaluation.statistics import accuracy_with_interval, paired_test
 
 _OPPOSITE = np.array([1, 0, UNKNOWN])
 
 
-@dataclass
-class Pairs:
+class Pairs(NamedTuple):
     """Row i of `table` is an edited copy of row `originals[i]`, with its id and depth, and the prover's label."""
 
     name: str
     table: QuestionTable
     originals: np.ndarray
-    logic: Logic
-
-    @cached_property
-    def baselines(self) -> Baselines:
-        return Baselines(self.table.problems, self.logic)
+    baselines: Baselines
 
 
 def perturbed(table: QuestionTable, name: str, logic: Logic, seed: int) -> Pairs:
@@ -48,39 +41,33 @@ def perturbed(table: QuestionTable, name: str, logic: Logic, seed: int) -> Pairs
             problems.append(Problem(problem.id, edited, list(by_place.values())))
             originals += [first + place for place in by_place]
         first += len(texts)
-    copies = QuestionTable.from_problems(problems, keep_problems=True)
-    copies.is_laid_out = True
-    return Pairs(name, copies, np.array(originals, int), logic)
+    baselines = Baselines(problems, logic)
+    baselines.table.is_laid_out = True
+    return Pairs(name, baselines.table, np.array(originals, int), baselines)
 
 
 def _versions(
     context: str, texts: list[str], questions: list[Question], edit: Edit, logic: Logic, dice: Dice
 ) -> Iterator[tuple[str, dict[int, Question]]]:
     try:
-        theory = parse_theory(context)
-        original = Original(split_sentences(context), theory, texts, [parse_question(text, theory) for text in texts])
+        rules = parse_theory(context)
+        asked = [parse_question(text, rules) for text in texts]
+        original = Theory(split_sentences(context), dict(enumerate(texts)), rules, asked)
         versions = list(edit.apply(original, dice))
     except InputError:
         return
-    proved = exact_labels(context, texts, logic)
-    waiting = {place for place, question in enumerate(questions) if question.label == proved[place]}
-    for sentences, asked in versions:
-        is_new = sentences != original.sentences
-        places = [place for place in asked if place in waiting and (is_new or asked[place] != texts[place])]
+    before = exact_labels(context, texts, logic)
+    waiting = {place for place, question in enumerate(questions) if question.label == before[place]}
+    for sentences, new, *_ in versions:
+        places = [at for at in new if at in waiting and (sentences, new[at]) != (original.sentences, texts[at])]
         edited = " ".join(sentence if sentence[-1] in ".!" else f"{sentence}." for sentence in sentences)
-        labels = exact_labels(edited, [asked[place] for place in places], logic) if places else []
-        kept = {
-            place: Question(questions[place].id, asked[place], label, questions[place].depth)
-            for place, label in zip(places, labels, strict=True)
-            if _is_as_meant(edit, int(questions[place].label), label)
-        }
+        kept, labels = {}, exact_labels(edited, [new[at] for at in places], logic) if places else []
+        for at, after in zip(places, labels, strict=True):
+            meant = {"same": {before[at]}, "other": {0, 1, UNKNOWN} - {before[at]}, "opposite": {_OPPOSITE[before[at]]}}
+            if after in meant[edit.label]:
+                kept[at] = Question(questions[at].id, new[at], after, questions[at].depth)
         waiting -= kept.keys()
         yield edited, kept
-
-
-def _is_as_meant(edit: Edit, before: int, after: int) -> bool:
-    meant = {"same": after == before, "other": after != before, "opposite": after == _OPPOSITE[before]}
-    return after != NO_ANSWER and bool(meant[edit.label])
 
 
 def score_pairs(pairs: Pairs, scorer: Scorer, on_originals: np.ndarray, on_copies: np.ndarray) -> dict[str, Any]:

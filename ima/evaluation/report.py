@@ -7,6 +7,8 @@ from typing import Any
 from ima.support.terminal import printable, text_table
 
 FORMAT_VERSION = 1
+_PAIR_FIGURES = ("original_accuracy", "accuracy", "consistency", "both_right")
+_SHORTCUT_FIGURES = "{accuracy:.3f} / {consistency:.3f}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -122,12 +124,8 @@ def perturbation_table(result: dict[str, Any]) -> tuple[list[str], list[list[str
         counts = [name, f"{part['n']:,}", f"{part['left_out']:,}"]
         if not part["n"]:
             return [*counts, *["n/a"] * (5 + len(shortcuts))]
-        before, after, fits, both = (
-            f"{part[key]:.3f}" for key in ("original_accuracy", "accuracy", "consistency", "both_right")
-        )
-        theirs = (
-            f"{own['accuracy']:.3f} / {own['consistency']:.3f}" if own else "n/a" for own in part["baselines"].values()
-        )
+        before, after, fits, both = (f"{part[key]:.3f}" for key in _PAIR_FIGURES)
+        theirs = (_SHORTCUT_FIGURES.format_map(scores) if scores else "n/a" for scores in part["baselines"].values())
         return [*counts, before, after, p_text(part["p"]), fits, both, *theirs]
 
     header = ["edit", "pairs", "left out", "before", "after", "p", "consistent", "both right", *shortcuts]

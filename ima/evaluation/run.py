@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -75,9 +76,7 @@ def _score(
 ) -> Iterator[tuple[Json, Iterable[Json], Json]]:
     """A result, its predictions and its tally for each number of iterations. All processes answer; the first scores."""
     task, trained_on = _task(spec, data, options)
-    edited = done_once(
-        lambda: [perturbed(task.table, name, task.logic, options.seed) for name in options.perturbations]
-    )
+    edited = [done_once(partial(perturbed, task.table, name, task.logic, options.seed)) for name in options.edits]
     copies = {each.name: task._replace(table=each.table, perturbation=each.name) for each in edited if len(each.table)}
     on_originals, on_copies = answerer.answer(task), {name: answerer.answer(copy) for name, copy in copies.items()}
     if not is_first:
@@ -106,9 +105,8 @@ def _score(
 
 def _task(spec: Any, data: Data, options: EvaluateOptions) -> tuple[Task, int]:
     """With the number of questions that are left out because the model was trained on their theories."""
-    table, trained_on = done_once(
-        lambda: select_rows(data, options, {*trained_theories(options.model), *options.leave_out})
-    )
+    trained = {*trained_theories(options.model), *options.leave_out}
+    table, trained_on = done_once(lambda: select_rows(data, options, trained))
     with naming_the_row([data]):
         table = laid_out(table)
     if options.shuffle_rules:
@@ -120,10 +118,5 @@ def _task(spec: Any, data: Data, options: EvaluateOptions) -> tuple[Task, int]:
         spec = spec if options.shots_from is None else options.shots_from
         source = open_data(spec, "train" if "train" in data_splits(spec) else None)
         task = task._replace(shots=choose_shots(source, options.shots, table, options.seed))
-        log.info(
-            "Each prompt starts with %d solved examples from %s (%s)",
-            len(task.shots),
-            source.name,
-            source.split or "file",
-        )
+        log.info("Each prompt starts with solved examples from %s (%s)", source.name, source.split or "file")
     return task, trained_on

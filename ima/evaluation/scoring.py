@@ -9,6 +9,7 @@ import numpy as np
 from deduction.logic import Logic
 from deduction.problem import LABEL_NAMES, Problem
 from ima.audit.baselines import NO_ANSWER, NOT_ASKED, Baselines, rows_by_depth
+from ima.audit.classifiers import CLASSIFIERS
 from ima.audit.duplicates import pair_id, theory_groups
 from ima.data.table import QuestionTable
 from ima.evaluation.answers import Answers
@@ -25,9 +26,8 @@ class Scorer:
     def __init__(self, table: QuestionTable, training: Iterable[Problem] = (), logic: Logic = "closed") -> None:
         self.table, self.logic, self.baselines = table, logic, Baselines(table.problems, logic)
         if not self.baselines.add_classifiers(training)["n"]:
-            self.baselines.answers = {
-                name: each for name, each in self.baselines.answers.items() if NOT_ASKED not in each
-            }
+            for name in CLASSIFIERS:
+                del self.baselines.answers[name]
         self.theories = np.array(theory_groups(table.problems))[table.context_index]
         self._twins = _twin_rows(table.problems, table.label_count)
 

@@ -36,9 +36,8 @@ def _effective_size(correct: np.ndarray, theories: np.ndarray) -> float:
 
 
 def accuracy_by_depth(correct: np.ndarray, theories: np.ndarray, depths: np.ndarray) -> dict[str, Any]:
-    parts = {
-        name: accuracy_with_interval(correct[rows], theories[rows]) for name, rows in rows_by_depth(depths).items()
-    }
+    masks = rows_by_depth(depths)
+    parts = {name: accuracy_with_interval(correct[rows], theories[rows]) for name, rows in masks.items()}
     return {**accuracy_with_interval(correct, theories), "by_depth": parts}
 
 
@@ -59,9 +58,9 @@ def _sign_flip_p(leads: np.ndarray) -> float:
     """Were the models equally good, each theory's lead would be as likely to have the other sign. This is exact."""
     chances = np.ones(1)  # of each sum of the leads that are positive
     for size, count in zip(*np.unique(np.abs(leads[leads != 0]), return_counts=True), strict=True):
-        own = np.zeros(size * count + 1)
-        own[::size] = stats.binom.pmf(np.arange(count + 1), count, 0.5)
-        chances = signal.convolve(chances, own)
+        steps = np.zeros(size * count + 1)
+        steps[::size] = stats.binom.pmf(np.arange(count + 1), count, 0.5)
+        chances = signal.convolve(chances, steps)
     sums = 2 * np.arange(len(chances)) - (len(chances) - 1)
     return chances[np.abs(sums) >= abs(leads.sum())].sum()
 
@@ -74,7 +73,7 @@ def _two_way_p(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -> 
     leads = first.mean(0) - second.mean(0)
     of_theories = theories * (leads - shares * leads.sum()).var(ddof=1)
     parts, noise = [(of_theories, theories - 1)], 0.0
-    for runs in (own for own in (first, second) if len(own) > 1):
+    for runs in (each for each in (first, second) if len(each) > 1):
         parts.append((runs.sum(1).var(ddof=1) / len(runs), len(runs) - 1))
         apart = runs - runs.mean(0)
         noise += theories * (apart - np.outer(apart.sum(1), shares)).var(1, ddof=1).sum() / len(runs) / (len(runs) - 1)
@@ -83,7 +82,7 @@ def _two_way_p(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -> 
     variance = of_theories + of_seeds - min(noise, of_theories, of_seeds)
     if variance <= 0:  # every theory has the same lead
         return _sign_flip_p(np.sign(leads).astype(int))
-    freedom = variance**2 / sum(part**2 / own for part, own in parts)
+    freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts)
     # Where few theories differ the t-test is too bold: all their leads have one sign this often by chance.
     return max(2 * stats.t.sf(abs(leads.sum()) / variance**0.5, freedom), 2 * 0.5 ** np.count_nonzero(leads))
 

@@ -3,6 +3,8 @@
 import pytest
 
 from dataset_scripts import deep_rules
+from deduction.problem import Problem, Question
+from ima.audit import classifiers
 from ima.data import cache, open_data
 
 pytestmark = pytest.mark.usefixtures("offline")
@@ -35,7 +37,7 @@ def test_a_stream_that_was_not_read_to_its_end_is_not_kept(made):
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + data[100:]])
 def test_a_damaged_file_is_made_again(damage, made, tmp_path):
     first = read()
-    [file] = (tmp_path / "cache/generated_problems").iterdir()
+    [file] = (tmp_path / "cache/ima_generated").iterdir()
     file.write_bytes(damage(file.read_bytes()))
     assert read() == read() == first and len(made) == 10
 
@@ -50,3 +52,15 @@ def test_changed_code_makes_it_again(made, monkeypatch):
 def test_a_cache_that_cannot_be_written_is_done_without(made, tmp_path):
     (tmp_path / "cache").write_text("a file")
     assert read() == read()
+
+
+def test_the_learned_baselines_are_fitted_once_for_the_same_rows(monkeypatch):
+    fits = []
+    monkeypatch.setattr(classifiers, "_WORTH_KEEPING", 1)
+    monkeypatch.setattr(classifiers, "_fitted_answers", lambda *_: fits.append(1) or [[len(fits)], [0]])
+
+    def answers(label):
+        problem = Problem("t", "Bob is big.", [Question("q", "Bob is big.", label)])
+        return classifiers.classifier_answers([problem], [0], [])["question_only"]
+
+    assert [answers(True), answers(True), answers(False)] == [[1], [1], [2]]

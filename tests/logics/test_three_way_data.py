@@ -10,7 +10,7 @@ from transformers import AutoModelForSequenceClassification
 
 import ima
 from dataset_scripts import builder_class
-from dataset_scripts.downloads import Download, fetch
+from dataset_scripts.official import Download, fetch
 from ima.audit import audit_dataset
 from ima.data import open_data
 from ima.data.logic import logic_of
