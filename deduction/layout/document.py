@@ -9,7 +9,7 @@ from typing import Any
 
 from deduction.errors import InputError
 from deduction.layout.page import Doubt, Page, Sentence
-from deduction.layout.text.characters import NO_APOSTROPHE
+from deduction.layout.text.spelling import NO_APOSTROPHE
 from deduction.sentences import sentence_spans, split_sentences
 
 MAX_DOCUMENT_CHARACTERS = 5_000_000
@@ -17,6 +17,7 @@ MAX_WORD_CHARACTERS = 5_000
 
 _PLAIN = (string.ascii_letters + " ,.'-").encode()
 _ASKS = ("Is ", "Are ", "Does ", "Can ", "Was ", "Did ")
+_SIGNS = ("Unless", "Except", "Provid", "Only if", "As long as", "REM ", "TODO", "following", "below", "of these")
 _ODD_MARK = re.compile(r"['-](?:(?<![A-Za-z].)|(?![A-Za-z]))")
 _BEFORE_LONE_T = re.compile(r"n(?:[ ,]t\b|'t(?:(?<=ain't)|(?<= n't))|t(?<='nt))")  # "aren t", "ain't", "is'nt"
 _ODD_STOP = re.compile(
@@ -45,6 +46,9 @@ class Document:
         statements = [statement for _, statement in self.statements]
         return text if split_sentences(text := " ".join(statements)) == statements else "\n".join(statements)
 
+    def doubt(self, sentence: int, reason: str) -> Doubt:
+        return Doubt(self.sentences[sentence].line, self.sentences[sentence].text, reason)
+
     def refuse_if_empty(self) -> None:
         if not self.sentences:
             why = f": {self.doubts[0]}" if self.doubts else ", but for any titles and comments; give a fact or a rule"
@@ -54,30 +58,20 @@ class Document:
 def check_text(text: object, kind: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"the {kind} is of type {type(text).__name__}; give it as one string")
-    if len(text) > MAX_WORD_CHARACTERS:
-        if len(text) > MAX_DOCUMENT_CHARACTERS:
-            raise InputError(
-                f"the {kind} has {len(text):,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}; split it"
-            )
-        if len(word := max(text.split(), key=len, default="")) > MAX_WORD_CHARACTERS:
-            raise InputError(
-                f"the {kind} has a word of {len(word):,} characters on line {Page(text).line(text.index(word))}, "
-                f"{word[:20]!r}..., over the limit of {MAX_WORD_CHARACTERS:,}; remove it"
-            )
+    if (size := len(text)) > MAX_DOCUMENT_CHARACTERS:
+        raise InputError(f"the {kind} has {size:,} characters, over the limit of {MAX_DOCUMENT_CHARACTERS:,}; split it")
+    if size > MAX_WORD_CHARACTERS and len(word := max(text.split(), key=len, default="")) > MAX_WORD_CHARACTERS:
+        where = f"{len(word):,} characters on line {Page(text).line(text.index(word))}, {word[:20]!r}..."
+        raise InputError(f"the {kind} has a word of {where}, over the limit of {MAX_WORD_CHARACTERS:,}; remove it")
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise InputError(f"the {kind} that starts {text[:40]!r} is not valid Unicode; give it as UTF-8")
     return text
 
 
-def listed(texts: object, kind: str) -> list[str]:
+def listed(texts: Any, kind: str) -> list[str]:
     """One string, or any number of them in order."""
-    if (
-        isinstance(texts, str | bytes | Mapping | Set)
-        or not isinstance(texts, Iterable)
-        or not getattr(texts, "ndim", 1)
-    ):
-        texts = [texts]
-    found: list[Any] = list(texts)
+    is_sequence = isinstance(texts, Iterable) and not isinstance(texts, str | bytes | Mapping | Set)
+    found = list(texts) if is_sequence and getattr(texts, "ndim", 1) != 0 else [texts]
     if not {*map(type, found)} <= {str}:
         for number, text in enumerate(found, 1):
             if not isinstance(text, str):
@@ -92,29 +86,13 @@ def is_clean(text: str) -> bool:
 
 
 def _is_plain(text: str) -> bool:
-    if not text.isascii() or text[-2:].rstrip()[-1:] != ".":
+    if not text.isascii() or text[-2:].rstrip()[-1:] != "." or text[0] == ".":
         return False
     if (rest := text.encode().translate(None, _PLAIN)) and len(rest) != text.count(".\n"):
         return False
-    if _BEFORE_LONE_T.search(text) or ("nt " in text and NO_APOSTROPHE.search(text)):
+    if _BEFORE_LONE_T.search(text) or ("nt " in text and NO_APOSTROPHE.search(text)) or _ODD_STOP.search(text):
         return False
-    for sign in (
-        "Unless",
-        "Except",
-        "Provid",
-        "Only if",
-        "As long as",
-        "REM ",
-        "TODO",
-        "following",
-        "below",
-        "of these",
-    ):
-        if sign in text:
-            return False
-    if ("'" in text or "-" in text) and _ODD_MARK.search(text):
-        return False
-    return text[0] != "." and not _ODD_STOP.search(text)
+    return not (any(sign in text for sign in _SIGNS) or (("'" in text or "-" in text) and _ODD_MARK.search(text)))
 
 
 def read_document(text: str) -> Document:
@@ -125,9 +103,7 @@ def read_document(text: str) -> Document:
     from deduction.layout.stages import lay_out_document  # its many patterns would slow the start of `ima prove`
 
     lay_out_document(page)
-    return Document(
-        tuple(page.sentences), tuple(sorted(dict.fromkeys(page.doubts))), tuple(page.titles), tuple(page.headings)
-    )
+    return Document(tuple(page.sentences), tuple(sorted({*page.doubts})), tuple(page.titles), tuple(page.headings))
 
 
 def plain_text(text: str, doubts: list[Doubt] | None = None) -> str:

@@ -13,10 +13,7 @@ AUXILIARIES, ARTICLES, PRONOUNS = LISTS["auxiliaries"], LISTS["articles"], LISTS
 SUBORDINATORS, CONJUNCTIONS, PREPOSITIONS = LISTS["subordinators"], LISTS["conjunctions"], LISTS["prepositions"]
 NEVER_LAST = ARTICLES | SUBORDINATORS | CONJUNCTIONS | LISTS["never_last"]
 SMALL_WORDS = NEVER_LAST | AUXILIARIES | PRONOUNS | PREPOSITIONS | LISTS["quantifiers"] | LISTS["negations"]
-
-PLAIN_FORMS = {form: forms[0] for verb in LISTS["irregular_verbs"] if (forms := verb.split("/")) for form in forms[1:]}
-
-_STOP = re.compile(r"[.!?][\"')\]]*$")
+PAST_FORMS = {form: forms[0] for verb in LISTS["irregular_verbs"] if (forms := verb.split("/")) for form in forms[1:]}
 
 
 def bare(word: str) -> str:
@@ -27,13 +24,25 @@ def bare_words(text: str) -> list[str]:
     return [bare(word) for word in text.split()]
 
 
+def opening(text: str) -> str:
+    return bare(text.partition(" ")[0])
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 @lru_cache(maxsize=2**14)
 def stem(word: str) -> str:
     return (plain_form(word) if looks_third_person(word) else word).removesuffix("e")
 
 
 def has_stop(text: str) -> bool:
-    return bool(_STOP.search(text[-8:]))
+    return text.rstrip("\"')]").endswith((".", "!", "?"))
 
 
 def verb_count(words: Sequence[str]) -> int:
@@ -57,21 +66,18 @@ def is_clause(text: str) -> bool:
 
 def lacks_main_clause(text: str) -> bool:
     """As "If Bob is big" does, and "unless they are banned"."""
-    words = bare_words(text)
-    opens = words[:1] and (words[0] in SUBORDINATORS or words[:2] in (["as", "long"], ["so", "long"], ["only", "if"]))
-    if not opens:
+    if opening(text) not in SUBORDINATORS and not text.lower().startswith(("as long ", "so long ", "only if ")):
         return False
-    halves = re.split(r"(?i)\bthen\b|,(?! (?:and|or)\b)", text, maxsplit=1)
-    if len(halves) > 1:
-        return len(halves[1].split()) < 2
-    joints = sum(word in CONJUNCTIONS or word in LISTS["relatives"] for word in words)
-    return verb_count(words) < 2 + joints
+    if main_clause := re.split(r"(?i)\bthen\b|,(?! (?:and|or)\b)", text, maxsplit=1)[1:]:
+        return len(main_clause[0].split()) < 2
+    words = bare_words(text)
+    return verb_count(words) < 2 + sum(word in CONJUNCTIONS or word in LISTS["relatives"] for word in words)
 
 
 def is_unfinished(text: str) -> bool:
     """Whether it waits for more, as "they have" and "it contains" do, and "they are rich" does not."""
     *earlier, last = words = bare_words(text) or [""]
-    if last in SMALL_WORDS or last in ("be", "been") or last.endswith(("ed", "ing")) or last in PLAIN_FORMS:
+    if last in SMALL_WORDS or last in ("be", "been") or last.endswith(("ed", "ing")) or last in PAST_FORMS:
         return True
     joint = max((at for at, word in enumerate(words) if word in SUBORDINATORS | CONJUNCTIONS), default=-1)
     earlier = [word for word in earlier[joint + 1 :] if word not in ("not", "also") and not word.endswith("ly")]
@@ -85,25 +91,13 @@ def is_unfinished(text: str) -> bool:
 
 def is_rule(words: Sequence[str]) -> bool:
     """Of bare words."""
-    return bool(words) and (
-        words[0] in LISTS["quantifiers"]
-        or not SUBORDINATORS.isdisjoint(words)
-        or not LISTS["relatives"].isdisjoint(words)
-    )
-
-
-def is_general(words: Sequence[str]) -> bool:
-    """Whether it may be a rule, as "Members can vote" may. It errs on yes."""
-    if is_rule(words) or len(words) < 3 or words[0] in ("a", "an") or looks_third_person(words[0]):
-        return True
-    is_singular = words[1] in ("is", "has", "was", "had", "does") or looks_third_person(words[1])
-    is_past = words[1] in PLAIN_FORMS or words[1].endswith("ed")
-    return not (is_singular or is_past) or not AUXILIARIES.isdisjoint(words[2:])
+    has_condition = not (SUBORDINATORS.isdisjoint(words) and LISTS["relatives"].isdisjoint(words))
+    return has_condition or not LISTS["quantifiers"].isdisjoint(words[:1])
 
 
 def reads_like_statement(text: str) -> bool:
     words = bare_words(text)
-    if text.rstrip().endswith("?") or len(words) < 2:
+    if text.endswith("?") or len(words) < 2:
         return False
     if has_stop(text) or not AUXILIARIES.isdisjoint(words) or not SUBORDINATORS.isdisjoint(words):
         return True

@@ -1,241 +1,93 @@
-"""Doubts about what plain sentences mean: a tense, an exception that is nearly met, a rule about a rule."""
+"""All the warnings about a document, for `prove` and the networks: its layout's, and words that may be mistaken."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from deduction.layout import grammar
 from deduction.layout.document import Document
-from deduction.layout.grammar import (
-    ARTICLES,
-    AUXILIARIES,
-    CONJUNCTIONS,
-    LISTS,
-    PRONOUNS,
-    SMALL_WORDS,
-    SUBORDINATORS,
-    bare,
-    bare_words,
-    is_general,
-    is_rule,
-    stem,
-)
+from deduction.layout.exceptions import near_exceptions
+from deduction.layout.grammar import AUXILIARIES, LISTS, PREPOSITIONS, SMALL_WORDS, bare_words, stem
 from deduction.layout.names import NearNames
-from deduction.layout.page import Doubt
-from deduction.layout.tenses import Times, marks_time, times_of
 
 MOST_SHOWN = 20
-ANOTHER_TIME = "speaks of another time, but was read as if it held now"
-_FILLERS = (
-    ARTICLES | PRONOUNS | LISTS["quantifiers"] | {"people", "things", "animals", "been", "be", "also", "them", ""}
+_ANOTHER_TIME = "speaks of another time, but was read as if it held now"
+_ANOTHER_RULE = "speaks of another rule, but each is read by itself; write it into that rule"
+_REFERENCE = re.compile(r"(?:[Rr]ule|[Cc]lause|[Ss]ection|[Pp]aragraph)s? [\d(]|not appl(?:y|icable)\b|otwithstanding")
+_BEFORE_VERB = {"has", "have", "they", "he", "she", "it", "you", "who", "someone", "something", "and"}
+_ENDS_PHRASE = AUXILIARIES | grammar.CONJUNCTIONS | grammar.SUBORDINATORS | LISTS["relatives"]
+_ABOUT_ONE = re.compile(r"\w+[^s ] (?:is|had|\w+s|\w+ed|\w+ the)\b(?!.* (?:is|are|can|may|must) )")
+_PAST = re.compile(r"(?<!is )(?<!are )\bused to\b|\bex-|'d\b")
+_DATES_A_FACT = re.compile(  # in a rule, "will" only means "then"
+    r"(?<=\w) (?:will|won't|would|is going to)\b|'ll\b|\bbeen(?!(?: \w{4,})? \w+(?:ed|ing)\b)"
+    rf"|(?:^\w+[^s ]| ha(?:s|ve)(?: not)?) (?=(?:{'|'.join(LISTS['same_in_the_past'])})\b)"
 )
-_BARS = LISTS["negations"] | {"unless", "except"} | {word for word in AUXILIARIES if word.endswith("n't")}
-_BREAKS = AUXILIARIES | CONJUNCTIONS | SUBORDINATORS | LISTS["relatives"] | _BARS | {","}
-_STAND_FOR_SUBJECT = PRONOUNS | LISTS["quantifiers"]
-_BEFORE_PREDICATE = AUXILIARIES | _BARS | LISTS["relatives"]
-_REFERRING = re.compile("rule|clause|section|paragraph|appl|notwithstanding")
-_REFERENCE = re.compile(r"(?i)\b(?:(?:rule|clause|section|paragraph)s? [\d(]|not appl(?:y|icable)\b|notwithstanding)")
 
 
-_NARROWING = frozenset(map(stem, LISTS["prepositions"] | {"pending"}))
+class _Times(NamedTuple):
+    """The stems of a statement, by the time that it says them of."""
 
-
-class _Phrase(NamedTuple):
-    sentence: int
-    words: tuple[str, ...]
-    stems: tuple[str, ...]
-    bars: bool  # it is an exception, or a negated condition
-    has_subject: bool
-    in_rule: bool
-
-
-@lru_cache(maxsize=2**12)
-def _phrases(statement: str) -> list[tuple[tuple[str, ...], tuple[str, ...], bool, bool, bool]]:
-    """The runs of words between auxiliaries and joints, as the fields of `_Phrase` after its first."""
-    phrases = []
-    words = [word if word == "," else word.strip(".;:!?()").lower() for word in statement.replace(",", " ,").split()]
-    in_rule = has_conditions = is_rule(words) or "without" in words
-    excepting, bars, has_subject = False, False, True
-    run: list[str] = []
-    for word in [*words[words[:1] == ["no"] :], ","]:
-        if word not in _BREAKS:
-            has_subject = has_subject and (bool(run) or word not in _STAND_FOR_SUBJECT)
-            run += [word] * (word not in _FILLERS)
-            continue
-        if run:
-            phrases.append(
-                (tuple(run), tuple(map(stem, run)), in_rule and (bars or excepting), has_subject, has_conditions)
-            )
-            bars, run = False, []
-        excepting = word in ("unless", "except") or (excepting and word != "then")
-        in_rule = in_rule and word != "then"
-        bars = bars or word in _BARS
-        has_subject = word not in _BEFORE_PREDICATE
-    return phrases
-
-
-@lru_cache(maxsize=2**12)
-def _neighbours(word: str) -> set[str]:
-    """Two words that are one slip apart share one of these."""
-    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} if 1 < len(word) < 40 else set()
-
-
-def _one_slip_apart(first: str, second: str) -> bool:
-    if len(first) != len(second) or len(first) < 4:
-        return len(first) != len(second) and max(len(first), len(second)) > 2
-    differing = [at for at, pair in enumerate(zip(first, second, strict=True)) if pair[0] != pair[1]]
-    return len(differing) == 1 or (len(differing) == 2 and sorted(first) == sorted(second))
+    other: set[str]
+    present: set[str]
+    is_general: bool  # it may be a rule, as "Members vote" may
 
 
 class Doubts:
-    """All the warnings about one document, whoever answers from it."""
-
     def __init__(self, document: Document, has_exceptions: bool = True) -> None:
         """Only in a closed world does a rule apply unless its exception is shown."""
-        self._document, self._has_exceptions = document, has_exceptions
-        self._names = NearNames(document)
+        self._document, self._names = document, NearNames(document)
+        times = [(index, _times(statement)) for index, statement in document.statements]
+        self._present = {word for _, time in times for word in time.present}
+        in_rules = {word for _, time in times if time.is_general for word in time.present}
+        # One fact never meets another, so only a rule's present counts against it.
+        self._dated = [(at, time, self._present if time.is_general else in_rules) for at, time in times if time.other]
+        used = _stems(document.text) if document.titles else set()
+        self._doubts = {
+            *document.doubts,
+            *(title for title in document.titles if _stems(title.text) <= used),
+            *(near_exceptions(document) if has_exceptions else ()),
+            *(doubt for _, doubt in self._names.doubts),
+            *(document.doubt(index, _ANOTHER_RULE) for index, text in document.statements if _REFERENCE.search(text)),
+        }
 
     def about(self, question: str) -> list[str]:
         """For a question as `plain_question` gives it."""
-        asked, doubts = bare_words(question), self._own
-        if self._document.titles or self._of_other_time:
-            dated = [self._doubt(index, ANOTHER_TIME) for index in self.of_another_time(question)]
-            doubts = [*doubts, *self._titles(set(map(stem, asked))), *dated]
-        doubts = sorted(dict.fromkeys(doubts))
-        found = [str(doubt) for doubt in doubts[:MOST_SHOWN]]
+        asked = _times(question)
+        met = (at for at, time, present in self._dated if time.other & present or time.other & asked.present)
+        dated = [self._document.doubt(at, _ANOTHER_TIME) for at in met]
+        titles = [title for title in self._document.titles if _stems(title.text) & _stems(question)]
+        doubts = sorted(self._doubts.union(titles, dated))
+        warnings = [str(doubt) for doubt in doubts[:MOST_SHOWN]]
         if more := len(doubts[MOST_SHOWN:]):
-            found.append(f"{more:,} more places are in doubt")
-        if any(map(marks_time, asked)) and (other := times_of(asked).other) and other & self._in_present:
-            found.append(f'the question "{question}" is not in the present tense, but tenses are not told apart')
-        return [*found, *dict.fromkeys(self._names.about(question))]
-
-    @cached_property
-    def _words(self) -> list[tuple[int, list[str]]]:
-        return [(index, bare_words(statement)) for index, statement in self._document.statements]
-
-    @cached_property
-    def _vocabulary(self) -> set[str]:
-        """It rules out most doubts, with no look at any sentence."""
-        written = " ".join([statement for _, statement in self._document.statements])
-        return set(map(bare, set(written.split())))
-
-    @cached_property
-    def _own(self) -> list[Doubt]:
-        titles = self._titles(set(map(stem, self._vocabulary)), every=True) if self._document.titles else ()
-        near = [*self._near_misses(), *(doubt for _, doubt in self._names.doubts)]
-        return [*self._document.doubts, *titles, *near, *self._references()]
-
-    def _references(self) -> Iterator[Doubt]:
-        for index, statement in self._document.statements if _REFERRING.search(" ".join(self._vocabulary)) else ():
-            if _REFERENCE.search(statement):
-                yield self._doubt(index, "speaks of another rule, but each is read by itself; write it into that rule")
-
-    def _doubt(self, index: int, reason: str) -> Doubt:
-        sentence = self._document.sentences[index]
-        return Doubt(sentence.line, sentence.text, reason)
-
-    def _titles(self, used: set[str], every: bool = False) -> Iterator[Doubt]:
-        for title in self._document.titles:
-            stems = [stem(word) for word in bare_words(title.text) if word not in SMALL_WORDS]
-            if used.issuperset(stems if every else stems[-1:]):
-                yield title
-
-    @cached_property
-    def _times(self) -> list[tuple[int, bool, Times]]:
-        """Each statement's sentence, whether it is a general one, and its times."""
-        return [(index, is_general(words), times_of(words)) for index, words in self._words]
-
-    @cached_property
-    def _in_present(self) -> frozenset[str]:
-        return frozenset().union(*(times.present for _, _, times in self._times))
-
-    @cached_property
-    def _in_rules(self) -> frozenset[str]:
-        return frozenset().union(*(times.present for _, in_rule, times in self._times if in_rule))
-
-    @cached_property
-    def _of_other_time(self) -> list[tuple[int, bool, Times]]:
-        return [one for one in self._times if one[2].other] if any(map(marks_time, self._vocabulary)) else []
-
-    @cached_property
-    def _dated(self) -> set[int]:
-        """One fact never meets another, so only a rule's present counts against it."""
-        return {
-            index
-            for index, in_rule, times in self._of_other_time
-            if not times.other.isdisjoint(self._in_present if in_rule else self._in_rules)
-        }
-
-    def of_another_time(self, question: str) -> list[int]:
-        """The sentences that speak of another time, where the text or the question uses the present."""
-        if not self._of_other_time:
-            return []
-        asked = times_of(bare_words(question)).present
-        return sorted(self._dated.union(index for index, _, times in self._of_other_time if times.other & asked))
-
-    def _near_misses(self) -> Iterator[Doubt]:
-        statements = self._document.statements
-        if not self._has_exceptions or _BARS.isdisjoint(self._vocabulary):
-            return
-        phrases = [_Phrase(index, *phrase) for index, statement in statements for phrase in _phrases(statement)]
-        if not (exceptions := {one.stems: one for one in phrases if one.bars}):
-            return
-        slips = self._slips(exceptions.values(), phrases)
-        run_together = {"".join(stems): one for stems, one in exceptions.items()}  # "black listed"
-        # "Suspended" falls short of "suspended for misconduct", and a "fine" of an "unpaid fine".
-        shorter = {part: one for stems, one in exceptions.items() for part in (_head(stems), stems[1:], stems[2:])}
-        # In "whoever is not late sails", the phrase runs on into the rule's own verb.
-        openings = {stems[:end]: one for stems, one in exceptions.items() for end in (1, 2) if _head(stems) == stems}
-        for one in phrases:
-            if one.bars or one.stems in exceptions:
-                continue
-            near = [run_together.get("".join(one.stems))]
-            if (head := _head(one.stems)) != one.stems:
-                near.append(exceptions.get(head) or (None if one.in_rule else openings.get(head)))
-            if not one.in_rule:
-                near.append(None if one.has_subject else shorter.get(one.stems))
-                near += map(exceptions.get, _parts(one.stems, one.has_subject))
-            for exception in filter(None, [*near, *map(slips.get, one.words)]):
-                yield self._near_miss(one, exception)
-
-    def _slips(self, exceptions: Iterable[_Phrase], phrases: Sequence[_Phrase]) -> dict[str, _Phrase]:
-        """The words that are one slip from an exception's, unless the text uses both as words of their own."""
-        spellings = {
-            near: (word, one)
-            for one in exceptions
-            for word in set(one.words) - SMALL_WORDS
-            for near in _neighbours(word)
-        }
-        slips = [
-            (word, *spellings[near])
-            for word in self._vocabulary - SMALL_WORDS
-            for near in sorted(spellings.keys() & _neighbours(word))
-            if stem(word) != stem(meant := spellings[near][0])
-            and not any(map(str.isdigit, meant))
-            and _one_slip_apart(word, meant)
-        ]
-        if not slips:
-            return {}
-        uses = Counter(own for one in phrases for own in one.stems)
-        in_rules = {stem(word) for _, words in self._words if is_rule(words) for word in words}
-        return {word: one for word, meant, one in slips if stem(word) not in in_rules or uses[stem(meant)] == 1}
-
-    def _near_miss(self, phrase: _Phrase, exception: _Phrase) -> Doubt:
-        line = self._document.sentences[exception.sentence].line
-        reason = f'is close to the exception "{" ".join(exception.words)}" of line {line}, but may not count as it'
-        return self._doubt(phrase.sentence, reason)
+            warnings.append(f"{more:,} more places are in doubt")
+        if asked.other & self._present:
+            warnings.append(f'the question "{question}" is not in the present tense, but tenses are not told apart')
+        return [*warnings, *dict.fromkeys(self._names.about(question))]
 
 
-@lru_cache(maxsize=2**12)
-def _head(stems: tuple[str, ...]) -> tuple[str, ...]:
-    """A phrase up to the preposition that narrows it."""
-    return stems[: next((at for at, own in enumerate(stems[1:-1], 1) if own in _NARROWING), len(stems))]
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in bare_words(text) if word not in SMALL_WORDS}
 
 
-@lru_cache(maxsize=2**12)
-def _parts(stems: tuple[str, ...], has_subject: bool = False) -> list[tuple[str, ...]]:
-    """The shorter phrases within one. Dropping only the subject leaves the same phrase."""
-    size = min(len(stems), 12)
-    spans = ((start, end) for start in range(has_subject, size) for end in range(start + 1, size + 1))
-    return [stems[start:end] for start, end in spans if end < len(stems) or (start and not has_subject)]
+@lru_cache(maxsize=2**14)
+def _times(statement: str) -> _Times:
+    """No reader tells the times apart. It errs on another time."""
+    is_fact = not grammar.is_rule(bare_words(statement)) and grammar.opening(statement) not in ("a", "an")
+    words = bare_words(_PAST.sub(" was ", _DATES_A_FACT.sub(" was ", statement) if is_fact else statement))
+    times, is_dated, has_verb = _Times(set(), set(), not (is_fact and _ABOUT_ONE.match(statement))), False, False
+    for before, word in pairwise(["", *(word for word in words if word not in ("not", "also", "never"))]):
+        if word in LISTS["past"] or word in _ENDS_PHRASE or (word in PREPOSITIONS and before not in LISTS["past"]):
+            is_dated, has_verb = word in LISTS["past"], True
+        elif word not in SMALL_WORDS and word != "be":
+            (times.other if is_dated else times.present).add(stem(word))
+            if before in _BEFORE_VERB or (is_fact and not has_verb and before not in SMALL_WORDS | {""}):
+                times.other.update(_plain_forms(word))
+    return times
+
+
+def _plain_forms(word: str) -> list[str]:
+    """The stems that it may be the past or the participle of."""
+    if len(word) > 3 and word.endswith("ed") and not word.endswith("eed"):
+        return [word[:-2], re.sub("i$", "y", word[:-2]), re.sub(r"(.)\1$", r"\1", word[:-2])]
+    return [stem(plain)] if (plain := grammar.PAST_FORMS.get(word, word)) != word else []

@@ -47,10 +47,7 @@ class NearNames:
 
     def __init__(self, document: Document, plurals: bool = True) -> None:
         self._document, self._plurals = document, plurals
-
-    @cached_property
-    def _is_odd(self) -> bool:
-        return bool(_ODD.search("\n".join(["", *(statement for _, statement in self._document.statements)])))
+        self._is_odd = bool(_ODD.search("".join(f"\n{statement}" for _, statement in document.statements)))
 
     @cached_property
     def _places(self) -> tuple[dict[tuple[str, str], dict[str, int]], set[tuple[str, str]]]:
@@ -68,10 +65,8 @@ class NearNames:
         places, names = self._places if self._is_odd else ({}, set())
         found = []
         for key in sorted(names):
-            (first, index), *others = places[key].items()
-            for _, place in others:
-                text, line, _ = self._document.sentences[place]
-                found.append((key[1], Doubt(line, text, self._reason(first, index))))
+            first, *others = places[key].items()
+            found += [(key[1], self._document.doubt(place, self._reason(*first))) for _, place in others]
         return found
 
     def about(self, question: str) -> Iterator[str]:
@@ -79,12 +74,11 @@ class NearNames:
             return
         places, names = self._places
         for key, spelling, is_name in _spellings(question, self._plurals):
-            if (own := places.get(key)) and spelling not in own and (is_name or key in names):
-                yield f'the question "{question}" {self._reason(*next(iter(own.items())))}'
+            if (spellings := places.get(key)) and spelling not in spellings and (is_name or key in names):
+                yield f'the question "{question}" {self._reason(*next(iter(spellings.items())))}'
 
     def _reason(self, other: str, index: int) -> str:
         text, line, _ = self._document.sentences[index]
         written = found[0] if (found := re.search(re.escape(other), text, re.IGNORECASE)) else other
-        return (
-            f'has a name close to "{written}" of line {line}, and may be taken for it or not; spell them alike or apart'
-        )
+        doubt = f'has a name close to "{written}" of line {line}, and may be taken for it or not'
+        return f"{doubt}; spell them alike or apart"

@@ -3,16 +3,48 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+NO_GAP, BLANK_LINE, HEADING = range(3)  # what parts a line from the one before
 _SHOWN_CHARACTERS = 200
-LIMITS = "may limit what stands under it, which was read as if it held without limit"
 
 
 class Word(NamedTuple):
     text: str  # normalised
     start: int
     end: int
+
+
+@dataclass
+class Block:
+    """A run of words: a line at first, and later a paragraph, an item or a sentence."""
+
+    words: list[Word]
+    marker: str = ""  # the kind of its bullet or number, which the items of one list share
+    indent: int | None = None  # None if it starts within a line
+    gap: int = NO_GAP
+    width: int = 0
+    items: list["Block"] = field(default_factory=list)
+    tail: int = 0  # its words from here on are on a later line, and may bear on the whole list that it ends
+    tail_is_apart: bool = False  # they are surely no part of the item
+
+    @property
+    def text(self) -> str:
+        return " ".join([word.text for word in self.words])
+
+    @property
+    def first(self) -> str:
+        return self.words[0].text
+
+    @property
+    def last(self) -> str:
+        return self.words[-1].text
+
+    @property
+    def last_item(self) -> "Block":
+        """The very last block under it, or itself if there is none."""
+        return self.items[-1].last_item if self.items else self
 
 
 class Sentence(NamedTuple):
@@ -47,10 +79,6 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= _SHOWN_CHARACTERS else f'"{text[:_SHOWN_CHARACTERS]}..."'
 
 
-def joined(words: Sequence[Word]) -> str:
-    return " ".join([word.text for word in words])
-
-
 class Page:
     """Collects the sentences and doubts of one text."""
 
@@ -58,24 +86,28 @@ class Page:
         self.text = text
         self.sentences: list[Sentence] = []
         self.doubts: list[Doubt] = []
-        self.titles: list[Doubt] = []  # lines with no mark of a heading, which only looked like one
-        self.headings: list[Doubt] = []  # every title, with the doubt that its words may give a reader
+        self.titles: list[Doubt] = []
+        self.headings: list[Doubt] = []
         self._line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
-    def say(self, words: Sequence[Word], statements: Sequence[str]) -> None:
-        start, end = words[0].start, words[-1].end
-        self.sentences.append(Sentence(self.text[start:end], self.line(start), tuple(statements)))
+    def source(self, place: Block | Word) -> tuple[int, str]:
+        """The line on which it starts, and the user's own text of it."""
+        start = place.start if isinstance(place, Word) else place.words[0].start
+        end = place.end if isinstance(place, Word) else place.words[-1].end
+        return self.line(start), self.text[start:end].strip()
 
-    def doubt(self, words: Sequence[Word], reason: str, grave: bool = False, kind: str = "") -> None:
-        self.doubt_span(words[0].start, words[-1].end, reason, grave, kind)
+    def say(self, place: Block | Word, statements: Sequence[str]) -> None:
+        line, text = self.source(place)
+        self.sentences.append(Sentence(text, line, tuple(statements)))
 
-    def doubt_earlier(self, sentence: int, line: int, text: str, outcome: str) -> None:
+    def doubt(self, place: Block | Word, reason: str, grave: bool = False, kind: str = "") -> None:
+        self.doubts.append(Doubt(*self.source(place), reason, grave, kind))
+
+    def doubt_last_sentence(self, sequel: Block, outcome: str) -> None:
         """It is the earlier sentence that may have lost a condition, so the doubt is its own."""
-        earlier, reason = self.sentences[sentence], f"may go on at line {line}, {quoted(text)}, which {outcome}"
+        earlier, (line, text) = self.sentences[-1], self.source(sequel)
+        reason = f"may go on at line {line}, {quoted(text)}, which {outcome}"
         self.doubts.append(Doubt(earlier.line, earlier.text, reason, grave=True))
-
-    def doubt_span(self, start: int, end: int, reason: str, grave: bool = False, kind: str = "") -> None:
-        self.doubts.append(Doubt(self.line(start), self.text[start:end].strip(), reason, grave, kind))

@@ -1,7 +1,7 @@
 """Users' texts on their way to a model or the prover: checked, laid out, and with what is in doubt."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -39,18 +39,15 @@ def naming_the_row(datasets: Iterable[Data]) -> Iterator[None]:
                 texts = {context}
                 with suppress(InputError):
                     texts.add(plain_text(context, []))
-                if row := next((one for one in questions if error.text in (*texts, one.text)), None):
+                if row := next((row for row in questions if error.text in (*texts, row.text)), None):
                     raise InputError(f"{data.name}, row {row.id}: {error}") from None
         raise
 
 
 def check_length(text: Any, kind: str) -> None:
     if isinstance(text, str) and len(text) > MAX_TEXT_CHARACTERS:
-        raise TextError(
-            f"the {kind} that starts {text[:40]!r} has {len(text):,} characters, "
-            f"over the limit of {MAX_TEXT_CHARACTERS:,}; split it",
-            text,
-        )
+        size = f"{len(text):,} characters, over the limit of {MAX_TEXT_CHARACTERS:,}"
+        raise TextError(f"the {kind} that starts {text[:40]!r} has {size}; split it", text)
 
 
 def laid_out(table: QuestionTable, for_targets: bool = False) -> QuestionTable:
@@ -91,41 +88,23 @@ def rewritten(
     """For targets, a text with logical forms stays as it is, since they count its characters."""
     problems = table.problems if for_targets else []
     annotated = {problem.context for problem in problems if problem.context_forms}
-    annotated.update(one.text for problem in problems for one in problem.questions if one.question_form)
-    contexts, context_changes = _changed(table.contexts, context, annotated)
-    questions, question_changes = _changed(table.questions, question, annotated)
-    if problems and (context_changes or question_changes):
-        table = replace(table, problems=[_problem(one, context_changes, question_changes) for one in problems])
+    annotated.update(row.text for problem in problems for row in problem.questions if row.question_form)
+    contexts = [text if text in annotated else context(text) for text in table.contexts]
+    questions = [text if text in annotated else question(text) for text in table.questions]
     new = replace(table, contexts=contexts, questions=questions)
-    return _without_stale_proofs(new, table.contexts) if for_targets and table.proofs and context_changes else new
-
-
-def _without_stale_proofs(table: QuestionTable, originals: list[str]) -> QuestionTable:
-    """A proof gives sentences by number, so it is no guide once some have been joined, split or left out."""
-    renumbered = {
-        new
-        for old, new in zip(originals, table.contexts, strict=True)
-        if old != new and len(sentence_spans(old)) != len(sentence_spans(new))
-    }
-    proofs = {
-        row: one for row, one in table.proofs.items() if table.contexts[table.context_index[row]] not in renumbered
-    }
+    if not for_targets or (contexts == table.contexts and questions == table.questions):
+        return new
+    new_context = dict(zip(table.contexts, contexts, strict=True))
+    new_question = dict(zip(table.questions, questions, strict=True))
+    # A proof gives sentences by number, so it is no guide once some have been joined, split or left out.
+    stale = {old for old, text in new_context.items() if len(sentence_spans(old)) != len(sentence_spans(text))}
+    proofs = {at: proof for at, proof in table.proofs.items() if table.contexts[table.context_index[at]] not in stale}
     if dropped := len(table.proofs) - len(proofs):
         log.warning("warning: layout renumbered the sentences behind %d of the data's proofs; those go unused", dropped)
-    problems = [
-        one._replace(questions=[q._replace(proof=None) for q in one.questions]) if one.context in renumbered else one
-        for one in table.problems
-    ]
-    return replace(table, proofs=proofs, problems=problems)
 
+    def with_new_texts(problem: Problem) -> Problem:
+        rows = [row._replace(text=new_question.get(row.text, row.text)) for row in problem.questions]
+        rows = [row._replace(proof=None) for row in rows] if problem.context in stale else rows
+        return problem._replace(context=new_context.get(problem.context, problem.context), questions=rows)
 
-def _changed(texts: Iterable[str], change: Callable[[str], str], kept: set[str]) -> tuple[list[str], dict[str, str]]:
-    new = [text if text in kept else change(text) for text in texts] if kept else list(map(change, texts))
-    return new, {} if new == texts else dict(zip(texts, new, strict=True))
-
-
-def _problem(problem: Problem, contexts: Mapping[str, str], questions: Mapping[str, str]) -> Problem:
-    return problem._replace(
-        context=contexts.get(problem.context, problem.context),
-        questions=[one._replace(text=questions.get(one.text, one.text)) for one in problem.questions],
-    )
+    return replace(new, proofs=proofs, problems=[with_new_texts(problem) for problem in problems])

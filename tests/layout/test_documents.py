@@ -55,6 +55,22 @@ READ = {
         "Oda is calm. Gulls fly. The lamp is on. pia@example.org is a pilot. the tug is red. "
         "Pilots can sail unless they are tired.",
     ),
+    "a last word that may end a line": (
+        "Oda rows or sails, but not both\nIf Oda rows then she is fit\n\nPia rows or sails, or both\n\nRui is calm",
+        "Oda rows or sails, but not both. If Oda rows then she is fit. Pia rows or sails, or both. Rui is calm.",
+    ),
+    "an item that ends in a joint": (
+        "Pilots can:\n- sail,\n- moor tugs, and\n\nOda is a pilot.",
+        "Pilots can sail. Pilots can moor tugs. Oda is a pilot.",
+    ),
+    "a wrapped number": (
+        "Crate 10, crate 11, crate 12 and crate\n13 are full. Rui is calm.",
+        "Crate 10, crate 11, crate 12 and crate 13 are full. Rui is calm.",
+    ),
+    "a short item with no marker": (
+        "A diver is ready if all of these hold\n\n  They swim\n  They have a card\n  They are fit.\n\nPia is fit.",
+        "A diver is ready if they swim and they have a card and they are fit. Pia is fit.",
+    ),
     "indented": ("\n    Oda is calm.\n    Pia is tall.\n    ", "Oda is calm. Pia is tall."),
     "markers": (
         "§ 4 Oda is calm.\nIV. Pia is calm.\n1.2(a) Rui is calm.\n① Sol is calm.\n-Tam is calm.\n- [x] Una is calm.\n"
@@ -153,6 +169,8 @@ BARRED = "\nPilots can sail unless they are grounded."
         ("A guest can sail if:\n- they are fit\n- they are led", 'neither "all" nor "any"', True),
         ("A guest can sail if all of the following apply:", "no list", True),
         ("The following apply to pilots:\n- The tug is free.", "stood alone", True),
+        ("To dive, you must do all of these and pay:\n- swim\n- row", '"and pay" bears on the list', True),
+        ("Pia can sail only if:\n- she is fit; or\n- she is led", '"only if"', True),
         ("- Pia\n- Rui", "no sentence", True),
         ("- [ ] Pia is fit.", "not ticked", True),
         ("Is Pia a pilot?", "question among the facts", True),

@@ -1,294 +1,173 @@
 """Which line breaks fall inside a sentence. A file with one fact a line and no full stops has none."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
-from deduction.layout.grammar import (
-    ARTICLES,
-    AUXILIARIES,
-    CONJUNCTIONS,
-    LISTS,
-    NEVER_LAST,
-    PREPOSITIONS,
-    PRONOUNS,
-    SUBORDINATORS,
-    bare,
-    bare_words,
-    has_stop,
-    is_clause,
-    is_rule,
-    lacks_main_clause,
-    verb_count,
-)
-from deduction.layout.page import Page, Word, joined
-from deduction.layout.text.characters import Spelling
-from deduction.layout.text.lines import HEADING, Block
-from deduction.layout.text.repairs import is_hyphenated, rejoined
-from deduction.layout.text.titles import is_full
+from deduction.layout import grammar
+from deduction.layout.grammar import AUXILIARIES, CONJUNCTIONS, LISTS, NEVER_LAST, PREPOSITIONS, PRONOUNS, SUBORDINATORS
+from deduction.layout.page import HEADING, Block, Page
+from deduction.layout.text.spelling import Spelling
+from deduction.layout.titles import is_topic
 from deduction.verbs import looks_third_person
 
 _REACH = 60  # words on either side of a break that are looked at
-_OPENERS = ARTICLES | PRONOUNS | LISTS["quantifiers"] | LISTS["connectives"] | {"if", "when", "but", "there", "those"}
+_RAGGED = 3  # characters by which a full line may fall short of the widest near it
+_OPENERS = grammar.ARTICLES | PRONOUNS | LISTS["quantifiers"] | LISTS["connectives"] | {"if", "when", "but", "there"}
 _NEVER_FIRST = (CONJUNCTIONS | LISTS["relatives"] | AUXILIARIES | PREPOSITIONS) - {"whoever", "whatever"}
-_SELDOM_LAST = ("not", "either", "is", "are")  # "Ann is big, but Bob is not"
-_TITLE_BEFORE_NAME = re.compile(r"(?i)(?:mrs?|ms|dr|prof|mt|vs|e\.g|i\.e|cf)\.")
+_SELDOM_LAST = ("not", "either", "both", "is", "are")  # "Ann is big, but Bob is not"
+_BEFORE_NAME = re.compile(r"(?i:mrs?|ms|dr|prof|mt|vs|e\.g|i\.e|cf)\.")
 _OPEN_PROVISOS = ("as long", "so long", "only if", "on condition", "subject to", "in each", "in either")
 
 
-class _Break(NamedTuple):
-    """A line break after unfinished words, and the text on either side up to the nearest full stops."""
-
-    left: str
-    right: str
-    own: str  # as much of `right` as is on its first line
-    starts_line: bool  # whether `left` does
-    is_full: bool  # whether the next word would not have fitted on the line
-    gap: int
-
-    @property
-    def last(self) -> str:
-        return self.left.rpartition(" ")[2]
-
-    @property
-    def first(self) -> str:
-        return self.right.partition(" ")[0]
-
-    @property
-    def is_punctuated(self) -> bool:
-        return _ends(self.right.rpartition(" ")[2]) or self.right.endswith(":")
-
-
-def unwrapped(page: Page, spelling: Spelling, lines: list[Block]) -> Iterator[Block]:
+def unwrapped(spelling: Spelling, lines: list[Block]) -> list[Block]:
     """Each line, with those that continue it."""
-    is_prose = any(_ends(word.text) for line in lines for word in line.words[:-1]) or any(
-        line.words[0].text.islower() and earlier.words[0].text.istitle() and not line.kind
-        for earlier, line in pairwise(lines)
-        if earlier.words and line.words
-    )
-    block, in_list = None, False
-    for place, line in enumerate(lines):
-        if block and not line.kind and line.gap < HEADING and _continues(page, block, lines, place, in_list, is_prose):
-            words = list(line.words)
-            if block.words and is_hyphenated(page, block.words[-1]):
-                words[0] = rejoined(page, spelling, block.words.pop(), words[0])
-            elif block.words and not block.tail:
-                _note_tail(block, line)
-            block.words += words
-            continue
-        if block:
-            ends_in_colon = bool(block.words) and block.words[-1].text.endswith(":")
-            goes_on = in_list and not line.gap and bool(block.words) and not has_stop(block.words[-1].text)
-            in_list = not line.kind and (ends_in_colon or goes_on)
-            yield block
-        block = Block(list(line.words), line.kind, line.indent, line.gap, line.width)
-    if block:
-        yield block
+    blocks, in_list = lines[:1], False  # in a list with no markers
+    for place, line in enumerate(lines[1:], 1):
+        block, may_continue = blocks[-1], not line.marker and line.gap < HEADING
+        if may_continue and spelling.is_hyphenated(block.words[-1]):
+            block.words[-1:] = [spelling.rejoined(block.words[-1], line.words[0]), *line.words[1:]]
+        elif may_continue and _continues(spelling.page, block, lines, place, in_list):
+            _note_tail(block, line)
+            block.words += line.words
+        else:
+            goes_on = in_list and not line.gap and not grammar.has_stop(block.last)
+            in_list = not line.marker and (block.last.endswith(":") or goes_on)
+            blocks.append(line)
+    return blocks
 
 
 def _note_tail(block: Block, line: Block) -> None:
     """A line that is not set in under its item, and that opens a phrase of its own."""
-    last, opening = block.words[-1].text, bare(line.words[0].text)
-    indent = (line.indent or 0) - (block.indent or 0)
-    if indent > 0 or (block.indent is None and not line.gap) or opening == "then" or last in NEVER_LAST | AUXILIARIES:
-        return
-    has_pause = last[-1] in ",;"
-    links = opening in CONJUNCTIONS | SUBORDINATORS or joined(line.words[:2]).lower() in _OPEN_PROVISOS
-    if links or (line.gap and last not in PREPOSITIONS) or (has_pause and opening in PREPOSITIONS):
-        block.tail, block.tail_is_apart = len(block.words), bool(line.gap or indent < 0 or (has_pause and block.kind))
+    opening, indent = grammar.bare(line.first), (line.indent or 0) - (block.indent or 0)
+    is_within = indent > 0 or (block.indent is None and not line.gap) or block.last in NEVER_LAST | AUXILIARIES
+    has_pause = block.last[-1] in ",;"
+    links = opening in CONJUNCTIONS | SUBORDINATORS or line.text.lower().startswith(_OPEN_PROVISOS)
+    opens_phrase = links or (line.gap and block.last not in PREPOSITIONS) or (has_pause and opening in PREPOSITIONS)
+    if opens_phrase and not (block.tail or is_within or opening == "then"):
+        block.tail, block.tail_is_apart = len(block.words), bool(line.gap or indent < 0 or (has_pause and block.marker))
 
 
-def _ends(word: str) -> bool:
-    return word[-1] in ".!?)]" and has_stop(word) and not _TITLE_BEFORE_NAME.fullmatch(word) and word != "St."
-
-
-def _unfinished(words: Sequence[Word]) -> Sequence[Word]:
-    """The words since the last full stop."""
-    words = words[-_REACH:]
-    return words[next((at + 1 for at in range(len(words) - 2, -1, -1) if _ends(words[at].text)), 0) :]
-
-
-def _ahead(lines: Sequence[Block], place: int) -> list[Word]:
-    """The words from a line on, up to a full stop or the paragraph's end."""
-    words: list[Word] = []
-    for line in lines[place : place + _REACH]:
-        if words and (line.kind or line.gap or len(words) > _REACH):
-            break
-        for word in line.words[:_REACH]:
-            words.append(word)
-            is_initial = len(words) == 1 and len(word.text) == 2 and word.text.isupper() and len(line.words) > 1
-            if (_ends(word.text) and not is_initial) or word.text[-1] == ":":
-                return words
-    return words
-
-
-def _continues(page: Page, block: Block, lines: Sequence[Block], place: int, in_list: bool, is_prose: bool) -> bool:
-    if not block.words:  # a number on a line of its own
+def _continues(page: Page, block: Block, lines: list[Block], place: int, in_list: bool) -> bool:
+    line, last, opening = lines[place], block.last, grammar.bare(lines[place].first)
+    is_indented = block.marker and block.indent is not None and (line.indent or 0) > block.indent and not line.gap
+    if _BEFORE_NAME.fullmatch(last) or grammar.bare(line.text) in ("and", "or") or (is_indented and last[-1] != ":"):
         return True
-    line, last, first = lines[place], block.words[-1].text, lines[place].words[0].text
-    if is_hyphenated(page, block.words[-1]) or _TITLE_BEFORE_NAME.fullmatch(last):
-        return True
-    if len(line.words) == 1 and bare(first) in ("and", "or"):
-        return True
-    hangs = block.kind and block.indent is not None and (line.indent or 0) > block.indent and not line.gap
-    if hangs and last[-1] != ":":
-        return True
-    if has_stop(last):  # the splitter knows abbreviations
-        is_saint = last == "St." and len(block.words) > 1 and not block.words[-2].text.istitle()
-        return not line.gap and (not first[0].isupper() or is_saint)
-    if last[-1] == ":":
+    if grammar.has_stop(last):  # the splitter knows abbreviations
+        return not line.gap and (not line.first[0].isupper() or last == "St.")
+    if last[-1] == ":" or (line.text.istitle() and line.text.rstrip(".")[-1] == ":" and not line.words[1:]):
         return False
-    is_label = len(line.words) == 1 and first.istitle() and first.rstrip(".")[-1:] == ":"
-    if is_label and bare(first) in LISTS["title_nouns"]:  # "Rules:"
+    if in_list and (last[-1] in ",;" or last in ("and", "or")):
+        return opening == "then"
+    could_be_item = opening in PRONOUNS | AUXILIARIES or looks_third_person(opening) or grammar.is_clause(line.text)
+    if in_list and could_be_item and last not in NEVER_LAST | PRONOUNS:
         return False
-    behind, ahead = _unfinished(block.words), _ahead(lines, place)
-    at = _Break(
-        left=joined(behind),
-        right=joined(ahead),
-        own=joined(ahead[: len(line.words)]),
-        starts_line=len(behind) == len(block.words),
-        is_full=is_full(lines, place),
-        gap=line.gap,
-    )
-    if at.gap and _are_two_sentences(at):
-        return False
-    if in_list and (answer := _continues_item(at)) is not None:
-        return answer
-    if (answer := _continues_by_grammar(at)) is not None:
-        return answer
-    if block.kind and first[0].islower() and not line.gap:
-        return True
-    if not at.is_punctuated:
-        return not at.gap and _continues_without_stops(at)
-    if first[0].islower() and bare(first).replace("-", "").replace("'", "").isalpha():
-        both_whole = _is_whole(at.left) and _opens_sentence(at.own) and is_clause(at.own)
-        joins = not (both_whole and at.left[0].islower())
-        has_subject = bare(first) in ARTICLES or not AUXILIARIES.isdisjoint(at.own.split()[1:2])
-        is_doubtful = joins and both_whole and has_subject and at.starts_line and not at.is_full
-    else:
-        joins, is_doubtful = (False, False) if at.gap else _continues_with_name(at, is_prose)
-    if is_doubtful:
-        reason = (
-            "one sentence; if it is two, end the first with a full stop"
-            if joins
-            else "two sentences; if it is one, join its lines"
-        )
-        page.doubt([*behind, *ahead], f"was read as {reason}")
+    # The line before is full if this one's first word would not have fitted on it.
+    widest = max(near.width for near in lines[max(0, place - 4) : place + 4])
+    is_full = lines[place - 1].width + 1 + len(line.first) > widest - _RAGGED
+    left, right = _behind(block), _ahead(lines, place)
+    joins, is_sure = (True, True) if _are_tied(left, right, line) else _by_clauses(left, right, line, is_full)
+    if not is_sure:
+        how = "one sentence; if it is two, add a full stop" if joins else "two sentences; if it is one, join its lines"
+        page.doubt(Block([*left.words, *right.words]), f"was read as {how}")
     return joins
 
 
-def _are_two_sentences(at: _Break) -> bool:
-    """Whether each side is whole, so that a blank line parts them with no need of a stop or a capital."""
-    may_end = at.starts_line and at.last[-1].isalnum() and bare(at.last) not in NEVER_LAST | PREPOSITIONS | AUXILIARIES
-    may_open = bare(at.first) not in _NEVER_FIRST | SUBORDINATORS - {"if", "when"} and _opens_sentence(at.own)
-    return may_end and may_open and _is_whole(at.left) and _is_whole(at.own)
+def _ends(word: str) -> bool:
+    return word[-1] == ":" or (grammar.has_stop(word) and not _BEFORE_NAME.fullmatch(word) and word != "St.")
 
 
-def _continues_item(at: _Break) -> bool | None:
-    """In a list without markers, a line that could be an item is one."""
-    opening = bare(at.first)
-    if at.last[-1] in ",;" or at.last in ("and", "or"):
-        return opening == "then"
-    could_be_item = opening in PRONOUNS | AUXILIARIES or looks_third_person(opening) or is_clause(at.own)
-    return False if could_be_item and bare(at.last) not in NEVER_LAST | PRONOUNS else None
+def _behind(block: Block) -> Block:
+    """The words since the last full stop, or the block itself if it has none."""
+    words = block.words[-_REACH:]
+    words = words[max((at for at, word in enumerate(words[:-1], 1) if _ends(word.text)), default=0) :]
+    return block if len(words) == len(block.words) else Block(words)
 
 
-def _continues_by_grammar(at: _Break) -> bool | None:
-    """None unless a word at the break cannot end a sentence, or cannot open one."""
-    last, opening = at.last, bare(at.first)
-    shouts = at.left.isupper() and at.right.isupper()
-    is_small, opens_anew = at.first[0].islower() or shouts, at.first.istitle() and _opens_sentence(at.own)
-    if last[-1] in ",;":
-        return not (opens_anew and (at.gap or (opening in _OPENERS and _is_whole(at.left))))
-    if last in _SELDOM_LAST and opens_anew and not at.is_punctuated and is_clause(at.own):
+def _ahead(lines: Sequence[Block], place: int) -> Block:
+    """The words from a line on, up to a full stop or the paragraph's end."""
+    ahead = Block([])
+    for line in lines[place : place + _REACH]:
+        if ahead.words and (line.marker or line.gap or len(ahead.words) > _REACH):
+            break
+        for word in line.words[:_REACH]:
+            ahead.words.append(word)
+            if _ends(word.text) and not re.fullmatch(r"[A-Z]\.", ahead.text):
+                return ahead
+    return ahead
+
+
+def _are_tied(left: Block, right: Block, line: Block) -> bool:
+    """Whether a word at the break cannot end a sentence, or cannot open one."""
+    first, opening, shouts = line.first, grammar.bare(line.first), left.text.isupper() and right.text.isupper()
+    is_new = first[0].isupper() and not shouts and _opens_sentence(line.text)
+    if left.last[-1] in ",;":
+        return not (is_new and (line.gap or (opening in _OPENERS and _is_whole(left.text))))
+    may_end = left.last in _SELDOM_LAST and (opening in _OPENERS or not _ends(right.last))
+    if is_new and (may_end or (left.marker and line.gap)):
         return False
-    if last == "(" or last in NEVER_LAST or (shouts and len(last) > 1 and bare(last) in NEVER_LAST):
+    last = left.last.lower() if (shouts and left.last != "A") or not left.words[1:] else left.last
+    if last in NEVER_LAST or left.text.lower() in LISTS["quantifiers"]:
         return True
-    if last == at.left and bare(last) in NEVER_LAST | LISTS["quantifiers"]:
+    if opening in SUBORDINATORS and not (first.islower() and left.first[0].isupper()):
+        is_proviso = grammar.lacks_main_clause(right.text if _ends(right.last) else line.text)
+        return is_proviso and first != "If" and not is_topic(line.text)
+    if opening in CONJUNCTIONS and (first.isupper() or (opening == "then" and grammar.lacks_main_clause(left.text))):
         return True
-    if opening in ("where", "when") and at.gap and not at.first.islower() and not has_stop(at.own):  # a heading
-        return False
-    if opening in SUBORDINATORS:
-        if at.first[0].islower() and at.left[0].isupper():
-            return True
-        return lacks_main_clause(at.own if not at.is_punctuated else at.right) and (is_small or opening != "if")
-    if opening in CONJUNCTIONS and (at.first.isupper() or (opening == "then" and "then" not in bare_words(at.left))):
-        return at.first.isupper() or at.first.islower() or at.left.lower().startswith("if ")
-    if is_small and opening in _NEVER_FIRST and (at.left[0].isupper() or opening not in PREPOSITIONS):
-        return True
-    return True if at.first[0] == "(" and not at.first[1:2].isupper() else None
+    if first[0].islower() or shouts:
+        may_open = opening not in _NEVER_FIRST | SUBORDINATORS or (opening in PREPOSITIONS and left.first.islower())
+        return not may_open or bool(left.marker and not line.gap)
+    return first[0] == "(" and not first[1:2].isupper()
 
 
-def _continues_without_stops(at: _Break) -> bool:
-    words, ahead = bare_words(at.left), bare_words(at.own)
-    if words[0] == "if" and lacks_main_clause(at.left) and verb_count(words) < 2:
-        return True
-    if at.first[0].islower() and at.first.isalpha() and at.left[0].isupper():
-        return not (is_clause(at.own) and _opens_sentence(at.own) and _is_whole(at.left))
-    is_name = len(ahead) <= 2 and not is_clause(at.own) and (at.own.istitle() or len(ahead) == 1 or ahead[0] == "the")
-    return (
-        is_name and len(words) > 1 and _takes_object(words) and LISTS["title_nouns"].isdisjoint([words[-1], ahead[-1]])
-    )
-
-
-def _continues_with_name(at: _Break, is_prose: bool) -> tuple[bool, bool]:
-    """Whether a capital, a number or an identifier goes on with the sentence, and whether that is in doubt."""
-    words = bare_words(at.left)
-    if bare(at.first) in _OPENERS and at.first.istitle() and bare(at.first) != "a":
-        return False, False
-    if (
-        at.first[0].isdigit()
-        and words[-1] not in LISTS["title_nouns"]
-        and (_takes_object(words) or not _is_whole(at.left))
-    ):
-        return True, False
-    if at.first == "A" and at.own.split()[1:2] == at.own.lower().split()[1:2] and not lacks_main_clause(at.left):
-        return False, False
-    is_title = at.starts_line and not is_clause(at.left) and not is_rule(words) and words[-1] not in PREPOSITIONS
-    if not _opens_sentence(at.right) or not (
-        is_clause(at.right) or at.own.split()[1:2] == [at.own.split()[-1].lower()]
-    ):
-        return not is_title or (at.is_full and is_prose), False
-    if is_title:
-        is_forename = is_prose and at.is_full and len(words) == 1 and words[0] not in LISTS["title_nouns"]
-        return is_forename, is_forename
-    if lacks_main_clause(at.left) or not (at.starts_line or is_clause(at.left)):
-        return True, False
-    if _lacks_verb(at.left) and (_takes_object(words) or is_prose):
-        return True, not is_prose
-    if not is_prose:
-        return False, False
-    return _takes_object(words) and at.is_full, at.is_full
-
-
-def _takes_object(words: Sequence[str]) -> bool:
-    return words[-1] in PREPOSITIONS or words[-1] in AUXILIARIES or looks_third_person(words[-1])
-
-
-def _is_whole(text: str) -> bool:
-    return is_clause(text) and not lacks_main_clause(text) and not _lacks_verb(text)
+def _by_clauses(left: Block, right: Block, line: Block, is_full: bool) -> tuple[bool, bool]:
+    """Whether the two are one sentence, by whether each could be one alone, and whether that is sure."""
+    words, starts_line, is_punctuated = grammar.bare_words(left.text), left.indent is not None, _ends(right.last)
+    ahead, first = right.text if is_punctuated else line.text, line.first[0]
+    is_whole, is_new = _is_whole(left.text), _opens_sentence(ahead) and grammar.is_clause(ahead)
+    takes_object = words[-1] in PREPOSITIONS | AUXILIARIES or looks_third_person(words[-1])
+    if words[0] == "if" and grammar.verb_count(words) < 2 and grammar.lacks_main_clause(left.text) and not line.gap:
+        return True, True
+    if re.fullmatch(r"[a-z][A-Za-z'-]*\W*", line.first):
+        if not is_punctuated:
+            return not (line.gap or left.first[0].islower() or (is_whole and is_new)), True
+        are_two = starts_line and is_whole and is_new and grammar.is_clause(line.text) and _opens_sentence(line.text)
+        if are_two and (left.first[0].islower() or (line.gap and words[-1] not in PREPOSITIONS | AUXILIARIES)):
+            return False, True
+        return True, not are_two or is_full or (line.first not in _OPENERS and line.words[1].text not in AUXILIARIES)
+    if line.gap or (line.first.istitle() and grammar.bare(line.first) in _OPENERS and is_new):
+        return False, True
+    if not is_punctuated:  # "Dan likes / Ann"
+        is_name = len(line.words) < 3 and line.text.istitle() and not grammar.is_clause(line.text)
+        return is_name and takes_object and len(words) > 1 and words[-1] not in LISTS["title_nouns"], True
+    has_verb = words[-1] in PREPOSITIONS | AUXILIARIES or grammar.verb_count(words[:-1]) or grammar.is_rule(words)
+    if starts_line and (is_topic(left.text) or (len(words) <= 8 and not has_verb)) and not first.isdigit():
+        return not is_new and (is_full or not grammar.is_clause(ahead)), True
+    if starts_line and is_whole and not (is_full or takes_object) and right.words[1:] and first.isupper():
+        return False, True
+    if not (is_new and is_whole) or first.isdigit():
+        return True, True
+    return is_full and takes_object and not starts_line, not (is_full or takes_object)
 
 
 def _opens_sentence(text: str) -> bool:
     """Unlike "Road, so long as" and "Bob and is red", which have a name and then no verb for it."""
-    words = text.split()
-    if bare(words[0]) in _OPENERS:
+    if grammar.opening(text) in _OPENERS:
         return True
-    for before, word in pairwise(words):
+    for before, word in pairwise(text.split()):
         if not (word[0].isupper() or word[0].isdigit() or word == "and"):
             return before[-1] != "," and before != "and" and word not in CONJUNCTIONS | SUBORDINATORS
     return text.isupper()
 
 
-def _lacks_verb(text: str) -> bool:
-    """Whether its last clause still needs one: "Anyone who likes", "If Bob is big then the bald"."""
-    words = bare_words(text)
-    start = max((at for at, word in enumerate(words) if word == "then" or word in SUBORDINATORS), default=-1) + 1
-    if words[0] in SUBORDINATORS and start == 1:
-        return lacks_main_clause(text) or not verb_count(bare_words(text.rpartition(",")[2]))
-    words = words[start:]
+def _is_whole(text: str) -> bool:
+    """Its last clause needs a verb too, which "Anyone who likes" and "If Bob is big then the bald" lack."""
+    if not grammar.is_clause(text) or grammar.lacks_main_clause(text):
+        return False
+    words = grammar.bare_words(text)
+    start = max((at for at, word in enumerate(words, 1) if word == "then" or word in SUBORDINATORS), default=0)
+    words = grammar.bare_words(text.rpartition(",")[2]) if start == 1 else words[start:]
     relative = next((at for at, word in enumerate(words) if word in LISTS["relatives"]), None)
-    if relative is None or AUXILIARIES.intersection(words[:relative]):
-        return not verb_count(words)
-    return not AUXILIARIES.intersection(words[relative + 2 :]) and verb_count(words[relative + 1 :]) < 1
+    if relative is None or not AUXILIARIES.isdisjoint(words[:relative]):
+        return bool(grammar.verb_count(words))
+    return not AUXILIARIES.isdisjoint(words[relative + 2 :]) or bool(grammar.verb_count(words[relative + 1 :]))
