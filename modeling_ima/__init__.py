@@ -31,7 +31,10 @@ __all__ = [
     "ModelInputError",
 ]
 
-for _model in (IMAModel, DMNModel, MACModel, LSTMModel, IMAWMModel, IMAFCModel):
+_MODELS = (IMAModel, DMNModel, MACModel, LSTMModel, IMAWMModel, IMAFCModel)
+MODEL_TYPES = {model.config_class.model_type for model in _MODELS}
+
+for _model in _MODELS:
     _config, _tokenizer = _model.config_class, IMAFCTokenizer if _model is IMAFCModel else GloveTokenizer
     AutoConfig.register(_config.model_type, _config, exist_ok=True)
     AutoModel.register(_config, _model, exist_ok=True)

@@ -1,24 +1,21 @@
 """The `proof` column of the paper's models: which sentences each step of a proof uses, from the data or the prover."""
 
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
 from deduction.evidence import evidence_levels
-from deduction.problem import Problem
+from deduction.problem import Problem, Question
 from deduction.sentences import sentence_spans
 
 MAX_STEPS = 16
 
-Steps = list[list[int]]
 
-
-def _written_steps(proof: str | None, sentences: int) -> Steps | None:
+def _written_steps(proof: str | None, sentences: int) -> list[list[int]] | None:
     """Other datasets have other things under that name, such as ProofWriter's proofs as text."""
     with suppress(ValueError, TypeError):
         steps = json.loads(proof or "")
@@ -27,41 +24,36 @@ def _written_steps(proof: str | None, sentences: int) -> Steps | None:
     return None
 
 
-def _steps(context: str, questions: Sequence[str], written: Sequence[str | None], size: int) -> list[Steps | None]:
-    """None for a question that has no proof in the data, and that the prover cannot answer."""
-    given = [_written_steps(proof, size) if proof else None for proof in written]
-    if None not in given:
-        return given
-    proved = evidence_levels(context, questions)
-    return [found if own is None else own for own, found in zip(given, proved, strict=True)]
+class _Marks(NamedTuple):
+    sentences: int
+    places: np.ndarray  # rows of a question, a step and a sentence
+    proved: int  # how many questions have a proof in the data, or one from the prover
 
 
 @lru_cache(maxsize=2**18)
-def _marks(context: str, questions: tuple[str, ...], written: tuple[str | None, ...]) -> tuple[int, np.ndarray, int]:
-    """The number of sentences, rows of (question, step, sentence), and how many questions have a proof."""
+def _marks(context: str, questions: tuple[Question, ...]) -> _Marks:
     size = len(sentence_spans(context))
-    proofs = _steps(context, questions, written, size)
-    marks = [
+    proofs = [_written_steps(question.proof, size) for question in questions]
+    if None in proofs:
+        proved = evidence_levels(context, [question.text for question in questions])
+        proofs = [found if written is None else written for written, found in zip(proofs, proved, strict=True)]
+    places = [
         (question, step, sentence)
         for question, steps in enumerate(proofs)
         for step, sentences in enumerate((steps or [])[:MAX_STEPS])
         for sentence in sentences
     ]
-    return size, np.array(marks, np.int32).reshape(-1, 3), len(proofs) - proofs.count(None)
-
-
-def _marks_of(problem: Problem) -> tuple[int, np.ndarray, int]:
-    return _marks(problem.context, tuple(q.text for q in problem.questions), tuple(q.proof for q in problem.questions))
+    return _Marks(size, np.array(places, np.int32).reshape(-1, 3), len(proofs) - proofs.count(None))
 
 
 def questions_with_proofs(problem: Problem) -> int:
-    return _marks_of(problem)[2]
+    return _marks(problem.context, tuple(problem.questions)).proved
 
 
 def proof_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, torch.Tensor]:
-    sizes, marks, _ = zip(*map(_marks_of, problems), strict=True)
+    sizes, places, _ = zip(*(_marks(problem.context, tuple(problem.questions)) for problem in problems), strict=True)
     first_rows = np.cumsum([0, *(len(problem.questions) for problem in problems)])
     proof = np.zeros((first_rows[-1], MAX_STEPS, max(sizes)), bool)
-    question, step, sentence = np.concatenate(marks).T
-    proof[question + np.repeat(first_rows[:-1], [len(own) for own in marks]), step, sentence] = True
+    question, step, sentence = np.concatenate(places).T
+    proof[question + np.repeat(first_rows[:-1], list(map(len, places))), step, sentence] = True
     return {"proof": torch.from_numpy(proof)}

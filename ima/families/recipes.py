@@ -88,33 +88,6 @@ RECURRENT = {
     ),
 }
 
-# The checkpoint in model_cards/ima-glove-ga.
-READY = Recipe(
-    learning_rate=6e-3,
-    batch_size=1024,
-    max_steps=10_000,
-    datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
-    deepening_share=0.9,
-    warmup_share=0.005,
-    decay_share=0.8,
-    clip_norm=1.0,
-    weight_decay=0.01,
-    optimizer="muon",
-    adam_betas=(0.9, 0.99),
-    whiten=True,
-    substitution=0.8,
-    config={
-        "unifier": "sentence",
-        "embedding_size": 128,
-        "spelling_size": 96,
-        "hidden_size": 312,
-        "search_codes": (16, 13, 66),
-        "num_iterations": 12,
-        "null_sentence": True,
-        "search_weight": 1.0,
-    },
-)
-
 # What a recipe becomes for a model that can learn from proofs, on data that has them.
 WITH_PROOFS = {"quick": replace(_QUICK, optimizer="muon", config={**_QUICK.config, "proof_weight": PROOF_WEIGHT})}
 
@@ -150,6 +123,27 @@ WITH_SEARCH = {
         config={**_SEARCHING.config, "num_iterations": 8},
     ),
 }
+
+# The checkpoint in model_cards/ima-glove-ga, whose `halting_logit` was set afterwards.
+READY = replace(
+    _SEARCHING,
+    learning_rate=6e-3,
+    batch_size=1024,
+    max_steps=10_000,
+    datasets=("deep_rules:drills", "deep_rules:tiny", "deep_rules:tiny_everyday"),
+    deepening_share=0.9,
+    warmup_share=0.005,
+    weight_decay=0.01,
+    substitution=0.8,
+    config={
+        **_SEARCHING.config,
+        "embedding_size": 128,
+        "spelling_size": 96,
+        "hidden_size": 312,
+        "search_codes": (16, 13, 66),
+        "num_iterations": 12,
+    },
+)
 
 _BINDING = Recipe(
     learning_rate=1e-2,

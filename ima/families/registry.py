@@ -14,11 +14,10 @@ from ima.data.table import QuestionTable
 from ima.families import recipes
 from ima.families.fc_model import build_fc_model
 from ima.families.fc_targets import fc_targets
-from ima.families.glove_models import build_glove_model
+from ima.families.glove_models import build_glove_model, build_wm_model
 from ima.families.proof_targets import proof_targets
 from ima.families.recipes import Recipe
 from ima.families.search_targets import search_targets
-from ima.families.wm_model import build_wm_model
 from ima.inference.checkpoints import embedding_source, load, loading
 from ima.inference.classifier import model_and_tokenizer
 from ima.inference.encoding import Targets
@@ -36,15 +35,16 @@ class Family:
     config: Mapping[str, Any] = field(default_factory=dict)
     targets: Targets | None = None  # makes tensors of the model's `extra_columns`; see `ima.inference.encoding`
     reads_forms: bool = False  # from the data, whose problems are then kept whole
+    spells_words: bool = False  # so that others can be substituted for them
+    takes_proofs: bool = False  # or a search in their place
 
     def targets_for(self, model: Any) -> Targets | None:
-        if not model.extra_columns:
-            return None
-        return search_targets if "search" in model.extra_columns else self.targets
+        return search_targets if "search" in model.extra_columns else self.targets if model.extra_columns else None
 
 
 def _recurrent(model_class: Any, known: Mapping[str, Recipe] = recipes.RECURRENT, **config: Any) -> Family:
-    return Family(model_class, partial(build_glove_model, model_class), known, config, proof_targets)
+    build, is_ima = partial(build_glove_model, model_class), model_class is IMAModel
+    return Family(model_class, build, known, config, proof_targets, spells_words=True, takes_proofs=is_ima)
 
 
 FAMILIES = {
@@ -78,11 +78,11 @@ class ModelChoice:
 
     @property
     def takes_proofs(self) -> bool:
-        return self.family is not None and hasattr(self.config, "proof_weight")
+        return self.family is not None and self.family.takes_proofs
 
     @property
     def spells_words(self) -> bool:
-        return self.family is not None and hasattr(self.config, "first_piece")
+        return self.family is not None and self.family.spells_words
 
     @property
     def has_first_stage(self) -> bool:
@@ -101,11 +101,10 @@ class ModelChoice:
 
     def settings(self, recipe: Recipe, overrides: Mapping[str, Any]) -> dict[str, Any]:
         """Config fields from the recipe, the model's name and the user, in rising order of rank."""
-        fixed = {*vars(PreTrainedConfig()), "format_version", "vocab_size", "first_piece", "embedding_source"}
-        own_fields = [f.name for f in fields(self.config) if f.name not in fixed] if self.family else self._dropouts()
+        settable = self._fields() if self.family else self._dropouts()
         for name, value in overrides.items():
-            if name not in own_fields:
-                known = f"it has {', '.join(own_fields) or 'none'}"
+            if name not in settable:
+                known = f"it has {', '.join(settable) or 'none'}"
                 raise InputError(f"--set {name}: this model's config has no such field that can be set; {known}")
             if not self.family and not (isinstance(value, int | float) and 0 <= value < 1):
                 raise InputError(f"--set {name}={value}: a dropout rate is at least 0 and less than 1")
@@ -113,28 +112,25 @@ class ModelChoice:
                 raise InputError(f"--set {name}={value}: this field takes a number, or true or false")
             if self.family and self.checkpoint and name not in _FREE_AFTER_TRAINING:
                 raise InputError(f"--set {name}: {self.checkpoint} is already trained with its own; start a new model")
-        own = {name: value for name, value in recipe.config.items() if hasattr(self.config, name)}
-        if self.checkpoint or not self.family:
-            settings = {**{name: own[name] for name in own.keys() & {"proof_weight", "search_weight"}}, **overrides}
-            if self.takes_proofs and self.config.halting_logit:  # it was chosen for the weights as they were
-                settings.setdefault("halting_logit", 0.0)
-        else:
-            settings = {**own, **self.family.config, **overrides}
-        if self.family:
-            self._configured(settings).check()
+        if not self.family:
+            return dict(overrides)
+        saved, defaults = self.config.to_dict(), {**recipe.config, **self.family.config}
+        if self.checkpoint:
+            defaults = {name: defaults[name] for name in defaults.keys() & {"proof_weight", "search_weight"}}
+            if saved.get("halting_logit"):  # it was chosen for the weights as they were
+                defaults["halting_logit"] = 0.0
+        settings = {name: value for name, value in {**defaults, **overrides}.items() if name in settable}
+        type(self.config).from_dict({**saved, **settings}).check()
         return settings
+
+    def _fields(self) -> list[str]:
+        fixed = {*vars(PreTrainedConfig()), "format_version", "vocab_size", "first_piece", "embedding_source"}
+        return [field.name for field in fields(self.config) if field.name not in fixed]
 
     def _dropouts(self) -> list[str]:
         """All that can change in a transformer, and only before its layers are built."""
         rates = (name for name, value in self.config.to_dict().items() if isinstance(value, int | float))
         return [] if self.loaded else [name for name in rates if "dropout" in name or name.endswith("pdrop")]
-
-    def learns_from_more(self, settings: Mapping[str, Any]) -> bool:
-        """Whether the model will have `extra_columns`."""
-        return bool(self.family and self.family.model_class(self._configured(settings)).extra_columns)
-
-    def _configured(self, settings: Mapping[str, Any]) -> Any:
-        return type(self.config).from_dict({**self.config.to_dict(), **settings})
 
     def build(
         self, table: QuestionTable, recipe: Recipe, settings: Mapping[str, Any], glove: str | None, labels: int = 2
@@ -143,12 +139,11 @@ class ModelChoice:
             raise InputError(
                 "IMA-FC has two labels, and this data has three; train another --model, or score `rulebook` on it"
             )
-        if self.checkpoint is None:
-            assert self.family is not None
+        if self.family and self.checkpoint is None:
             return self.family.build(table, recipe, {**settings, "num_labels": labels}, glove)
         if glove is not None and (glove.lower() != "none" or embedding_source(self.config).startswith("GloVe")):
             raise InputError(f"--glove {glove}: {self.checkpoint} has its own embeddings; drop the flag")
-        model, tokenizer = self.loaded or load(self.checkpoint, True, self.trust_remote_code, labels, settings)
+        model, tokenizer = self.loaded or load(str(self.checkpoint), True, self.trust_remote_code, labels, settings)
         if model.config.num_labels < labels:
             raise InputError(
                 f"{self.checkpoint} has two labels and the data has three; pass its path, or load it with num_labels=3"
@@ -163,10 +158,10 @@ def choose_model(name: Any, tokenizer: Any = None, trust_remote_code: bool = Fal
         return ModelChoice(_family_of(model.config), type(model).__name__, model.config, loaded)
     if family := FAMILIES.get(name):
         return ModelChoice(family, None, family.model_class.config_class())
-    names = [*FAMILIES, *HUB_NAMES]
     close = difflib.get_close_matches(name.lower(), FAMILIES, n=1, cutoff=0.7)
     if close and "/" not in name and not os.path.exists(name):
-        raise InputError(f"unknown model {name!r}; did you mean {close[0]}? The names are {', '.join(names)}")
+        names = ", ".join([*FAMILIES, *HUB_NAMES])
+        raise InputError(f"unknown model {name!r}; did you mean {close[0]}? The names are {names}")
     checkpoint = HUB_NAMES.get(name, os.path.expanduser(name))
     with loading(checkpoint):
         config = AutoConfig.from_pretrained(checkpoint, trust_remote_code=trust_remote_code)

@@ -1,9 +1,8 @@
 """The `search` column of IMA: each sentence's logical form, and each step of a backward search for each question."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -24,20 +23,6 @@ _NO_LITERAL = (0, 0, 0, 0)
 _ENDLESS = 2**30
 
 
-class _Searches(NamedTuple):
-    """One problem's `SearchTargets` without padding: the steps of all its questions stand in one row."""
-
-    step_counts: np.ndarray
-    words: list[int]
-    forms: np.ndarray
-    reads: np.ndarray
-    evenly: np.ndarray
-    goals: np.ndarray
-    is_taught: np.ndarray
-    lengths: np.ndarray
-    holds: np.ndarray
-
-
 class _Words(dict[str, int]):
     """Numbers the words of one problem as they come, from 1."""
 
@@ -52,25 +37,20 @@ class _Words(dict[str, int]):
         return *places, 1 if literal.positive else -1
 
 
-@lru_cache(maxsize=2**16)
-def _word_id(tokenizer: Any, phrase: str) -> int:
-    """A phrase's last word stands for it: "the bald eagle" is "eagle"."""
-    return word_ids(tokenizer, [phrase])[0]
-
-
 def _form(words: _Words, rule: Rule) -> list[tuple[int, ...]]:
     return [words.of(rule.conclusion), *[_NO_LITERAL, _NO_LITERAL, *map(words.of, rule.conditions)][-2:]]
 
 
-def _search(context: str, questions: tuple[Question, ...]) -> tuple[list[Rule], list[list[SearchStep]]] | None:
+@lru_cache(maxsize=2**11)  # a run asks twice what share of a sample is searched
+def _search(context: str, questions: tuple[Question, ...]) -> tuple[list[Rule], list[list[SearchStep]]]:
     """A question whose label does not follow from the rules gets no steps, as they would teach another answer."""
     try:
         theory = teachable_theory(context)
         literals = [parse_question(question.text, theory) for question in questions]
     except InputError:
-        return None
-    if not BackwardSearch.covers(theory):
-        return None
+        theory = []
+    if not theory or not BackwardSearch.covers(theory):  # then only the answers are taught
+        return [], [[] for _ in questions]
     search, searches = BackwardSearch(theory), []
     for question, (atom, positive) in zip(questions, literals, strict=True):
         steps = list(islice(search.steps(atom), MAX_STEPS))
@@ -80,7 +60,7 @@ def _search(context: str, questions: tuple[Question, ...]) -> tuple[list[Rule], 
 
 
 def questions_searched(problem: Problem) -> int:
-    _, searches = _search(problem.context, tuple(problem.questions)) or ([], [])
+    _, searches = _search(problem.context, tuple(problem.questions))
     return sum(map(bool, searches))
 
 
@@ -94,10 +74,16 @@ def _goals(words: _Words, theory: list[Rule], step: SearchStep) -> list[tuple[in
     return [*goals, (0, 0, replaced, 0)]
 
 
+@lru_cache(maxsize=2**16)
+def _word_id(tokenizer: Any, phrase: str) -> int:
+    """A phrase's last word stands for it: "the bald eagle" is "eagle"."""
+    return word_ids(tokenizer, [phrase])[0]
+
+
 @lru_cache(maxsize=2**18)
-def _searches(tokenizer: Any, context: str, questions: tuple[Question, ...]) -> _Searches:
-    """English that is not parsed, and rules that the search does not cover, teach only the answer."""
-    theory, searches = _search(context, questions) or ([], [[] for _ in questions])
+def _unpadded(tokenizer: Any, context: str, questions: tuple[Question, ...]) -> dict[str, np.ndarray]:
+    """One problem's `SearchTargets`, in which the steps of all its questions stand in one row, and their `counts`."""
+    theory, searches = _search(context, questions)
     words, forms = _Words(), np.zeros((len(theory) or len(sentence_spans(context)), 3, 4), np.int32)
     forms[: len(theory)] = np.reshape([_form(words, rule) for rule in theory], (-1, 3, 4))
     steps = [step for search in searches for step in search]
@@ -105,45 +91,40 @@ def _searches(tokenizer: Any, context: str, questions: tuple[Question, ...]) -> 
     for row, step in zip(reads, steps, strict=True):
         row[[1 + sentence for sentence in step.sentences] or 0] = True
     is_taught = [len(goal) <= 1 and step.outcome != "fails" for step in steps for goal in (step.goal, step.waiting)]
-    outcomes = [search[-1].outcome if search else None for search in searches]
-    counts = np.array([len(search) for search in searches])
-    goals = np.array([_goals(words, theory, step) for step in steps], np.int32).reshape(-1, 3, 4)
-    return _Searches(
-        counts,
-        [_word_id(tokenizer, phrase) for phrase in words],
-        forms,
-        reads,
-        np.array([_follows_rules(theory, step) for step in steps], bool),
-        goals,
-        np.array(is_taught, bool).reshape(-1, 2),
-        np.where([outcome is None for outcome in outcomes], _ENDLESS, counts),
-        np.array([outcome == "holds" for outcome in outcomes]),
-    )
+    return {
+        "forms": forms,
+        "reads": reads,
+        "evenly": np.array([_follows_rules(theory, step) for step in steps], bool),
+        "goals": np.array([_goals(words, theory, step) for step in steps], np.int32).reshape(-1, 3, 4),
+        "is_taught": np.array(is_taught, bool).reshape(-1, 2),
+        "lengths": np.array([len(search) if search and search[-1].outcome else _ENDLESS for search in searches]),
+        "holds": np.array([bool(search) and search[-1].outcome == "holds" for search in searches]),
+        "counts": np.array([len(search) for search in searches]),
+        "words": np.array([PAD, *(_word_id(tokenizer, phrase) for phrase in words)], np.int64),
+    }
+
+
+def _stacked(arrays: list[np.ndarray]) -> np.ndarray:
+    stack = np.zeros((len(arrays), *np.max([array.shape for array in arrays], 0)), arrays[0].dtype)
+    for padded, array in zip(stack, arrays, strict=True):
+        padded[tuple(map(slice, array.shape))] = array
+    return stack
 
 
 def search_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, SearchTargets]:
-    parts = (_searches(tokenizer, p.context, tuple(p.questions)) for p in problems)
-    counts, words, forms, reads, evenly, goals, is_taught, lengths, holds = zip(*parts, strict=True)
-    longest, is_step = max(map(len, forms)), np.arange(MAX_STEPS) < np.concatenate(counts)[:, None]
-
-    def by_question(steps: Sequence[np.ndarray]) -> np.ndarray:
-        padded = np.zeros((*is_step.shape, *steps[0].shape[1:]), steps[0].dtype)
-        padded[is_step] = np.concatenate(steps)
-        return padded
-
-    width = 1 + max(map(len, words))
-
-    def among_all_words(literals: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [own + (own > 0) * np.array([row * width] * 3 + [0], np.int32) for row, own in enumerate(literals)]
-
-    columns = (
-        np.array([[PAD, *own, *[PAD] * (width - 1 - len(own))] for own in words], np.int64),
-        np.stack([np.pad(own, ((0, longest - len(own)), (0, 0), (0, 0))) for own in among_all_words(forms)]),
-        by_question([np.pad(own, ((0, 0), (0, 1 + longest - own.shape[1]))) for own in reads]),
-        by_question(evenly),
-        by_question(among_all_words(goals)),
-        by_question(is_taught),
-        np.concatenate(lengths),
-        np.concatenate(holds),
-    )
-    return {"search": SearchTargets(*map(torch.from_numpy, columns))}
+    parts = [_unpadded(tokenizer, problem.context, tuple(problem.questions)) for problem in problems]
+    columns = {name: _stacked([part[name] for part in parts]) for name in parts[0]}
+    first_words = np.arange(len(parts), dtype=np.int32) * columns["words"].shape[1]
+    for name in ("forms", "goals"):
+        places = columns[name][..., :3]
+        places += (places > 0) * first_words[:, None, None, None]
+    counts = columns.pop("counts")
+    is_question = np.arange(counts.shape[1]) < np.array([[len(problem.questions)] for problem in problems])
+    was_step = np.arange(columns["evenly"].shape[1]) < counts.sum(1, keepdims=True)
+    is_step = np.arange(MAX_STEPS) < counts[is_question][:, None]
+    for name in ("reads", "evenly", "goals", "is_taught"):
+        steps = columns[name][was_step]
+        columns[name] = np.zeros((*is_step.shape, *steps.shape[1:]), steps.dtype)
+        columns[name][is_step] = steps
+    columns.update({name: columns[name][is_question] for name in ("lengths", "holds")})
+    return {"search": SearchTargets(**{name: torch.from_numpy(column) for name, column in columns.items()})}

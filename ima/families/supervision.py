@@ -18,14 +18,13 @@ from modeling_ima import ModelInputError
 
 log = logging.getLogger(__name__)
 
+Settings = Mapping[str, Any]  # from `--set`
 LABELS_ALONE = "labels alone"
 _SAMPLE = 1_000
 _LEAST_SEARCHED = 0.9
 
 
-def wants_proofs(
-    choice: ModelChoice, recipe: str, proofs: bool | None, settings: Mapping[str, Any], shuffles: bool | None
-) -> bool:
+def wants_proofs(choice: ModelChoice, recipe: str, proofs: bool | None, settings: Settings, shuffles: Any) -> bool:
     """From `--proofs`, a weight in `--set` or else the recipe, whose proofs give way to `--shuffle-sentences`."""
     if not choice.takes_proofs:
         if proofs:
@@ -47,7 +46,7 @@ def wants_proofs(
     return by_default and not shuffles
 
 
-def _search_weight(choice: ModelChoice, recipe: str, settings: Mapping[str, Any]) -> float:
+def _search_weight(choice: ModelChoice, recipe: str, settings: Settings) -> float:
     """The search takes the place of proofs. A recipe's or a checkpoint's gives way to `--set proof_weight`."""
     inherited = choice.recipe(recipe).config.get("search_weight", getattr(choice.config, "search_weight", 0.0))
     return settings.get("search_weight", 0.0 if settings.get("proof_weight") else inherited)
@@ -59,15 +58,13 @@ def _share_taught(table: QuestionTable, searches: bool) -> float:
     return sum(map(questions_searched if searches else questions_with_proofs, table.problems_of(rows))) / len(rows)
 
 
-def check_settings(choice: ModelChoice, name: str, recipe: Recipe, settings: Mapping[str, Any]) -> None:
+def check_settings(choice: ModelChoice, name: str, recipe: Recipe, settings: Settings) -> None:
     """Before the data is read. A search that is asked for outright needs the room of the recipe that has one."""
     asks_for_search = settings.get("search_weight") and choice.takes_proofs and not choice.checkpoint
     choice.settings(recipes.WITH_SEARCH.get(name, recipe) if asks_for_search else recipe, settings)
 
 
-def _searching_recipe(
-    choice: ModelChoice, name: str, settings: Mapping[str, Any], table: QuestionTable
-) -> Recipe | None:
+def _searching_recipe(choice: ModelChoice, name: str, settings: Settings, table: QuestionTable) -> Recipe | None:
     """None where it would overrule the user, or the data's own proofs, or where the search cannot teach."""
     recipe, weight = recipes.WITH_SEARCH.get(name), settings.get("search_weight")
     is_overruled = choice.checkpoint or "proof_weight" in settings or weight == 0 or (table.proofs and not weight)
@@ -82,7 +79,7 @@ def _searching_recipe(
 
 
 def supervised_recipe(
-    choice: ModelChoice, name: str, proofs: bool, settings: Mapping[str, Any], table: QuestionTable, substitutes: bool
+    choice: ModelChoice, name: str, proofs: bool, settings: Settings, table: QuestionTable, substitutes: bool
 ) -> Recipe:
     """The recipe's two weights record the decision, and so hold when the run is resumed."""
     if not choice.takes_proofs:

@@ -12,6 +12,7 @@ import numpy as np
 from ima.data.table import QuestionTable
 
 CURRICULUM_STAGES = 8
+PAIRS, SENTENCES = 16_384, 24_576  # in a batch for a CPU. The sentences are read together, so they set the memory.
 LONE_COST = 4  # a question or a sentence by itself takes about as long as so many pairs of them
 
 
@@ -68,47 +69,26 @@ def training_plan(
 
 def shares_by_work(table: QuestionTable, batch: np.ndarray, shares: int) -> list[np.ndarray]:
     """`batch` in shares that take about as long as each other, for a model that reads each context once."""
-    if shares == 1:
-        return [batch]
     contexts, index, counts = np.unique(table.context_index[batch], return_inverse=True, return_counts=True)
-    if counts.max(initial=1) * 2 * shares > len(batch):  # too few contexts to keep them whole
+    if shares == 1 or counts.max(initial=1) * 2 * shares > len(batch):  # too few contexts to keep them whole
         return np.array_split(batch, shares)
     sizes = np.array([_size(table.contexts[context]) for context in contexts])
-    left, right = shares // 2, shares - shares // 2
-
-    def best_cut(order: np.ndarray) -> tuple[float, np.ndarray]:
-        before, after = (_padded_work(counts[own], sizes[own]) for own in (order, order[::-1]))
-        slower = np.maximum(before[:-1] / left, after[-2::-1] / right)
-        return slower.min(), order[: slower.argmin() + 1]
-
-    cuts = (best_cut(np.lexsort(keys)) for keys in ((counts, sizes), (sizes, counts)))
-    goes_left = np.isin(index, min(cuts, key=lambda cut: cut[0])[1])
-    return [*shares_by_work(table, batch[goes_left], left), *shares_by_work(table, batch[~goes_left], right)]
+    order = np.lexsort((counts, sizes))  # so that a share has little padding
+    work = ((counts + LONE_COST) * (sizes + LONE_COST))[order]
+    share_of = ((work.cumsum() - work / 2) * shares // work.sum())[order.argsort()]
+    return [batch[share_of[index] == share] for share in range(shares)]
 
 
-def _padded_work(counts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The work of the first 1, 2, ... contexts, each padded to the most questions and sentences among them."""
-    widths, lengths = (np.maximum.accumulate(shape) + LONE_COST for shape in (counts, sizes))
-    return np.arange(1, len(counts) + 1) * widths * lengths
-
-
-def _cut_by_sentences(table: QuestionTable, rows: np.ndarray, sizes: np.ndarray, most: int) -> list[np.ndarray]:
-    contexts = table.context_index[rows]
-    so_far = (sizes[contexts] * (np.diff(contexts, prepend=-1) != 0)).cumsum()
-    return np.split(rows, np.flatnonzero(np.diff((so_far - 1) // most)) + 1)
-
-
-def inference_plan(
-    table: QuestionTable, batch_size: int, max_pairs: int = 16_384, max_sentences: int | None = None
-) -> list[np.ndarray]:
+def inference_plan(table: QuestionTable, size: int, pairs: int = PAIRS, sentences: int = SENTENCES) -> list[np.ndarray]:
     """Every row once, in batches of at most about so many rows, pairs of question and sentence, and sentences."""
     sizes = context_sizes(table)
     # Grouped by size first, so that one long context does not pad a batch of short ones.
     size_class = np.log2(sizes.clip(32)).astype(int)[table.context_index]
     batches = []
-    for size in np.unique(size_class):
-        rows = _sorted_rows(table, np.flatnonzero(size_class == size), sizes, sizes)
-        batches += _theory_batches(table, rows, min(batch_size, max(16, max_pairs >> size)))
-    if max_sentences:
-        batches = [part for rows in batches for part in _cut_by_sentences(table, rows, sizes, max_sentences)]
-    return [np.sort(rows) for rows in batches]
+    for bits in np.unique(size_class):
+        rows = _sorted_rows(table, np.flatnonzero(size_class == bits), sizes, sizes)
+        for batch in _theory_batches(table, rows, min(size, max(16, pairs >> bits))):
+            contexts = table.context_index[batch]
+            so_far = (sizes[contexts] * (np.diff(contexts, prepend=-1) != 0)).cumsum()
+            batches += np.split(batch, np.flatnonzero(np.diff((so_far - 1) // sentences)) + 1)
+    return [np.sort(batch) for batch in batches]

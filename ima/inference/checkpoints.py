@@ -19,7 +19,8 @@ from ima.inference.labels import label_columns
 from ima.support.errors import as_input_errors
 from ima.support.files import writing
 from ima.support.hub_ids import is_hub_id
-from modeling_ima.spelling import PIECES  # importing the package also registers our classes
+from modeling_ima import MODEL_TYPES  # importing it also registers our classes
+from modeling_ima.spelling import PIECES
 
 log = logging.getLogger(__name__)
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -114,14 +115,14 @@ def load(
             trust_remote_code=trust_remote_code,
             use_safetensors=True,
             use_kernels=False,  # or on a GPU it fetches compiled code from the Hub, and fails when offline
-            ignore_mismatched_sizes=resized or not hasattr(config, "format_version"),
+            ignore_mismatched_sizes=resized or config.model_type not in MODEL_TYPES,
             output_loading_info=True,
         )
         tokenizer = AutoTokenizer.from_pretrained(path, trust_remote_code=trust_remote_code)
 
     # Untrusted, a subclass of a known model would load as that model, and answer as it does.
     saved_as = (config.architectures or [type(model).__name__])[0]
-    if saved_as != type(model).__name__ and not hasattr(transformers, saved_as) and (own_code or not new_head):
+    if saved_as not in (type(model).__name__, *transformers.__all__) and (own_code or not new_head):
         raise InputError(f"{path} {_OWN_CODE}" if own_code else f"{path} is a {saved_as}; pass the loaded model")
     refuse_surplus_layers(path, model, info["unexpected_keys"])
     fresh = sorted([*info["missing_keys"], *(key for key, *_ in info["mismatched_keys"])])
@@ -131,8 +132,16 @@ def load(
         raise InputError(f"{path} has no fitting weights for {(in_encoder or fresh)[0]}; {remedy}")
     if fresh:
         log.info("%s: starting a new classification head (%s)", path, ", ".join(fresh))
-    rows = getattr(model.config, "vocab_size", len(tokenizer))
-    fits = len(tokenizer) == rows if hasattr(config, "format_version") else rows // 2 < len(tokenizer) <= rows
+    _check_tokenizer(path, model.config, tokenizer)
+    if tokenizer.pad_token is None:  # GPT-2 and its kin
+        tokenizer.pad_token = tokenizer.eos_token
+        model.config.pad_token_id = tokenizer.pad_token_id
+    return model, tokenizer
+
+
+def _check_tokenizer(path: str, config: Any, tokenizer: Any) -> None:
+    rows = getattr(config, "vocab_size", len(tokenizer))
+    fits = len(tokenizer) == rows if config.model_type in MODEL_TYPES else rows // 2 < len(tokenizer) <= rows
     # A tokenizer appends the special tokens that its files lack, as another model's files do.
     pads = getattr(config, "pad_token_id", None), tokenizer.pad_token_id
     if not fits or (None not in pads and pads[0] < tokenizer.vocab_size <= pads[1]):
@@ -140,12 +149,8 @@ def load(
             f"{path}: the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,}); "
             "restore the tokenizer files that were saved with it"
         )
-    if (first := getattr(config, "first_piece", None)) and first != (own := tokenizer.convert_tokens_to_ids(PIECES[0])):
-        raise InputError(f"{path}: the config misplaces the tokens that spell words; set first_piece to {own}")
-    if tokenizer.pad_token is None:  # GPT-2 and its kin
-        tokenizer.pad_token = tokenizer.eos_token
-        model.config.pad_token_id = tokenizer.pad_token_id
-    return model, tokenizer
+    if getattr(config, "first_piece", None) not in (None, piece := tokenizer.convert_tokens_to_ids(PIECES[0])):
+        raise InputError(f"{path}: the config misplaces the tokens that spell words; set first_piece to {piece}")
 
 
 def refuse_surplus_layers(path: str, model: Any, unused: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.random import Generator
 
 from deduction.errors import InputError
 from deduction.problem import Problem
@@ -25,15 +26,9 @@ from modeling_ima.spelling import LAST_PIECES
 from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, PAD, SENTENCE_END, check_sizes
 
 log = logging.getLogger(__name__)
-
-Targets = Callable[[Any, list[Problem]], dict[str, Any]]
-
-
-def _check_texts(texts: list[str], kind: str) -> None:
-    for text in texts:
-        if not text or text.isspace():
-            raise InputError(f"a {kind} is empty; give at least one sentence")
-        check_length(text, kind)
+LEAST_CHARACTERS = 20_000  # less text is tokenised whole sooner than `reads_word_by_word` answers
+Inputs = dict[str, Any]
+Targets = Callable[[Any, list[Problem]], Inputs]
 
 
 def _check_sizes(text: str) -> None:
@@ -46,7 +41,7 @@ def _check_sizes(text: str) -> None:
             raise TextError(f"{error} (the text starts {text[:40]!r})", text) from None
 
 
-def shuffle_token_sentences(ids: np.ndarray, rng: np.random.Generator, among: int, chosen: np.ndarray) -> np.ndarray:
+def shuffle_token_sentences(ids: np.ndarray, rng: Generator, among: int, chosen: np.ndarray) -> np.ndarray:
     """Each row with its sentences in random order. The rows are `chosen` of the `among` that share `rng`."""
     lengths = (ids != PAD).sum(1)
     ids = np.pad(ids, ((0, 0), (0, 1)))
@@ -57,7 +52,7 @@ def shuffle_token_sentences(ids: np.ndarray, rng: np.random.Generator, among: in
     return np.take_along_axis(ids, np.where(ids == PAD, 2, keys).argsort(1, kind="stable"), 1)
 
 
-def shuffle_sentences(context: str, rng: np.random.Generator) -> str:
+def shuffle_sentences(context: str, rng: Generator) -> str:
     sentences = split_sentences(context)
     shuffled = " ".join(sentences := [sentences[i] for i in rng.permutation(len(sentences))])
     return shuffled if split_sentences(shuffled) == sentences else "\n".join(sentences)
@@ -71,17 +66,17 @@ class Encoder:
 
     batch_size: int  # a good one for inference
     loss_names: tuple[str, ...] = ()
-    least_scale = 1  # a model that cuts its own work to size gains from batches this many times larger
 
     def __init__(self, table: QuestionTable) -> None:
-        _check_texts(table.contexts, "context")
-        _check_texts(table.questions, "question")
+        for kind, texts in (("context", table.contexts), ("question", table.questions)):
+            for text in texts:
+                if not text or text.isspace():
+                    raise InputError(f"a {kind} is empty; give at least one sentence")
+                check_length(text, kind)
         self.table = table
         self._losses = np.zeros((len(table), len(self.loss_names)), np.int32)
 
-    def __call__(
-        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
-    ) -> dict[str, Any]:
+    def __call__(self, rows: np.ndarray, batch: np.ndarray | None = None, rng: Generator | None = None) -> Inputs:
         raise NotImplementedError
 
     def shares(self, batch: np.ndarray, count: int) -> list[np.ndarray]:
@@ -101,20 +96,20 @@ class Encoder:
 
 class TheoryEncoder(Encoder):
     batch_size = 512
-    has_vocabulary = True  # without one, a word that is spelled out is nothing to report
 
-    def __init__(self, table: QuestionTable, tokenizer: Any, targets: Targets | None = None) -> None:
+    def __init__(self, table: QuestionTable, tokenizer: Any, targets: Targets | None, has_vocabulary: bool) -> None:
+        """Without a vocabulary, a word that is spelled out is nothing to report."""
         super().__init__(table)
-        for text in (*table.contexts, *table.questions):
+        for text in (texts := (*table.contexts, *table.questions)):
             if len(text) > 2 * MAX_SENTENCE_TOKENS:
                 _check_sizes(text)
         self.tokenizer, self._targets = tokenizer, targets
-        tokenise = TextTokenizer(tokenizer)
-        self._contexts, self._questions = TokenCache(tokenise, table.contexts), TokenCache(tokenise, table.questions)
+        tokenise = TextTokenizer(tokenizer, tries_words=sum(map(len, texts)) >= LEAST_CHARACTERS)
+        word_ends = np.unique(tokenizer.convert_tokens_to_ids(LAST_PIECES) if has_vocabulary else [])
+        self._contexts = TokenCache(tokenise, table.contexts, word_ends)
+        self._questions = TokenCache(tokenise, table.questions, word_ends)
 
-    def __call__(
-        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
-    ) -> dict[str, Any]:
+    def __call__(self, rows: np.ndarray, batch: np.ndarray | None = None, rng: Generator | None = None) -> Inputs:
         contexts, context_index = np.unique(self.table.context_index[rows], return_inverse=True)
         context_ids = self._contexts.padded(contexts)
         if rng is not None:
@@ -132,16 +127,12 @@ class TheoryEncoder(Encoder):
         return shares_by_work(self.table, batch, count)
 
     def counts(self) -> dict[str, int]:
-        if not self.has_vocabulary:
-            return {"unknown_words": 0}
-        last_pieces = np.unique(self.tokenizer.convert_tokens_to_ids(LAST_PIECES))  # [UNK] where there are none
-        caches = (self._contexts, self._questions)
-        return {"unknown_words": sum(int(np.isin(cache.ids, last_pieces).sum()) for cache in caches)}
+        return {"unknown_words": self._contexts.count + self._questions.count}
 
     def join(self, accelerator: Any) -> None:
         if accelerator.num_processes > 1 and accelerator.is_main_process:
-            self._contexts.tokenise_the_rest()
-            self._questions.tokenise_the_rest()
+            self._contexts.fill_all()
+            self._questions.fill_all()
 
 
 class PairEncoder(Encoder):
@@ -166,26 +157,14 @@ class PairEncoder(Encoder):
             *texts, add_special_tokens=add_special_tokens, split_special_tokens=True, verbose=False, **options
         )
 
-    def __call__(
-        self, rows: np.ndarray, batch: np.ndarray | None = None, rng: np.random.Generator | None = None
-    ) -> dict[str, Any]:
+    def __call__(self, rows: np.ndarray, batch: np.ndarray | None = None, rng: Generator | None = None) -> Inputs:
         contexts = [self.table.contexts[i] for i in self.table.context_index[rows]]
         if rng is not None:
             seed = rng.integers(2**32)
-            contexts = [
-                shuffle_sentences(context, np.random.default_rng([seed, row]))
-                for context, row in zip(contexts, rows, strict=True)
-            ]
+            contexts = [*map(shuffle_sentences, contexts, (np.random.default_rng([seed, row]) for row in rows))]
         questions = [self.table.questions[i] for i in self.table.question_index[rows]]
-        encoded = self._tokenise(
-            contexts,
-            questions,
-            add_special_tokens=True,
-            truncation="only_first",
-            max_length=self._max_length,
-            padding=True,
-            return_tensors="pt",
-        )
+        fitting = {"truncation": "only_first", "max_length": self._max_length, "padding": True}
+        encoded = self._tokenise(contexts, questions, add_special_tokens=True, return_tensors="pt", **fitting)
         present = encoded["attention_mask"].bool()
         for full in (present.sum(1) == self._max_length).nonzero().flatten().tolist():
             whole = self._tokenise(contexts[full], questions[full], add_special_tokens=True)["input_ids"]
@@ -204,10 +183,7 @@ def make_encoder(
         if stand_ins := getattr(model, "with_stand_ins", None):
             table = rewritten(table, stand_ins, stand_ins, for_targets=bool(targets))
     if getattr(model, "reads_theories", False):
-        encoder = TheoryEncoder(table, tokenizer, targets)
-        encoder.least_scale = getattr(model, "batch_scale", 1)
-        encoder.has_vocabulary = getattr(model, "has_vocabulary", True)
-        return encoder
+        return TheoryEncoder(table, tokenizer, targets, getattr(model, "has_vocabulary", True))
     # RoBERTa counts positions from 2, so that is the safe limit for a tokenizer that states none.
     positions = getattr(model.config, "max_position_embeddings", 2**20)
     max_length = tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2

@@ -9,7 +9,7 @@ import torch
 from deduction.errors import InputError
 from deduction.layout.document import listed
 from ima.data.table import QuestionTable
-from ima.inference.batching import inference_plan
+from ima.inference.batching import PAIRS, SENTENCES, inference_plan
 from ima.inference.classifier import output_of
 from ima.inference.encoding import Encoder, make_encoder, report_losses
 from ima.inference.labels import label_columns, of_true
@@ -40,13 +40,6 @@ def predict(
     return probabilities
 
 
-def plan_for(encoder: Encoder, device: torch.device, batch_size: int | None = None) -> list[np.ndarray]:
-    scale = 1 if device.type == "cpu" else 16  # a CPU wants batches that fit its cache, a GPU few launches
-    sentences = scale * 24_576  # they are read together, so they set the memory
-    scale = max(scale, encoder.least_scale)
-    return inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * 16_384, sentences)
-
-
 def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, accelerator: Any = None) -> np.ndarray:
     """P(true) for each row of the encoder's table or, from a model with three labels, P(false, true, unknown).
 
@@ -56,7 +49,9 @@ def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, ac
         raise InputError(f"the batch size is {batch_size!r}; use a whole number of at least 1")
     rank, processes = (accelerator.process_index, accelerator.num_processes) if accelerator else (0, 1)
     bare = accelerator.unwrap_model(model) if accelerator else model
-    plan = plan_for(encoder, bare.device, batch_size)
+    room = 1 if bare.device.type == "cpu" else 16  # a CPU wants batches that fit its cache, a GPU few launches
+    scale = max(room, getattr(bare, "batch_scale", 1))
+    plan = inference_plan(encoder.table, batch_size or scale * encoder.batch_size, scale * PAIRS, room * SENTENCES)
     columns = label_columns(bare.config, type(bare).__name__)
 
     probabilities = torch.zeros(len(encoder.table), *np.shape(columns), device=bare.device)
@@ -66,10 +61,10 @@ def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, ac
         with torch.no_grad():
             for first in range(0, len(plan), processes):
                 # Sharded weights need every process in every pass, so one with no batch left repeats a row.
-                own = first + rank < len(plan)
-                rows = plan[first + rank] if own else plan[rank % len(plan)][:1]
+                has_batch = first + rank < len(plan)
+                rows = plan[first + rank] if has_batch else plan[rank % len(plan)][:1]
                 logits = output_of(model(**encoder(rows)), "logits")
-                if own:
+                if has_batch:
                     probabilities[torch.from_numpy(rows).to(bare.device)] = logits.float().softmax(-1)[:, columns]
     finally:
         model.train(was_training)

@@ -1,16 +1,15 @@
 """Texts to token ids, tokenising each text once, and each distinct word once where that gives the same ids."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from deduction.sentences import SENTENCE_END, SPACES
 from modeling_ima import GloveTokenizer, IMAFCTokenizer
-from modeling_ima.theory_batch import PAD
 
 MOST_WORDS = 100_000
 LONGEST_WORD = 100
-LEAST_CHARACTERS = 20_000  # less text than this is tokenised sooner than `reads_word_by_word` answers
 
 
 def reads_word_by_word(tokenizer: Any) -> bool:
@@ -34,11 +33,9 @@ def _steps(backend: Any) -> list[bytes | None]:
 class TextTokenizer:
     """Calling it gives the tokenizer's ids for each text, as the bytes of an array of `dtype`."""
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, tries_words: bool = True) -> None:
         self.dtype = np.dtype(np.uint16 if len(tokenizer) <= 2**16 else np.int32)
-        self._tokenizer, self._backend = tokenizer, tokenizer.backend_tokenizer
-        self._by_word: bool | None = None
-        self._characters = 0
+        self._backend, self._by_word = tokenizer.backend_tokenizer, tries_words and reads_word_by_word(tokenizer)
         self._words: dict[str, Any] = {}  # None for a word whose text has to be tokenised whole
 
     def __call__(self, texts: list[str]) -> list[bytes]:
@@ -46,13 +43,7 @@ class TextTokenizer:
         self._backend.no_padding()
         self._backend.no_truncation()
         self._backend.encode_special_tokens = True
-        if self._by_word is None:
-            self._characters += sum(map(len, texts))
-            if self._characters >= LEAST_CHARACTERS:
-                self._by_word = reads_word_by_word(self._tokenizer)
-        if not self._by_word:
-            return self._whole(texts)
-        found = [self._from_words(text.split(" ")) for text in texts]
+        found = [self._from_words(text.split(" ")) if self._by_word else None for text in texts]
         rest = iter(self._whole([text for text, ids in zip(texts, found, strict=True) if ids is None]))
         return [next(rest) if ids is None else ids for ids in found]
 
@@ -62,16 +53,14 @@ class TextTokenizer:
 
     def _from_words(self, words: list[str]) -> bytes | None:
         try:
-            ids = list(map(self._words.__getitem__, words))
+            return b"".join(map(self._words.__getitem__, words))
+        except TypeError:
+            return None
         except KeyError:
             if max(map(len, words)) > LONGEST_WORD:
                 return None
-            self._learn(words)
-            ids = list(map(self._words.__getitem__, words))
-        try:
-            return b"".join(ids)
-        except TypeError:
-            return None
+        self._learn(words)
+        return self._from_words(words)
 
     def _learn(self, words: list[str]) -> None:
         if len(self._words) > MOST_WORDS:
@@ -87,39 +76,26 @@ class TextTokenizer:
 
 
 class TokenCache:
-    """The token ids of many texts in one array. Each is tokenised when first needed, so training starts at once."""
+    """The token ids of many texts. Each is tokenised when first needed, so training starts at once."""
 
-    def __init__(self, tokenise: TextTokenizer, texts: list[str]) -> None:
-        self._ids_of, self._texts = tokenise, texts
-        self._starts = np.zeros(len(texts), np.int64)
-        self._lengths = np.full(len(texts), -1, np.int32)
-        self._ids = np.zeros(1024, tokenise.dtype)
-        self._used = 0
+    def __init__(self, tokenise: TextTokenizer, texts: list[str], counted: np.ndarray) -> None:
+        self._tokenise, self._texts, self._counted = tokenise, texts, counted
+        self._ids: list[Any] = [None] * len(texts)
+        self.count = 0  # of the `counted` ids, in the texts so far
 
-    @property
-    def ids(self) -> np.ndarray:
-        return self._ids[: self._used]
+    def fill(self, rows: Iterable[int]) -> None:
+        missing = [row for row in dict.fromkeys(rows) if self._ids[row] is None]
+        found = self._tokenise([self._texts[row] for row in missing])
+        self.count += int(np.isin(np.frombuffer(b"".join(found), self._tokenise.dtype), self._counted).sum())
+        for row, ids in zip(missing, found, strict=True):
+            self._ids[row] = ids
 
     def padded(self, index: np.ndarray) -> np.ndarray:
-        self._tokenise(np.unique(index[self._lengths[index] < 0]))
-        lengths = self._lengths[index, None]
-        positions = np.arange(lengths.max())
-        ids = self._ids.take(self._starts[index, None] + positions, mode="clip")
-        return np.where(positions < lengths, ids, PAD).astype(np.int64)
+        self.fill(rows := index.tolist())
+        width = max(self._tokenise.dtype.itemsize, *(len(self._ids[row]) for row in rows))
+        joined = b"".join([self._ids[row].ljust(width, b"\0") for row in rows])  # PAD is 0
+        return np.frombuffer(joined, self._tokenise.dtype).reshape(len(rows), -1).astype(np.int64)
 
-    def tokenise_the_rest(self) -> None:
-        missing = np.flatnonzero(self._lengths < 0)
-        for first in range(0, len(missing), 1_000):
-            self._tokenise(missing[first : first + 1_000])
-
-    def _tokenise(self, index: np.ndarray) -> None:
-        if not len(index):
-            return
-        by_text = self._ids_of([self._texts[i] for i in index.tolist()])
-        ids = np.frombuffer(b"".join(by_text), self._ids.dtype)
-        if self._used + len(ids) > len(self._ids):
-            self._ids = np.concatenate([self.ids, np.zeros(self._used // 2 + len(ids), self._ids.dtype)])
-        self._ids[self._used : self._used + len(ids)] = ids
-        lengths = np.fromiter(map(len, by_text), np.int64) // ids.itemsize
-        self._lengths[index], self._starts[index] = lengths, self._used + lengths.cumsum() - lengths
-        self._used += len(ids)
+    def fill_all(self) -> None:
+        for first in range(0, len(self._texts), 1_000):
+            self.fill(range(first, min(first + 1_000, len(self._texts))))

@@ -38,19 +38,9 @@ class TrainingData:
         return max(self.train.label_count, self.validation.label_count)
 
     def describe(self) -> dict[str, Any]:
-        return {
-            "train": {
-                "datasets": self.train_sources,
-                "n": len(self.train),
-                "sha256": self.train.digest(),
-            },
-            "validation": {
-                "name": self.validation_name,
-                "source": self.validation_source,
-                "n": len(self.validation),
-                "sha256": self.validation.digest(),
-            },
-        }
+        train, validation = ({"n": len(table), "sha256": table.digest()} for table in (self.train, self.validation))
+        named = {"name": self.validation_name, "source": self.validation_source}
+        return {"train": {"datasets": self.train_sources, **train}, "validation": {**named, **validation}}
 
 
 def _hash(text: str) -> int:
@@ -87,15 +77,11 @@ def load_training_data(
     held_out: list[Problem] = []
     streams, parts = [], [(data.name, data.source) for data in validation]
     for spec, data in zip(specs, sources, strict=True):
-        if validation_specs:
-            streams.append(data.problems())
-        elif "validation" in data_splits(spec):
-            streams.append(data.problems())
-            validation.append(open_data(spec, "validation"))
-            parts.append((data.name, data.source))
-        else:
-            streams.append(_without_held_out(data, held_out, parts_twins))
-            parts.append((data.name + _HELD_OUT, data.source))
+        holds_out = not validation_specs and "validation" not in data_splits(spec)
+        streams.append(_without_held_out(data, held_out, parts_twins) if holds_out else data.problems())
+        if not validation_specs:
+            validation += [] if holds_out else [open_data(spec, "validation")]
+            parts.append((data.name + _HELD_OUT if holds_out else data.name, data.source))
 
     log.info("Reading %s", ", ".join(f"{data.name} ({data.source})" for data in sources))
     named = ", ".join(as_json(specs))

@@ -45,10 +45,10 @@ class Learner:
         """Learn from the rows of `batch`. Returns this process's part of their mean loss, without waiting for it."""
         accelerator = self.accelerator
         shares = self.encoder.shares(batch, accelerator.num_processes * self.accumulation)
-        own = shares[accelerator.process_index :: accelerator.num_processes]
+        shares = shares[accelerator.process_index :: accelerator.num_processes]
         self._seed_dropout(step)
         losses = []
-        for position, share in enumerate(own, 1):
+        for position, share in enumerate(shares, 1):
             # Each share counts by its questions. An empty one still takes part, so that processes stay in step.
             rows, weight = (share if len(share) else batch[:1]), len(share) / len(batch)
             rng = np.random.default_rng([self.seed, step]) if self.recipe.shuffle_sentences else None
@@ -56,7 +56,7 @@ class Learner:
             if self._substitution:
                 inputs = self._substitution(inputs, np.random.default_rng([self.seed, step, 1]))
             labels = send(torch.from_numpy(self.encoder.table.labels[rows]).long(), accelerator.device)
-            with accelerator.no_sync(self.model) if position < len(own) else nullcontext():
+            with accelerator.no_sync(self.model) if position < len(shares) else nullcontext():
                 output = self.model(**inputs, labels=labels, **model_options)
                 loss = output_of(output, "loss") * weight
                 accelerator.backward(loss * accelerator.num_processes)  # gradients are averaged over processes

@@ -16,6 +16,7 @@ import torch
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
+from torch.distributed.tensor import DTensor
 
 from deduction.errors import InputError
 from ima.families.recipes import Recipe
@@ -65,9 +66,8 @@ def run_steps(
             saving = validating or bool(save_every and step % save_every == 0)
             if step % vote_every and not saving:
                 continue
-            stopping, overdue = _on_any_process(
-                accelerator, bool(stop), time.monotonic() - saved_at > SAVE_EVERY_SECONDS
-            )
+            overdue = time.monotonic() - saved_at > SAVE_EVERY_SECONDS
+            stopping, overdue = _on_any_process(accelerator, bool(stop), overdue)
             saving = saving or stopping or overdue
             if step % check_every and not saving:
                 continue
@@ -105,14 +105,8 @@ def _validate(
     accuracy = float((chosen(probabilities) == validation.table.labels).mean())
     progress.history[-1]["validation_accuracy"] = accuracy
     learner.accelerator.log({"validation/accuracy": accuracy}, step=progress.step)
-    log.info(
-        "step %d/%d  loss %.3f  validation accuracy %.3f  %.0f s",
-        progress.step,
-        steps,
-        progress.history[-1]["loss"],
-        accuracy,
-        progress.seconds,
-    )
+    so_far = f"step {progress.step}/{steps}  loss {progress.history[-1]['loss']:.3f}"
+    log.info("%s  validation accuracy %.3f  %.0f s", so_far, accuracy, progress.seconds)
     if accuracy >= progress.best_accuracy:
         progress.best_accuracy, progress.best_step = accuracy, progress.step
         save_best(learner, tokenizer, folder)
@@ -122,7 +116,7 @@ def _refuse_non_finite(learner: Learner, loss: float, step: int, check_weights: 
     finite = math.isfinite(loss)
     if finite and check_weights:  # the loss was measured before the last update
         norm = torch.nn.utils.get_total_norm([p.detach() for p in learner.model.parameters()])
-        finite = math.isfinite(norm.full_tensor() if hasattr(norm, "full_tensor") else norm)
+        finite = math.isfinite(norm.full_tensor() if isinstance(norm, DTensor) else norm)
     if not finite:
         fp16 = learner.accelerator.mixed_precision == "fp16"
         raise InputError(

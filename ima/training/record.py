@@ -4,7 +4,7 @@ import json
 import platform
 import re
 from dataclasses import replace
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +47,5 @@ def resumed_options(options: TrainOptions, record: dict[str, Any], folder: Path)
 
 
 def versions() -> dict[str, str | None]:
-    def installed(package: str) -> str | None:
-        try:
-            return version(package)
-        except PackageNotFoundError:
-            return None
-
-    return {"python": platform.python_version(), **{package: installed(package) for package in _PACKAGES}}
+    installed = {package: next((found.version for found in distributions(name=package)), None) for package in _PACKAGES}
+    return {"python": platform.python_version(), **installed}

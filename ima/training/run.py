@@ -101,13 +101,10 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
         raise InputError("--optimizer muon needs whole matrices, and FSDP shards them; use configs/multi_gpu.yaml")
 
     layout = earlier.get("layout", False) if state and earlier else True  # a run ends as it began
-    data, description, recipe = done_once(lambda: _data_and_recipe(options, choice, earlier, layout))
-    if state and earlier and _hashes(description) != _hashes(earlier["data"]):
+    data, described, recipe = done_once(lambda: _data_and_recipe(options, choice, earlier, layout))
+    if state and earlier and any(rows["sha256"] != earlier["data"][part]["sha256"] for part, rows in described.items()):
         raise InputError(f"the data has changed since {folder.path} was started; restore it, or start a new run")
     settings = {} if state else choice.settings(recipe, dict(options.set or []))
-    learns_from_more = choice.learns_from_more(settings)
-    if learns_from_more and recipe.shuffle_sentences:
-        raise InputError("this model's extra targets refer to the sentences in order; add --no-shuffle-sentences")
 
     def build() -> tuple[Any, Any]:
         torch.manual_seed(seed)
@@ -118,6 +115,8 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
     if options.gradient_checkpointing:
         _checkpoint_gradients(model, name)
     targets = choice.family.targets_for(model) if choice.family else None
+    if targets and recipe.shuffle_sentences:
+        raise InputError("this model's extra targets refer to the sentences in order; add --no-shuffle-sentences")
     with naming_the_row(_datasets(options)):
         encoder = make_encoder(model.to(accelerator.device), tokenizer, data.train, targets, layout)
         validation = make_encoder(model, tokenizer, data.validation, layout=layout)
@@ -136,7 +135,7 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
         "parameters": sum(parameter.numel() for parameter in model.parameters()),
         "recipe": asdict(recipe),
         "steps": total_steps(recipe, len(data.train)),
-        "data": description,
+        "data": described,
         "layout": layout,
         "processes": accelerator.num_processes,
         "device": accelerator.device.type,
@@ -208,21 +207,16 @@ def _data_and_recipe(
     datasets = options.dataset or recipe.datasets
     parts_twins = not layout  # as a run of the first release did
     data = load_training_data(datasets, options.validation, options.depths, choice.reads_forms, parts_twins)
-    description = data.describe()  # of the raw text
+    described = data.describe()  # of the raw text
     if layout:
         with naming_the_row(_datasets(options)):
             data = replace(data, train=laid_out(data.train, for_targets=True), validation=laid_out(data.validation))
-    recipe = (
-        recipe if earlier else supervised_recipe(choice, name, proofs, settings, data.train, options.substitution != 0)
-    )
-    return data, description, _overridden(recipe, options)
-
-
-def _overridden(recipe: Recipe, options: TrainOptions) -> Recipe:
-    given = {f.name: value for f in fields(recipe) if (value := getattr(options, f.name, None)) is not None}
+    if not earlier:
+        recipe = supervised_recipe(choice, name, proofs, settings, data.train, options.substitution != 0)
+    given = {field.name: value for field in fields(recipe) if (value := getattr(options, field.name, None)) is not None}
     if options.epochs and not options.max_steps:
         given["max_steps"] = None
-    return replace(recipe, **given, datasets=tuple(as_json(options.dataset or recipe.datasets)))
+    return data, described, replace(recipe, **given, datasets=tuple(as_json(options.dataset or recipe.datasets)))
 
 
 def _fill_loaded_model(options: TrainOptions, checkpoint: Path) -> Any:
@@ -231,10 +225,6 @@ def _fill_loaded_model(options: TrainOptions, checkpoint: Path) -> Any:
         with loading(str(checkpoint)):
             options.model.load_state_dict(type(options.model).from_pretrained(checkpoint).state_dict())
     return options.model
-
-
-def _hashes(description: dict[str, Any]) -> dict[str, str]:
-    return {part: own["sha256"] for part, own in description.items()}
 
 
 def _checkpoint_gradients(model: Any, name: str) -> None:

@@ -8,11 +8,7 @@ from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
-from torch.distributed.checkpoint.state_dict import (
-    StateDictOptions,
-    get_optimizer_state_dict,
-    set_optimizer_state_dict,
-)
+from torch.distributed.checkpoint import state_dict as sharded
 from torch.distributed.tensor import DTensor, distribute_tensor
 from torch.nn.functional import pad
 
@@ -24,7 +20,7 @@ from ima.training.learner import Learner
 
 STATE_FOLDER = "training_state"
 FORMAT_VERSION = 1
-_ON_FIRST_CPU = StateDictOptions(full_state_dict=True, cpu_offload=True)  # whole, and on no GPU
+_ON_FIRST_CPU = sharded.StateDictOptions(full_state_dict=True, cpu_offload=True)  # whole, and on no GPU
 
 
 @dataclass
@@ -42,13 +38,10 @@ def _states(run_folder: Path) -> list[Path]:
     return sorted(filter(Path.is_dir, found), key=lambda state: int(state.name.removeprefix("step-")))
 
 
-def _is_state(folder: Path) -> bool:
-    """And not just what the user or the system left in the folder of an older one."""
-    return any((folder / name).exists() for name in ("state.json", "optimizer.safetensors"))
-
-
 def latest_state(run_folder: Path) -> Path | None:
-    return next((state for state in reversed(_states(run_folder)) if _is_state(state)), None)
+    """And not just what the user or the system left in the folder of an older one."""
+    states = reversed(_states(run_folder))
+    return next((state for state in states if {"state.json", "optimizer.safetensors"} & files_in(state)), None)
 
 
 def _files_of(state: Path) -> set[str]:
@@ -85,7 +78,7 @@ def save_best(learner: Learner, tokenizer: Any, run_folder: Path) -> None:
 def save_state(learner: Learner, tokenizer: Any, progress: Progress, run_folder: Path) -> None:
     accelerator, target = learner.accelerator, run_folder / STATE_FOLDER / f"step-{progress.step}"
     weights = accelerator.get_state_dict(learner.model)
-    optimizer: Any = get_optimizer_state_dict(learner.model, learner.optimizer.optimizer, options=_ON_FIRST_CPU)
+    optimizer: Any = sharded.get_optimizer_state_dict(learner.model, learner.optimizer.optimizer, options=_ON_FIRST_CPU)
 
     def write() -> None:
         moments = {
@@ -117,19 +110,19 @@ def restore_state(learner: Learner, state: Path) -> Progress:
         raise InputError(f"{state} has format version {record['format_version']}; upgrade the package to resume it")
     optimizer = learner.optimizer.optimizer
     # Shards, made by a dummy step, which a parameter with no stored state never took.
-    own: Any = get_optimizer_state_dict(learner.model, optimizer)
-    for moment in own["state"].values():
+    shards: Any = sharded.get_optimizer_state_dict(learner.model, optimizer)
+    for moment in shards["state"].values():
         if "step" in moment:  # Muon counts none
             moment["step"].zero_()
     for key, whole in moments.items():
         name, _, kind = key.rpartition("/")
-        part = own["state"][name][kind]
+        part = shards["state"][name][kind]
         if whole.dim() == 2 and len(whole) < len(part):  # embeddings of checkpoint format 1, which lacked the pieces
             whole = pad(whole, (0, 0, 0, len(part) - len(whole)))
         if isinstance(part, DTensor):  # one tensor at a time, so that no GPU holds them all
             whole = distribute_tensor(whole, part.device_mesh, part.placements, src_data_rank=None)
-        own["state"][name][kind] = whole.clone()
-    set_optimizer_state_dict(learner.model, optimizer, own)
+        shards["state"][name][kind] = whole.clone()
+    sharded.set_optimizer_state_dict(learner.model, optimizer, shards)
     if learner.accelerator.scaler and record["loss_scaler"]:
         learner.accelerator.scaler.load_state_dict(record["loss_scaler"])
     return Progress(**record["progress"])

@@ -17,11 +17,6 @@ PIECES = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def word_by_word_from_the_start(monkeypatch):
-    monkeypatch.setattr(token_cache, "LEAST_CHARACTERS", 0)
-
-
 def assert_same_ids(tokenizer, texts):
     tokenise = TextTokenizer(tokenizer)
     found = [np.frombuffer(ids, tokenise.dtype).tolist() for ids in tokenise(texts)]
