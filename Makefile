@@ -40,7 +40,7 @@ gpu-check: export HF_HUB_OFFLINE := 1
 gpu-check: install
 	$(BIN)/python -m benchmarks.gpu_steps
 	$(BIN)/pytest -q tests/models -k cuda
-	$(BIN)/python -m benchmarks.speed deep_rules:depth2 --reference none --repeats 3
+	$(BIN)/python -m benchmarks.speed --only word_unifier
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""IMA-FC on one core: `python -m benchmarks.ima_fc` times it, and `--accuracy` scores it and checks its proofs.
+"""`python -m benchmarks.ima_fc` scores IMA-FC and checks its proofs.
 
 `--data` is a folder with RuleTaker's files in ruletaker/ and PARARULE-Plus's in pararule-plus/. Without it, only
 generated data is used.
@@ -6,11 +6,8 @@ generated data is used.
 
 import argparse
 import os
-import resource
 import statistics
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -46,15 +43,6 @@ def pairs(problems: Iterable[Problem]) -> tuple[list[str], list[str]]:
     return [context for context, _ in rows], [question for _, question in rows]
 
 
-def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return statistics.median(times)
-
-
 def long_context(rules: int = 1_500, facts: int = 500) -> tuple[str, str]:
     """One chain of rules, last rule first, which 20 of 100 people start, and a question about its end."""
     words = ["".join(letters) + "k" for letters in product("bdfglmnprt", "aiou", "bdfglmnprt", "aiou")]
@@ -62,21 +50,6 @@ def long_context(rules: int = 1_500, facts: int = 500) -> tuple[str, str]:
     sentences = [f"If someone is {words[step]} then they are {words[step + 1]}." for step in reversed(range(rules))]
     sentences += [f"{people[n % 100]} is {words[0] if n < 20 else 'un' + words[n]}." for n in range(facts)]
     return " ".join(sentences), f"{people[0]} is {words[rules]}."
-
-
-def time_it(model: Any, tokenizer: Any, data: Path | None) -> None:
-    context, question = long_context()
-    (answer,) = model.explain(tokenizer, context, question)
-    seconds = cpu_seconds(lambda: model.explain(tokenizer, context, question))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    outcome = f"answer {answer.answer}, {len(answer.proof):,} steps"
-    report(f"Read 2,000 sentences and explain ({outcome})", f"{seconds:.2f} s, process peak {peak:.0f} MB")
-
-    name = "RuleTaker depth-5/test (official)" if data else "deep_rules:ruletaker_style test (generated)"
-    problems = read(data / "ruletaker/depth-5/test.jsonl") if data else read("deep_rules:ruletaker_style", "test")
-    contexts, questions = pairs(problems)
-    seconds = cpu_seconds(lambda: ima.predict(model, tokenizer, contexts, questions))
-    report(f"`ima.predict` from text, {name}", f"{len(questions) / seconds:,.0f} questions/s")
 
 
 def checked_proofs(model: Any, tokenizer: Any, problem: Problem) -> Iterator[tuple[bool, bool]]:
@@ -161,16 +134,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="ima-fc")
     parser.add_argument("--data", type=Path, default=os.environ.get("IMA_TEST_DATA"))
-    parser.add_argument("--accuracy", action="store_true")
     args = parser.parse_args()
     torch.set_num_threads(1)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     model, tokenizer = ima.load(args.model)
-    if not args.accuracy:
-        report("Task", "Median CPU time of three runs")
-        report("---", "---")
-        time_it(model, tokenizer, args.data)
-        return
     report("Test", "Questions", "IMA-FC", "Best shortcut")
     report("---", "---:", "---:", "---")
     if args.data:

@@ -1,39 +1,24 @@
-"""IMA-WM on one core: `python -m benchmarks.ima_wm` times a deep question, and has the prover check its evidence.
+"""`python -m benchmarks.ima_wm` scores IMA-WM, and has the prover check its evidence.
 
 `--data` is a folder with RuleTaker's files in ruletaker/. Without it, only generated data is used.
 """
 
 import argparse
 import os
-import resource
 import statistics
-import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 import ima
-from benchmarks.ima_fc import checked_proofs, cpu_seconds, pairs, read, report
+from benchmarks.ima_fc import checked_proofs, pairs, read, report
 from deduction.problem import Problem
 from deduction.twins import generate_pair
 
 
 def twins(depth: int, split: str, count: int) -> list[Problem]:
     return [twin for index in range(count) for twin in generate_pair(depth, 0, split, index, made_up_words=True)]
-
-
-def time_it(model: Any, tokenizer: Any, split: str) -> None:
-    """A process's peak never falls, so this comes first, and the lighter call before the heavier."""
-    (context, _), (question, _) = pairs(twins(100, split, 1))
-    for name, work in (
-        ("ima.predict", partial(ima.predict, model, tokenizer, context, question)),
-        ("ima.ask", partial(ima.ask, context, question, model, tokenizer)),
-    ):
-        seconds = cpu_seconds(work)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        report(f"`{name}`", f"{seconds:.3f} s", f"{peak:.0f} MB")
 
 
 def score(model: Any, tokenizer: Any, name: str, problems: list[Problem]) -> None:
@@ -58,10 +43,6 @@ def main() -> None:
     torch.set_num_threads(1)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     model, tokenizer = ima.load(args.model)
-    report("One twin of depth 100", "Median CPU time of three runs", "Peak of the process")
-    report("---", "---:", "---:")
-    time_it(model, tokenizer, args.split)
-    print()
     report("Test", "Questions", "Accuracy", "Proofs accepted", "Evidence against accepted")
     report("---", *["---:"] * 4)
     if args.data:

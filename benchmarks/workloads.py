@@ -1,150 +1,180 @@
-"""The paths that `benchmarks.speed` times. Each workload is a function that does some work and counts its questions."""
+"""What `benchmarks.speed` times. Each workload is a function of no arguments."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import islice
+import contextlib
+import io
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count, islice, product
+from pathlib import Path
 from typing import Any
 
+import datasets
 import numpy as np
 import torch
+import transformers
 
 import ima
 from benchmarks import plain_port
-from ima.commands.process import keep_freed_memory
-from ima.data import open_data
+from benchmarks.ima_fc import long_context, pairs
+from deduction.problem import Problem
+from deduction.ruletaker_style import generate_problem
+from ima.cli import main as command
 from ima.data.table import QuestionTable
 from ima.families.registry import choose_model
 from ima.inference.batching import training_plan
+from ima.inference.checkpoints import locate
 from ima.inference.devices import start_accelerator
 from ima.inference.encoding import make_encoder
-from ima.inference.prediction import plan_for
 from ima.training.learner import Learner
 
-Workload = Callable[[], int]
-PLAIN_BATCHES = 12
+Work = Callable[[], object]
+ROOT = Path(__file__).parent.parent
+SEED = 4_711  # of data that nothing was tuned on
+TRANSITIVE_RULE = "If someone oversees a person, they oversee everyone that person oversees."
+IMPORTS = "import torch; from transformers import AutoModel, AutoTokenizer, PreTrainedModel"
 
 
-@dataclass
-class Subject:
-    """A model to measure, with the data."""
+def generated(questions: int) -> list[Problem]:
+    """RuleTaker-style theories with at least so many questions."""
+    problems: list[Problem] = []
+    while questions > 0:
+        problems.append(generate_problem(SEED, "test", len(problems)))
+        questions -= len(problems[-1].questions)
+    return problems
 
-    data: str
-    model_name: str
-    settings: dict[str, Any]
-    batch_size: int | None = None
-    mixed_precision: str | None = None
-    most_questions: int | None = None
 
-    def __post_init__(self) -> None:
-        keep_freed_memory()
-        self.accelerator = start_accelerator(self.mixed_precision)
-        choice = choose_model(self.model_name)
-        self.recipe = choice.recipe("quick")
-        # The plain port substitutes no words.
-        self.recipe = replace(self.recipe, batch_size=self.batch_size or self.recipe.batch_size, substitution=0.0)
-        # Frozen random vectors of 100 numbers cost what the paper's GloVe costs, and need no download.
-        frozen = {"frozen_embeddings": True} if hasattr(choice.config, "frozen_embeddings") else {}
-        settings = choice.settings(self.recipe, {**({} if choice.checkpoint else frozen), **self.settings})
-        self.targets = choice.family.targets if choice.family and choice.learns_from_more(settings) else None
-        self.table = self.read()
-        torch.manual_seed(0)
-        self.model, self.tokenizer = choice.build(
-            self.table, self.recipe, settings, None if choice.checkpoint else "none"
+def run_python(*arguments: object) -> None:
+    done = subprocess.run([sys.executable, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr[-2000:])
+
+
+def train_script(steps: int, *flags: object) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        run_python("train.py", "--glove", "none", "--max-steps", steps, "--output-dir", folder, *flags)
+
+
+def quietly(function: Callable[..., object], *arguments: Any) -> None:
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        function(*arguments)
+
+
+def calls(problems: list[Problem], folder: Path) -> Iterator[tuple[str, int, Work]]:
+    """Each call that users make, with its number of questions. The slow ones get the first few of `problems`."""
+    contexts, questions = pairs(problems)
+    labels = [int(question.label) for problem in problems for question in problem.questions]
+    rows = list(zip(contexts, questions, labels, strict=True))
+    size, few, runs = len(rows), rows[: len(rows) // 40 + 1], (folder / f"run-{number}" for number in count())
+    lines = (json.dumps(dict(zip(("context", "question", "label"), row, strict=True))) + "\n" for row in rows)
+    (file := folder / "rows.jsonl").write_text("".join(lines), encoding="utf-8")
+    path = locate("ima-glove-ga")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(path, trust_remote_code=True)
+    model = transformers.AutoModel.from_pretrained(path, trust_remote_code=True)
+    classify = transformers.pipeline("text-classification", model=path, trust_remote_code=True, device="cpu")
+
+    @torch.no_grad()
+    def forward(context: Any, question: Any) -> None:
+        model(**tokenizer(context, question, padding=True, return_tensors="pt"))
+
+    def trainer() -> None:
+        arguments = transformers.TrainingArguments(
+            str(next(runs)), num_train_epochs=1, per_device_train_batch_size=32, save_strategy="no", use_cpu=True
         )
-        self.model.to(self.accelerator.device)
-        step = math.ceil(len(self.table) / (self.most_questions or len(self.table)))
-        self.contexts = [self.table.contexts[i] for i in self.table.context_index[::step]]
-        self.questions = [self.table.questions[i] for i in self.table.question_index[::step]]
+        encoded = [{**tokenizer(context, question), "label": label} for context, question, label in few]
+        transformers.Trainer(ima.load(path)[0], arguments, train_dataset=encoded, processing_class=tokenizer).train()
 
-    def read(self) -> QuestionTable:
-        return QuestionTable.from_problems(open_data(self.data).problems(), keep_problems=bool(self.targets))
+    def load_dataset() -> None:
+        datasets.load_dataset(str(folder / "export"), cache_dir=str(next(runs)))
 
-    def fast(self) -> dict[str, Workload]:
-        table, recipe = self.table, self.recipe
-        encoder = make_encoder(self.model, self.tokenizer, table)
-        learner = Learner(self.accelerator, self.model, encoder, recipe, seed=0)
+    yield "`AutoModel`, a pair a call", len(few), lambda: [forward(context, question) for context, question, _ in few]
+    yield "`AutoModel`, one batch", min(size, 1_024), lambda: forward(contexts[:1_024], questions[:1_024])
+    yield "`pipeline`", len(few), lambda: classify([{"text": text, "text_pair": pair} for text, pair, _ in few])
+    for name in ("ima-glove-ga", "ima-wm", "ima-fc"):
+        loaded = ima.load(name)
+        yield f"`ima.predict`, {name}", size, lambda pair=loaded: ima.predict(*pair, contexts, questions)
+    yield "`Trainer`, one epoch", len(few), lambda: quietly(trainer)
+    yield "`ima.evaluate`", size, lambda: ima.evaluate("ima-glove-ga", file)
+    export = ["export", str(file), "--output-dir", str(folder / "export"), "--overwrite"]
+    yield "`ima export`", size, lambda: quietly(command, export)
+    yield "`load_dataset` of that export", size, lambda: quietly(load_dataset)
+    asked = [(problem.context, [question.text for question in problem.questions]) for problem in problems]
+    asked = asked[: len(asked) // 40 + 1]
+    yield "`ima.ask`", sum(len(texts) for _, texts in asked), lambda: [ima.ask(*theory) for theory in asked]
+    yield "`train.py`, one epoch", size, lambda: train_script(-(-size // 256), "--dataset", file, "--validations", 1)
 
-        def epoch(table: QuestionTable) -> list[np.ndarray]:
-            plan = training_plan(table, recipe.batch_size, recipe.batching == "theories", "none", 0, 0)
-            return list(islice(plan, math.ceil(len(table) / recipe.batch_size)))
 
-        def train() -> int:
-            """A first epoch: nothing is read or tokenised beforehand."""
-            fresh = self.read()
-            self.model.train()
-            learner.encoder = make_encoder(self.model, self.tokenizer, fresh, self.targets)
-            for step, batch in enumerate(epoch(fresh)):
-                learner.step(batch, step, 1e-4)
-            return len(fresh)
+def deep_evidence() -> Iterator[tuple[str, int, Work]]:
+    context, question = long_context()
+    yield "`ima.ask`, ima-fc, 2,000 sentences", 1, lambda: ima.ask(context, question, "ima-fc")
+    chain, end = long_context(rules=100)
+    yield "`ima.ask`, ima-wm, depth 100", 1, lambda: ima.ask(chain, end, "ima-wm", strict=False)
 
-        def answer() -> int:
-            with self.accelerator.autocast():
-                return len(ima.predict(self.model, self.tokenizer, self.contexts, self.questions))
 
-        ready: dict[str, list[dict[str, Any]]] = {}
+def word_unifier(problems: list[Problem]) -> dict[str, tuple[Work, Work]]:
+    """The paper's model, and its plain port, on all the questions. Random frozen vectors cost what GloVe costs."""
+    accelerator, choice = start_accelerator(), choose_model("ima-glove-ga")
+    recipe = replace(choice.recipe("quick"), substitution=0.0)  # the plain port substitutes no words
+    settings = choice.settings(recipe, {"unifier": "words", "frozen_embeddings": True})
+    table, (contexts, questions) = QuestionTable.from_problems(problems), pairs(problems)
+    torch.manual_seed(0)
+    model, tokenizer = choice.build(table, recipe, settings, "none")
+    learner = Learner(accelerator, model.to(accelerator.device), make_encoder(model, tokenizer, table), recipe, seed=0)
 
-        def train_model_alone() -> int:
-            if "train" not in ready:  # in the untimed first call
-                labels = torch.from_numpy(table.labels).long()
-                with_targets = make_encoder(self.model, self.tokenizer, table, self.targets)
-                ready["train"] = [{**with_targets(rows), "labels": labels[rows]} for rows in epoch(table)]
-            self.model.train()
-            for inputs in ready["train"]:
-                self.model(**inputs).loss.backward()
-                learner.optimizer.step()
-                learner.optimizer.zero_grad()
-            return len(table)
+    def train() -> None:
+        """A first epoch: nothing is tokenised beforehand."""
+        learner.encoder = make_encoder(model, tokenizer, table)
+        plan = islice(training_plan(table, recipe.batch_size, True, "none", 0, 0), -(-len(table) // recipe.batch_size))
+        float(sum(learner.step(batch, step, 1e-4) for step, batch in enumerate(plan)))
 
-        @torch.no_grad()
-        def answer_model_alone() -> int:
-            if "answer" not in ready:
-                ready["answer"] = [encoder(rows) for rows in plan_for(encoder, self.model.device)]
-            self.model.eval()
-            for inputs in ready["answer"]:
-                self.model(**inputs)
-            return len(table)
+    port, vocabulary = plain_port.PlainIMA(model).to(accelerator.device), tokenizer.get_vocab()
+    optimizer, labels = torch.optim.Adam(port.parameters(), 1e-4), torch.tensor(table.labels).float()
+    cuts = range(plain_port.BATCH_SIZE, len(table), plain_port.BATCH_SIZE)
 
-        return {
-            "train": train,
-            "answer": answer,
-            "train, model alone": train_model_alone,
-            "answer, model alone": answer_model_alone,
-        }
+    def tokenise(row: int) -> plain_port.Row:
+        return plain_port.tokenise(vocabulary, contexts[row], questions[row])
 
-    def plain(self) -> dict[str, Workload]:
-        """Training rows are tokenised beforehand, untimed, as a plain port would do once for all its epochs."""
-        device, size = self.accelerator.device, plain_port.BATCH_SIZE
-        port = plain_port.PORTS[self.model.config.model_type](self.model).to(device)
-        port.forward = self.accelerator.autocast()(port.forward)  # type: ignore[method-assign]
-        optimizer = torch.optim.Adam(port.parameters(), 1e-4)
-        vocabulary = self.tokenizer.get_vocab()
-        rng = np.random.default_rng(0)
-        chosen = rng.integers(len(self.contexts), size=(PLAIN_BATCHES, size))
-        rows = [[plain_port.tokenise(vocabulary, self.contexts[i], self.questions[i]) for i in b] for b in chosen]
-        labels = torch.from_numpy(self.table.labels[chosen]).float().to(device)
-        # Answered in the file's order, where a batch holds few theories and so little padding.
-        starts = np.linspace(0, max(0, len(self.contexts) - size), 2 * PLAIN_BATCHES).astype(int)
-        texts = [list(zip(self.contexts[i : i + size], self.questions[i : i + size], strict=True)) for i in starts]
+    tokenised = list(map(tokenise, range(len(table))))  # untimed, as a port would do once for all its epochs
 
-        def encode(pairs: list[tuple[str, str]]) -> tuple[torch.Tensor, torch.Tensor]:
-            return plain_port.collate([plain_port.tokenise(vocabulary, *pair) for pair in pairs], device)
+    def train_port() -> None:
+        for rows in np.split(np.random.default_rng(0).permutation(len(table)), cuts):
+            optimizer.zero_grad()
+            logits = port(*plain_port.collate([tokenised[row] for row in rows], accelerator.device))
+            torch.nn.functional.binary_cross_entropy_with_logits(logits, labels[rows].to(logits)).backward()
+            optimizer.step()
 
-        def train(batches: Any) -> int:
-            for index, inputs in enumerate(batches):
-                optimizer.zero_grad()
-                torch.nn.functional.binary_cross_entropy_with_logits(port(*inputs).float(), labels[index]).backward()
-                optimizer.step()
-            return chosen.size
+    @torch.no_grad()
+    def answer_with_port() -> None:
+        """In the data's order, where a batch holds few theories and so little padding."""
+        for rows in np.split(np.arange(len(table)), cuts):
+            port(*plain_port.collate(list(map(tokenise, rows)), accelerator.device)).sigmoid().cpu()
 
-        @torch.no_grad()
-        def answer(batches: Any) -> int:
-            return sum(len(port(*inputs).sigmoid().cpu()) for inputs in batches)
+    return {
+        "answering": (lambda: ima.predict(model, tokenizer, contexts, questions), answer_with_port),
+        "training": (train, train_port),
+    }
 
-        to_train, to_answer = [plain_port.collate(batch, device) for batch in rows], list(map(encode, texts))
-        return {
-            "train": lambda: train(plain_port.collate(batch, device) for batch in rows),
-            "answer": lambda: answer(map(encode, texts)),
-            "train, model alone": lambda: train(to_train),
-            "answer, model alone": lambda: answer(to_answer),
-        }
+
+def chain_of_command(facts: int) -> list[tuple[str, str, str]]:
+    return [(f"p{at}", "oversees", f"p{at + 1}") for at in range(facts)]
+
+
+def who_oversees(facts: int) -> Any:
+    [answer] = ima.RuleBook(TRANSITIVE_RULE, chain_of_command(facts)).ask([f"Who oversees p{facts}?"])
+    if len(answer.matches) != facts:
+        raise ima.InputError(f"{len(answer.matches)} names for {facts} facts")
+    return answer
+
+
+def long_book(sentences: int) -> tuple[str, str]:
+    """Half facts and half rules, in invented words, and a question that is true."""
+    syllables = ["".join(letters) for letters in product("bdfglmnprtvz", "aiou")]
+    words = ["".join(parts) + "k" for parts in islice(product(syllables, repeat=3), sentences)]
+    halves = list(zip(words[::2], words[1::2], strict=True))
+    text = " ".join(
+        f"{last.title()}a is {first}. If someone is {first} then they are {last}." for first, last in halves
+    )
+    return text, f"Is {words[1].title()}a {words[1]}?"

@@ -1,6 +1,8 @@
 """Settings of the whole process, which a command may choose and a library may not."""
 
+import atexit
 import ctypes
+import gc
 import io
 import logging
 import os
@@ -72,6 +74,10 @@ def keep_freed_memory() -> None:
 @contextmanager
 def computing_quickly() -> Iterator[None]:
     """Enter before the first computation: PyTorch's threads inherit the treatment of denormals as they start."""
+    # Importing PyTorch makes a million lasting objects, which the collector would scan many times, and again at exit.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     import torch
 
     keep_freed_memory()
@@ -81,6 +87,7 @@ def computing_quickly() -> Iterator[None]:
         yield
     finally:
         torch.set_flush_denormal(False)
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

@@ -149,7 +149,9 @@ def _check_tokenizer(path: str, config: Any, tokenizer: Any) -> None:
             f"{path}: the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,}); "
             "restore the tokenizer files that were saved with it"
         )
-    if getattr(config, "first_piece", None) not in (None, piece := tokenizer.convert_tokens_to_ids(PIECES[0])):
+    if (first := getattr(config, "first_piece", None)) and first != (
+        piece := tokenizer.convert_tokens_to_ids(PIECES[0])
+    ):
         raise InputError(f"{path}: the config misplaces the tokens that spell words; set first_piece to {piece}")
 
 
