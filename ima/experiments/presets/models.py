@@ -2,28 +2,24 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from tokenizers.pre_tokenizers import ByteLevel
 from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizer
 
+from ima.experiments.names import shortest_ending
 from ima.experiments.presets import paper
 from ima.experiments.presets.scales import RANDOM_ENCODER, SCALES, ReproduceOptions
+from ima.experiments.study import Row
 from ima.experiments.trainees import Embeddings, Trainee
 from ima.families.recipes import Recipe
 from ima.families.registry import choose_model
 from ima.inference.checkpoints import save_checkpoint
 
 
-class Entrant(NamedTuple):
-    name: str
-    trainee: Trainee
-    substitute: str | None
-    stand_ins: list[str]
-
-
-def enter(name: str, options: ReproduceOptions, embeddings: Embeddings | None, folder: Path) -> Entrant:
+def enter(name: str, options: ReproduceOptions, embeddings: Embeddings | None, folder: Path) -> tuple[Trainee, Row]:
+    """The row has no training data and no cells yet."""
     scale = SCALES[options.scale]
     substitute = scale.encoder if name == paper.ROBERTA else None
     model = str(_random_encoder(folder / RANDOM_ENCODER)) if substitute == RANDOM_ENCODER else substitute or name
@@ -49,7 +45,10 @@ def enter(name: str, options: ReproduceOptions, embeddings: Embeddings | None, f
     if embeddings and embeddings.size != paper.GLOVE_SIZE:
         departures.append(f"{embeddings.size}d GloVe" if embeddings.size else "learned embeddings")
     trainee = Trainee(model, recipe, embeddings, {"recipe": scale.recipe, "max_steps": steps, **keywords}, unhashed)
-    return Entrant(name, trainee, substitute, [str(departure) for departure in departures if departure])
+    label = f"{substitute} in place of {name}" if substitute else name
+    row = Row(name, label, label if substitute else shortest_ending(name, options.models or ()), {})
+    stand_ins = [str(departure) for departure in departures if departure]
+    return trainee, replace(row, is_fine_tuned=bool(choice.checkpoint), substitute=substitute, stand_ins=stand_ins)
 
 
 def _random_encoder(folder: Path) -> Path:

@@ -11,7 +11,6 @@ from deduction.errors import InputError
 from ima.cards.commands import command_line
 from ima.experiments.comparison import REPORT_NAMES, write_comparison
 from ima.experiments.formats import claim_reports, to_markdown, write_reports
-from ima.experiments.names import shortest_ending
 from ima.experiments.presets import counts, paper
 from ima.experiments.presets.grids import GRIDS, Grid
 from ima.experiments.presets.models import enter
@@ -22,7 +21,6 @@ from ima.experiments.results import comparison_of
 from ima.experiments.rows import Rows
 from ima.experiments.study import Column, Row, Study
 from ima.experiments.trainees import find_embeddings
-from ima.families.registry import FAMILIES
 from ima.support.files import check_outputs
 
 log = logging.getLogger(__name__)
@@ -103,15 +101,13 @@ def _rows(options: ReproduceOptions, grid: Grid, columns: list[Column], sources:
     names = dict.fromkeys(options.models or published)
     glove = options.glove or ("none" if options.scale == "tiny" else None)
     embeddings = find_embeddings(glove, sources.scale.recipe == "paper") if names.keys() & paper.RECURRENT else None
-    for name, trainee, substitute, stand_ins in [enter(name, options, embeddings, root) for name in names]:
-        trainee = replace(trainee, keeps_sentence_order=grid.keeps_sentence_order)
-        model = f"{substitute} in place of {name}" if substitute else name
-        short_name = model if substitute else shortest_ending(name, names)
+    for trainee, model in [enter(name, options, embeddings, root) for name in names]:
+        trainee, figures = replace(trainee, keeps_sentence_order=grid.keeps_sentence_order), published.get(model.model)
         for index, training in enumerate(grid.trainings):
-            ending = f", {training.name}" if grid.trainings[1:] else ""
-            figures = zip([c.name for c in columns], published[name][index], strict=True) if name in published else ()
-            row = Row(name, model + ending, short_name + ending, {}, training_name=training.name, paper=dict(figures))
-            row = replace(row, substitute=substitute, stand_ins=stand_ins, is_fine_tuned=trainee.model not in FAMILIES)
+            ending = f", {training.name}" if len(grid.trainings) > 1 else ""
+            row = replace(model, label=model.label + ending, short_name=model.short_name + ending)
+            by_column = {column.name: figures[index][place] for place, column in enumerate(columns) if figures}
+            row = replace(row, training_name=training.name, paper=by_column)
             try:
                 train = [sources.rows(source, "train") for source in (*training.sources, *training.additions)]
                 validation = [sources.rows(source, "validation") for source in training.sources]
@@ -121,7 +117,8 @@ def _rows(options: ReproduceOptions, grid: Grid, columns: list[Column], sources:
             validation = [rows for rows in validation if rows not in tests]  # a column of dev rows chooses nothing
             cells = {seed: trainee.cell(root / "cells", seed, train, validation, tests) for seed in options.seeds}
             generated = [GENERATED_DATA] if any(rows.source == "generated" for rows in train) else []
-            yield replace(row, cells=cells, training=train, validation=validation, stand_ins=generated + stand_ins)
+            row = replace(row, stand_ins=[*generated, *row.stand_ins])
+            yield replace(row, cells=cells, training=train, validation=validation)
 
 
 def _notes(options: ReproduceOptions, grid: Grid, study: Study) -> list[str]:
