@@ -71,12 +71,14 @@ def _local_files(spec: Any) -> list[Path]:
         files = walk(Path(script.path).expanduser()) if script.path else []
         return [file for file in files if len(files) == 1 or folders.split_in_name(file.name)]
     location, _, _ = _parts(os.fspath(spec))
-    return folders.folder_files(Path(location)) if os.path.isdir(location) else walk(Path(location))
+    if not os.path.exists(location):
+        return []
+    return folders.folder_files(Path(location)) if os.path.isdir(location) else [Path(location)]
 
 
 def _parts(spec: str) -> tuple[str, str | None, list[str]]:
     """Of LOCATION[:CONFIG][#CLASS,CLASS], where the classes are the names of the labels 0, 1 and 2."""
-    spec, classes = os.path.expanduser(spec), []
+    spec, classes = os.path.expanduser(spec), list[str]()
     if not os.path.exists(spec) and (numbered := re.fullmatch(r"(.+)#([\w -]+(?:,[\w -]+)+)", spec)):
         spec, classes = numbered[1], numbered[2].split(",")
     location, _, config = spec.rpartition(":")

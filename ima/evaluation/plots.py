@@ -153,6 +153,6 @@ def _draw(axes: Any, results: list[Result], key: str, lines: dict[Any, _Line]) -
 def _title(results: list[Result]) -> str:
     first = results[0]
     name = first["dataset"] if all(result["dataset"] == first["dataset"] for result in results) else _family(first)
-    source = all(result["source"] == first["source"] for result in results) and f"source: {first['source']}"
+    source = f"source: {first['source']}" if all(result["source"] == first["source"] for result in results) else ""
     details = "; ".join(filter(None, [first["split"], source, first.get("shuffled") and "sentences shuffled"]))
     return printable(f"{name} ({details})" if details else name)

@@ -133,6 +133,10 @@ def hub_with(folder):
 def test_a_hub_id_is_read_with_its_config_source_and_licence(serve, tmp_path):
     raw = write_files(tmp_path / "raw", {"depth-1/dev.jsonl": LINES, "depth-2/dev.jsonl": json_lines([theory("x")])})
     folder = export_dataset(f"pararules@{raw}", tmp_path / "rules", audit=False)
+    # A second config, in the layout of the Hub's tasksource/ruletaker.
+    asked = {"context": ["Bob is big."] * 2, "question": ["Bob is big.", "Bob is red."], "config": ["depth-0"] * 2}
+    table = datasets.Dataset.from_dict(asked | {"label": ["entailment", "not entailment"]})
+    table.to_parquet(folder / "depth-2/validation.parquet")
     environment = os.environ | {
         "HF_ENDPOINT": serve(hub_with(folder)),
         "HF_HOME": str(tmp_path / "home"),
@@ -144,10 +148,12 @@ def test_a_hub_id_is_read_with_its_config_source_and_licence(serve, tmp_path):
     code = (
         "import datasets; datasets.config.USE_PARQUET_EXPORT = False\n"
         "from ima.data import open_data; data = open_data('owner/rules:depth-1')\n"
-        "print(data.source, data.licence, data.split, *(q.label for p in data.problems() for q in p.questions))"
+        "print(data.source, data.licence, data.split, *(q.label for p in data.problems() for q in p.questions))\n"
+        "print(*(q.label for p in open_data('owner/rules:depth-2').problems() for q in p.questions))"
     )
     done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=ROOT, capture_output=True, text=True)
-    assert done.stdout.split() == ["official", "apache-2.0", "validation", *["True", "False", "True"] * 2], done.stderr
+    exported = "official apache-2.0 validation True False True True False True"
+    assert done.stdout.splitlines() == [exported, "True False"], done.stderr
 
 
 def test_prontoqa_asks_only_for_the_file_that_exists(serve, monkeypatch):
