@@ -81,6 +81,7 @@ def _times(statement: str) -> _Times:
             is_dated, has_verb = word in LISTS["past"], True
         elif word not in SMALL_WORDS and word != "be":
             (times.other if is_dated else times.present).add(stem(word))
+            is_dated = is_dated and not (before in LISTS["past"] and _plain_forms(word))  # "was named Ann"
             if before in _BEFORE_VERB or (is_fact and not has_verb and before not in SMALL_WORDS | {""}):
                 times.other.update(_plain_forms(word))
     return times

@@ -188,6 +188,9 @@ BARRED = "\nPilots can sail unless they are grounded."
         ("Pia was a pilot." + BARRED, "another time", False),
         ("Pia used to be a pilot." + BARRED, "another time", False),
         ("Pia rowed.\nAnyone who rows is fit.", "another time", False),
+        ("Pia quit the crew.\nAnyone who quits is sad.", "another time", False),
+        ("Pia has been a pilot." + BARRED, "another time", False),
+        ("Pia'll be a pilot." + BARRED, "another time", False),
         ("Pia is gronded." + BARRED, '"grounded" of line 3', False),
         ("Pia is gorunded." + BARRED, '"grounded" of line 3', False),
         ("Pia is grounded until June." + BARRED, '"grounded" of line 3', False),
@@ -207,6 +210,11 @@ def test_a_doubt_names_its_line(text, reason, grave):
 def test_an_exception_that_is_met_or_far_off_raises_no_doubt():
     text = "Pia is grounded. Rui is tall. Sol was born in Riga. Grounded pilots are sad. No tall pilot sails." + BARRED
     assert Doubts(read_document(text)).about("Pia can sail.") == []
+
+
+def test_a_past_that_meets_no_rule_in_the_present_raises_no_doubt():
+    text = "Oda rowed. Pia rows. The tall one was named Rui. Anyone who likes Rui is glad."
+    assert Doubts(read_document(text)).about("Oda is glad.") == []
 
 
 def test_a_list_with_too_many_ways_is_left_out():
