@@ -1,27 +1,22 @@
-"""A sentence means the same in every logic, so the closed world's reading checks that of the other two."""
+"""The closed world takes apart phrases that the other two logics only match, so its proof may settle their doubt."""
 
 import re
 from dataclasses import replace
 from functools import cached_property
 
-from deduction.answers import Answer, Step
+from deduction.answers import Answer
 from deduction.errors import InputError
 from deduction.layout import Document
-from deduction.logic.formulas import atoms_in, every, signed
+from deduction.logic.formulas import every, signed
 from rulebook.book import ClosedBook
-from rulebook.english import ReadBook, Unreadable
+from rulebook.english import ReadBook
 
 _GENERIC_CONDITION = re.compile(r"\b(?:if|when) (\w+s [\w ]+?)(?=,| then|\.)")
 # The doubts that come from what the other reader lacks, and not from the text.
 _READERS_LACK = re.compile('has logic inside a phrase|are taken to be unrelated|the logic has no "may"')
-_MODAL = re.compile(r"(?i)\b(?:can|cannot|may|must|should)\b")
 _NEEDS_A_CLOSED_WORLD = re.compile(
     r"(?i)n't|\b(?:no\w*|n?e(?:ver|ither)\w*|cannot|all|each|only|false|without|who|wh\w+)\b"
 )
-
-
-def _without_modal(verb: str) -> str:
-    return re.sub(r"^_ (?:can|must|should) ", "_ ", verb)
 
 
 class SecondReading:
@@ -41,9 +36,6 @@ class SecondReading:
             return Answer(found.question, True, "proved", sure.proof, (), sure.depth, sure.reading)
         if found.status == "unknown" and not found.warnings:
             return replace(found, warnings=self._generic_conditions())
-        if found.answer is not None and self._confuses_modals(found.question):
-            remark = Step('The text says this only with another of "can", "must" and the plain verb.')
-            return replace(found, answer=None, status="unknown", proof=(remark,), depth=None)
         return found
 
     def _proof_of(self, question: str) -> Answer | None:
@@ -63,20 +55,3 @@ class SecondReading:
         """For an unknown statement: "If lamps are lit" may be met by "Lamps are lit", though no lamp is named."""
         said = (clause for clause in _GENERIC_CONDITION.findall(self._text) if f". {clause}." in f". {self._text}")
         return tuple(f'"{clause}" was read as a rule, and not as meeting a condition; name one' for clause in said)
-
-    def _confuses_modals(self, question: str) -> bool:
-        """Whether the text has the question's verb only with another modal: who must pay may not be able to."""
-        if not _MODAL.search(f"{question} {self._text}") or not self._book:
-            return False
-        try:
-            reading = self._book.theory.book.question(question)[0]
-        except Unreadable:
-            return False
-        statements = self._book.theory.book.statements
-        forms = [form for statement in statements for form in statement.forms]
-        said = {atom.verb for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)}
-        asked = {atom.verb for atom in atoms_in(*reading.forms[0].conditions)} - said
-        # The "must" of "then it must be red" only says that it follows.
-        others = {_without_modal(verb) for verb in said if not verb.startswith(("_ must be ", "_ must have "))}
-        is_all_read = all(statement.forms for statement in statements)
-        return is_all_read and not others.isdisjoint(map(_without_modal, asked))

@@ -38,6 +38,8 @@ def answer(text, question, logic="classical"):
         ("Ada rows unless she is ill. Ada does not row.", "Ada is ill.", True),
         ("Ada does not win until she trains. Ada does not train.", "Ada wins.", False),
         ("Ada must pay. Whoever can pay is rich.", "Ada is rich.", None),
+        ("If Ada is late, she must pay. Ada is late.", "Ada pays.", None),
+        ("Ada can swim.", "Ada swims.", None),
         ("Ada must pay. Whoever must pay is poor.", "Ada is poor.", True),
         ("Ada must not swim.", "Can Ada swim?", False),
         ("Only members vote. Ada votes.", "Ada is a member.", True),

@@ -111,9 +111,10 @@ def links(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], kinds: 
 
 
 def modal_links(phrases: Mapping[Key, Phrase], modals: Mapping[Key, Set[str]], in_rules: Set[Key]) -> Iterator[Link]:
-    """In a rule, "can swim" may be "swims". But who must pay may not be able to, so two modals have no link."""
-    for key, own in modals.items():
-        if key in in_rules and len(said := own - {""}) == 1:
+    """In a rule, "can swim" may be "swims", and "must be red" "is red". Who must pay may neither pay nor be able to."""
+    for key, used in modals.items():
+        said = used - {""}
+        if key in in_rules and (said == {"can"} or (len(said) == 1 and key[0] in ("be", "have"))):
             yield from _same(phrases[key]._replace(modal=min(said)), phrases[key])
 
 
