@@ -17,11 +17,12 @@ from rulebook.doubts.doubts import Doubts
 from rulebook.doubts.grounds import Grounds, doubt_about
 from rulebook.doubts.likeness import SURE
 from rulebook.proofs import literal_of
-from rulebook.theory import Theory
+from rulebook.theory import Theory, concluded
 from rulebook.vocabulary import Dependency, Use, fits
 
 _KINDS = ("unread", "doubtful", "never fires", "near duplicate", "contradiction", "loop")
 _MOST_OF_A_KIND = 50
+_MOST_REMARKS = 200  # each is held against every rule
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def faults(theory: Theory, doubts: Doubts) -> list[Fault]:
     has_facts = bool(theory.table) or any(not form.conditions for one in theory.book.statements for form in one.forms)
     found = [gap.doubt for gap in doubts.unread.gaps] + list(_guesses(theory, has_facts))
     found += (doubt._replace(kind="near duplicate") for _, doubt in doubts.near_names())
-    checks = [_unmet(theory, doubts), _of_facts(theory, doubts)] if has_facts else [doubts.unused.without_facts()]
+    checks = [_unmet(theory), _of_facts(theory, doubts)] if has_facts else [doubts.unused.without_facts(_MOST_REMARKS)]
     for check in (*checks, _beaten(theory), _contradictions(theory), _loops(theory)):
         found += islice(check, _MOST_OF_A_KIND)
     kinds = [doubt.kind if doubt.kind in _KINDS else "doubtful" for doubt in found]
@@ -67,7 +68,7 @@ def _of_facts(theory: Theory, doubts: Doubts) -> Iterator[Doubt]:
         solver.lookup(
             *((verb, *[None] * len(terms_of(general(verb).atom))) for verb in sorted(theory.vocabulary.ruled))
         )
-        yield from doubts.unused.about(Grounds(theory, solver, (), (), is_open=True), theory.solver())
+        yield from doubts.unused.about(Grounds(theory, solver, (), (), is_open=True), theory.solver(), _MOST_REMARKS)
     yield from facts.of_comparisons(theory, solver, theory.wording)
 
 
@@ -79,13 +80,14 @@ def _beaten(theory: Theory) -> Iterator[Doubt]:
             yield conflicts.overruled(theory, clause.source, by)
 
 
-def _unmet(theory: Theory, doubts: Doubts) -> Iterator[Doubt]:
+def _unmet(theory: Theory) -> Iterator[Doubt]:
     text = theory.vocabulary
+    guessed = concluded(form for guess in theory.guesses.values() if guess.taken for form in guess.forms)
 
     def can_hold(part: Condition, rule: Dependency) -> bool:
         if is_compound(part, "and") or is_compound(part, "or"):
             return (all if part.connective == "and" else any)(can_hold(inner, rule) for inner in part.parts)
-        if not isinstance(part, Literal) or not part.positive or part.atom.verb in doubts.unused.guessed:
+        if not isinstance(part, Literal) or not part.positive or part.atom.verb in guessed:
             return True
         return rule.use(part) not in text.needs or text.is_met(rule.use(part))
 
@@ -120,7 +122,7 @@ def _contradictions(theory: Theory) -> Iterator[Doubt]:
 
 def _loops(theory: Theory) -> Iterator[Doubt]:
     rules = theory.vocabulary.rules
-    giving, parts = defaultdict(list), defaultdict(list)
+    giving, parts = defaultdict(list), defaultdict[str, list[str]](list)
     for number, rule in enumerate(rules):
         for give, affirms in rule.gives:
             giving[give.verb].append((give, number, affirms))

@@ -51,6 +51,7 @@ class Program:
 class Theory:
     def __init__(self, book: ReadBook, table: Table | None, exceptions: bool) -> None:
         self.book, self.table = book, table
+        self._has_members: dict[str, bool] = {}
         parts = forms_and_notes(book.statements)
         parts += [(TABLE, *reading) for reading in table.readings] if table else []
         self.wording = Wording(notes for _, _, notes in parts)
@@ -94,6 +95,11 @@ class Theory:
 
     def solver(self) -> Solver:
         return Solver([self.program.index], self.table.rows if self.table else None)
+
+    def has_members(self, kind: str) -> bool:
+        if kind not in self._has_members:
+            self._has_members[kind] = bool(self.solver().lookup((kind, None)))
+        return self._has_members[kind]
 
     def _counts(self, near: Iterable[Guess]) -> Iterable[Guess]:
         """They are made last, from the guesses that were taken. One of what rules conclude may feed itself."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from deduction.logic.clauses import TABLE
+from deduction.logic.clauses import IMPLIED, TABLE
 from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, NUMBER, claim, is_a, kind_of, negation, terms_of
-from deduction.logical_form import Compound, Literal
+from deduction.logical_form import Compound, Implication, Literal
 from rulebook.definitions import DOUBTFUL, X, Y, implies, role
 from rulebook.doubts.likeness import LIKELY, POSSIBLE, SURE, words_of
 from rulebook.doubts.near_matches import Guess, phrase_of
@@ -51,9 +51,10 @@ class Assumptions:
                 conditions, head = (*(part for part in conditions if part not in bars), allowing), negation(head)
             else:
                 continue
-            is_ungranted = isinstance(head, Literal) and head.atom.verb not in self.text.given
-            if is_ungranted and (rule.form.necessary or _PERMISSION.match(f"{head.atom.verb} ")):
-                yield Guess(f"{self.quote(rule.source)} {said}", (implies(*conditions, head),), likelihood, rule.source)
+            verb = head.atom.verb if isinstance(head, Literal) else ""
+            if verb and verb not in self.text.given and (rule.form.necessary or _PERMISSION.match(f"{verb} ")):
+                form = Implication(conditions, (head,))
+                yield Guess(f"{self.quote(rule.source)} {said}", (form,), likelihood, rule.source)
 
     def _exemptions(self) -> Iterator[Guess]:
         """Who is exempt from a fee need not pay it, and who forfeits a bonus does not get it."""
@@ -122,27 +123,21 @@ class Assumptions:
         rules = len({place.source for place in text.needs.values()})
         named = (use for use, place in text.gives.items() if place.literal.atom.subject in text.names)
         labelled = {kind_of(use.verb).split()[-1] for use in named if kind_of(use.verb)}
-        has_no_labels = labelled.isdisjoint(text.heads)  # the text says of nothing which of its kinds it is
+        has_labels = not labelled.isdisjoint(text.heads)  # the text says of something which of its kinds it is
         for kind, count in text.heads.items():
-            verb, is_described, is_related = f"_ be {kind}", kind in text.described, kind in text.related
+            verb, is_related, is_topic = f"_ be {kind}", kind in text.related, count > 1 and 2 * count >= rules
             places = [text.gives[use] for use in text.by_verb[True].get(verb, ())]
-            is_stated = any(place.literal.atom.subject in text.names or place.source != -1 for place in places)
-            is_partly_stated = verb in text.given and kind in labelled  # "Ann is a new customer"
-            if is_stated or (verb in text.given and (count < 2 or not (is_partly_stated or is_described))):
+            is_stated = any(place.literal.atom.subject in text.names or place.source != IMPLIED for place in places)
+            if is_stated or (verb in text.given and (count < 2 or kind not in labelled | text.described)):
                 continue
-            is_topic = 2 * count >= rules
-            if is_related or (count > 1 and (is_described or is_topic)):
-                is_sure = is_topic or (not is_partly_stated and (has_no_labels or is_related))
-                likelihood = SURE if is_sure and TABLE not in text.uses_in else LIKELY
-            elif is_described or (count > 1 and has_no_labels):
-                likelihood = LIKELY if is_described else POSSIBLE
-            else:
-                continue
-            outcome = "anything named was taken to be one" if likelihood >= LIKELY else "its rules were not applied"
+            is_sure = is_topic or (kind not in labelled and (is_related or (count > 1 and not has_labels)))
             form = implies(claim(MENTIONED if is_related else NAMED, X), is_a(kind, X))
-            yield Guess(
-                f"no sentence says what is {self.wording.nouns.get(kind, kind)}, so {outcome}", (form,), likelihood
-            )
+            unsaid = f"no sentence says what is {self.wording.nouns.get(kind, kind)}, so"
+            if is_topic or is_related or kind in text.described:
+                likelihood = SURE if is_sure and TABLE not in text.uses_in else LIKELY
+                yield Guess(f"{unsaid} anything named was taken to be one", (form,), likelihood)
+            elif count > 1 and not has_labels:
+                yield Guess(f"{unsaid} the rules about one were not applied", (form,))
 
 
 def _is_negation(part: object) -> bool:

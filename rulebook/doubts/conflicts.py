@@ -25,7 +25,7 @@ _MOST_TRIED = 20
 
 def impossible_part(rule: Implication) -> Condition | None:
     """Conditions that exclude each other, such as "over 60 and under 18"."""
-    literals = [part for part in rule.conditions if isinstance(part, Literal)]
+    literals = [part for part in rule.conditions if isinstance(part, Literal) and not rule.necessary]
     if clash := next((part for part in literals if part.negated() in literals), None):
         return every(clash, clash.negated())
     values = {part.atom.object[-1]: part for part in literals if part.positive and part.atom.object}
@@ -42,8 +42,8 @@ def impossible_part(rule: Implication) -> Condition | None:
 def _supposing(theory: Theory, clause: Clause) -> tuple[Solver, Row]:
     """What follows for things that meet its conditions and of which no more is known, and its conclusion."""
     rows = [row for kind, row in clause.body if kind == HOLDS]
-    terms = {term: f"\0{term}" for row in (*rows, clause.head) for term in row[1:] if type(term) is Variable}
-    terms |= {row[-1]: UNKNOWN for row in rows if NUMBER in row[0] and type(row[-1]) is Variable}
+    things = {term: f"\0{term}" for row in (*rows, clause.head) for term in row[1:] if type(term) is Variable}
+    terms = things | {row[-1]: UNKNOWN for row in rows if NUMBER in row[0] and type(row[-1]) is Variable}
     *facts, head = (tuple(terms.get(term, term) for term in row) for row in (*rows, clause.head))
     facts += [(verb, term) for row in facts for term in row[1:] for verb in (NAMED, MENTIONED)]
     supposed = Index().add_clauses(Clause(row, (), IMPLIED, None, True) for row in facts)

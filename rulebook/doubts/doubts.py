@@ -7,12 +7,13 @@ from itertools import islice
 
 from deduction.layout import Doubt
 from deduction.layout.names import NearNames
+from deduction.logic.clauses import row_of
 from deduction.logic.datalog import Solver
-from deduction.logic.formulas import atoms_in, kind_of, terms_of
+from deduction.logic.formulas import kind_of, signed
 from deduction.logical_form import Implication, Variable
 from rulebook.doubts import conflicts, facts
 from rulebook.doubts.grounds import Grounds, doubt_about, verbs_of, words_in
-from rulebook.doubts.likeness import SURE
+from rulebook.doubts.likeness import LIKELY
 from rulebook.doubts.unread import Gap, UnreadText
 from rulebook.doubts.unused import RIGHT, UnusedText
 from rulebook.doubts.words import clues
@@ -30,9 +31,7 @@ class Doubts:
         self.names = NearNames(theory.book.document, plurals=False)
         self._tenses = facts.Tenses(theory)
         for source, statement in enumerate(self._statements):
-            for clash in filter(
-                None, (conflicts.impossible_part(form) for form in statement.forms if not form.necessary)
-            ):
+            for clash in filter(None, map(conflicts.impossible_part, statement.forms)):
                 doubt = doubt_about(theory, source, f"needs that {theory.wording.clause(clash)}", "never fires")
                 self.unread.gaps.append(Gap(doubt, verbs=verbs_of([statement])))
 
@@ -48,7 +47,7 @@ class Doubts:
             return changes(doubt.add, doubt.drop, doubt.kind in (facts.INCOMPARABLE, facts.MISSING))
 
         proved = [row for row in query.rows(solver) if solver.values[row]]
-        asked = ((atom.verb, *terms_of(atom)) for atom in atoms_in(query.asked.condition))
+        asked = map(row_of, signed(query.asked.condition))
         grounds = Grounds(self._theory, solver, asked, proved, bool(query.asked.wanted))
         yield from self.unread.about(grounds, self.unused.stated)
         if not grounds.is_stated:
@@ -56,14 +55,11 @@ class Doubts:
             yield from self.unused.about(grounds, query.solver())
         yield from self._of_names(question, grounds)
         yield from self._of_guesses(query, grounds, matters)
-        for doubts in (
-            self._tenses.about(query, solver),
-            facts.of_sums(query, solver),
-            conflicts.of_denials(self._theory, solver),
-        ):
-            yield from filter(matters, islice(doubts, _MOST_TRIED))
+        yield from filter(matters, islice(self._tenses.about(query, solver), _MOST_TRIED))
+        yield from filter(matters, islice(facts.of_sums(query, solver), _MOST_TRIED))
         yield from filter(matters, islice(facts.of_comparisons(self._theory, solver, query.wording), _MOST_SHOWN))
         yield from _alone_or_together(facts.of_missing_values(query, solver), matters)
+        yield from filter(matters, islice(conflicts.of_denials(self._theory, solver), _MOST_SHOWN))
         yield from conflicts.of_amounts(query, solver, proved)
 
     def _of_guesses(self, query: Query, grounds: Grounds, matters: Callable[[Doubt], bool]) -> Iterator[Doubt]:
@@ -71,13 +67,11 @@ class Doubts:
         guesses = query.guesses | {source: self._theory.guesses[source] for source in sorted(sources, reverse=True)}
         taken, others = [], []
         for source, guess in guesses.items():
-            if guess.likelihood == SURE or guess.loses & grounds.verbs:
-                continue
-            if not guess.taken:
+            if guess.likelihood == LIKELY:
+                taken.append(Doubt(0, "", guess.warning, drop=(source,)))
+            elif not guess.taken and guess.loses.isdisjoint(grounds.verbs):
                 replaced = () if guess.replaces is None else (guess.replaces,)
                 others.append(Doubt(0, "", guess.warning, add=guess.forms, drop=replaced))
-            else:
-                taken.append(Doubt(0, "", guess.warning, drop=(source,)))
         yield from _alone_or_together(taken, matters)
         yield from filter(matters, others[:_MOST_TRIED])
         if len(others) > _MOST_TRIED:
@@ -103,12 +97,12 @@ class Doubts:
         is_denied = solver.lookup(*(denial for goal in goals for denial in denials_of(goal)))
         if is_denied or any(verb in asked and not kind_of(verb) for verb, *_ in grounds.true):
             return
-        for verb in filter(RIGHT.match, set(asked) - text.ruled - self.unused.guessed):
+        for verb in filter(RIGHT.match, set(asked) - text.ruled - (self.unused.given - text.given)):
             rules = [rule.source for rule in self.unused.rules if verb in rule.verbs]
             if rules and not any(form.necessary for source in rules for form in self._statements[source].forms):
                 yield doubt_about(self._theory, rules[0], "says who may not, and no rule says who may; add one")
-        known = (text.given, self.unused.guessed, text.by_verb[False])
-        if not any(verb in verbs for verb in [verb for verb in asked if not kind_of(verb)] or asked for verbs in known):
+        relations = [verb for verb in asked if not kind_of(verb)] or asked
+        if self.unused.given.isdisjoint(relations) and text.by_verb[False].keys().isdisjoint(relations):
             words = words_in(self._theory, grounds.asked)
             general = (rule.source for rule in self.unused.rules)
             sharing = (at for at in general if 2 * len(words & clues(self._statements[at].text)) > len(words))
@@ -118,7 +112,7 @@ class Doubts:
 
 def _alone_or_together(doubts: Sequence[Doubt], matters: Callable[[Doubt], bool]) -> Sequence[Doubt]:
     """Two guesses may each cover for the other, and a rule may need both of two missing values."""
-    if (found := list(filter(matters, doubts[:_MOST_TRIED]))) or len(doubts) < 2:
+    if (found := list(filter(matters, doubts[: 2 * _MOST_SHOWN]))) or len(doubts) < 2:
         return found
     add, drop = (form for doubt in doubts for form in doubt.add), (at for doubt in doubts for at in doubt.drop)
-    return doubts[:_MOST_SHOWN] if matters(doubts[0]._replace(add=tuple(add), drop=tuple(drop))) else []
+    return doubts[-_MOST_SHOWN:] if matters(doubts[0]._replace(add=tuple(add), drop=tuple(drop))) else []

@@ -20,10 +20,6 @@ def is_rule(statement: Statement) -> bool:
     return any(form.conditions for form in statement.forms)
 
 
-def is_general(statement: Statement) -> bool:
-    return is_rule(statement) or not statement.notes.individuals
-
-
 def verbs_of(statements: Iterable[Statement]) -> frozenset[str]:
     """What they conclude or deny."""
     return frozenset(map(plain_verb, concluded(form for statement in statements for form in statement.forms)))

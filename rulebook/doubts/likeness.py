@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from deduction.logic.formulas import NUMBER, kind_of
 from rulebook.definitions import PRIVATIVES
 from rulebook.doubts.words import content_words, is_near, listed_stems, stems
-from rulebook.english.lexicon import LISTS, PREPOSITIONS, root, stem
+from rulebook.english.lexicon import LISTS, PREPOSITIONS, is_listed, root, stem, synonyms
 from rulebook.english.unread_words import SIGNS
 from rulebook.vocabulary import HELD, OPEN, Use
 
@@ -29,8 +29,18 @@ def words_of(use: Use, without: str = "") -> frozenset[str]:
 
 
 @cache
-def near_synonyms() -> list[frozenset[str]]:
+def _near_synonyms() -> list[frozenset[str]]:
     return [frozenset(map(root, group.split())) for group in SIGNS["near_synonyms"]]
+
+
+def keys(use: Use, is_need: bool) -> set[str]:
+    """Two phrases are compared only if they share one of these."""
+    words, said = words_of(use), content_words(" ".join([use.verb, *use.slots]))
+    keys = {*words, *(f"{word[:3]}~" for word in words), *([NUMBER] if NUMBER in use.verb else [])}
+    keys.update(min(group) for group in _near_synonyms() if group & words)
+    keys.update(f"{word[0]}~" for word in said if is_need or not is_listed(word))  # it may be an abbreviation
+    keys.update(root(other) for word in said if is_need for other in synonyms().get(word, ()))
+    return keys or {""}
 
 
 def _is_paraphrase(need: Use, give: Use) -> bool:
@@ -40,7 +50,7 @@ def _is_paraphrase(need: Use, give: Use) -> bool:
         _, verb, following, *_ = [*use.verb.split(), ""]
         if HELD in use.slots or verb == "have" or (verb == "be" and following in PREPOSITIONS):
             differing |= {root("be" if following in PREPOSITIONS else "have")}
-    return len(differing) != 1 and any(differing <= group for group in near_synonyms())
+    return len(differing) != 1 and any(differing <= group for group in _near_synonyms())
 
 
 def likeness(need: Use, give: Use, is_unmet: bool, is_unused: bool) -> Likelihood | None:
@@ -79,7 +89,7 @@ def likeness(need: Use, give: Use, is_unmet: bool, is_unused: bool) -> Likelihoo
 def likeness_of_numbers(need: Use, give: Use, units: frozenset[str], is_unmet: bool) -> Likelihood | None:
     """For a number that nothing uses. `units` are those that both have, where "" is that of a plain number."""
     wanted, had, has_unit = words_of(need, "amounts"), words_of(give, "amounts"), bool(units - {""})
-    if units and wanted and had and any(wanted | had <= group for group in near_synonyms()):
+    if units and wanted and had and any(wanted | had <= group for group in _near_synonyms()):
         return SURE
     if units and (wanted <= had or had <= wanted) and (has_unit or wanted & had or need.verb == f"_ be {NUMBER}"):
         measures = stems(" ".join(word for (word,) in LISTS["measures"].values())) | stems("score mark rating")

@@ -9,21 +9,10 @@ from typing import Any
 from deduction.logic.clauses import EXCEPTION, TABLE
 from deduction.logic.formulas import NUMBER, SLOTS, claim, is_a, kind_of, terms_of, variables_in
 from deduction.logical_form import Implication, Literal, Variable
-from rulebook.definitions import PRIVATIVES, implies
-from rulebook.doubts.likeness import (
-    LIKELY,
-    POSSIBLE,
-    SURE,
-    Likelihood,
-    likeness,
-    likeness_of_numbers,
-    near_synonyms,
-    words_of,
-)
-from rulebook.doubts.words import content_words, stems
-from rulebook.english.lexicon import is_listed, root, synonyms
+from rulebook.definitions import PRIVATIVES, X, Y, implies
+from rulebook.doubts.likeness import LIKELY, POSSIBLE, SURE, Likelihood, keys, likeness, likeness_of_numbers, words_of
+from rulebook.doubts.words import stems
 from rulebook.english.meaning.phrases import is_spelled_out
-from rulebook.english.unread_words import SIGNS
 from rulebook.english.wording import Wording
 from rulebook.vocabulary import HELD, OPEN, Place, Use, Vocabulary
 
@@ -74,28 +63,16 @@ def phrase_of(use: Use, wording: Wording) -> str:
     return f'"{wording.clause(claim(use.verb, *terms)).removeprefix("X ")}"'
 
 
-def _keys(use: Use, is_need: bool) -> set[str]:
-    """Two phrases are compared only if they share one of these."""
-    words, said = words_of(use), content_words(" ".join([use.verb, *use.slots]))
-    keys = {*words, *(f"{word[:3]}~" for word in words), *([NUMBER] if NUMBER in use.verb else [])}
-    keys.update(min(group) for group in near_synonyms() if group & words)
-    keys.update(f"{word[0]}~" for word in said if is_need or not is_listed(word))  # it may be an abbreviation
-    keys.update(root(other) for word in said if is_need for other in synonyms().get(word, ()))
-    return keys or {""}
-
-
 class NearMatches:
     def __init__(self, text: Vocabulary, wording: Wording, place: Callable[[int], str], texts: Sequence[str]) -> None:
         self._text, self._wording, self._place, self._sentences = text, wording, place, texts
         self._by_key: defaultdict[str, list[Use]] = defaultdict(list)
-        self._unused_relations: list[Use] = []
         for give, where in text.gives.items():
             if where.source != -1 and where.literal.atom.subject != kind_of(give.verb):  # "leave is leave" is implied
-                for key in _keys(give, False):
+                for key in keys(give, False):
                     self._by_key[key].append(give)
-            is_stated = where.source >= 0 and give.verb not in text.ruled and not text.is_used(give)
-            if is_stated and _is_relation(give) and words_of(give):
-                self._unused_relations.append(give)
+        stated = (give for give, where in text.gives.items() if where.source >= 0 and give.verb not in text.ruled)
+        self._relations = [give for give in stated if _is_relation(give) and words_of(give) and not text.is_used(give)]
 
     def guesses(self, asking: Vocabulary | None = None, wording: Wording | None = None) -> Iterator[Guess]:
         """For the text's own conditions, or for those of a question."""
@@ -114,8 +91,8 @@ class NearMatches:
             yield from (guess for guess in found if guess.likelihood == SURE)
 
     def _matches(self, need: Use, place: Place, is_unmet: bool, where: str, wording: Wording) -> Iterator[Guess]:
-        text, (*modifiers, head) = self._text, kind_of(need.verb).split() or [""]
-        near = (give for key in sorted(_keys(need, True)) for give in self._by_key.get(key, ())[:_MOST_COMPARED])
+        text = self._text
+        near = (give for key in sorted(keys(need, True)) for give in self._by_key.get(key, ())[:_MOST_COMPARED])
         for give in (give for give in dict.fromkeys(near) if self._is_candidate(need, give, is_unmet)):
             given, other = _pattern(give, text.gives[give].literal), text.gives[give]
             likelihood, forms = self._likelihood(need, place, give, is_unmet), _granting(need, given)
@@ -123,10 +100,7 @@ class NearMatches:
                 denied = claim(EXCEPTION + need.verb, *terms_of(_pattern(need, place.literal).atom))
                 warning = f"{where}: denying {phrase_of(need, wording)} was taken as denying {phrase_of(give, wording)}"
                 yield Guess(warning, (implies(denied, given.negated()),), denial, place.source)
-            if is_unmet and likelihood == POSSIBLE and modifiers and _describes(give, modifiers):
-                kind = [is_a(head, given.atom.subject)] if f"_ be {head}" in text.given else []
-                forms, likelihood = _granting(need, given, *kind), SURE if kind else LIKELY
-            elif likelihood == POSSIBLE and _is_relation(need) and _is_relation(give):
+            if likelihood == POSSIBLE and _is_relation(need) and _is_relation(give):
                 forms = _both_ways(need, give)
             if likelihood and other.source != place.source:
                 taken = "was not taken" if likelihood == POSSIBLE else "was taken"
@@ -135,17 +109,14 @@ class NearMatches:
 
     def _is_candidate(self, need: Use, give: Use, is_unmet: bool) -> bool:
         text, other = self._text, self._text.gives[give]
-        is_column = any(
-            text.gives[use].source == other.source == TABLE for use in text.by_verb[True].get(need.verb, ())
-        )
-        if is_column and not is_unmet and words_of(need) <= words_of(give):
+        sources = {text.gives[use].source for use in text.by_verb[True].get(need.verb, ())}
+        if other.source == TABLE and TABLE in sources and not is_unmet and words_of(need) <= words_of(give):
             return False  # a column has several wordings, and another of them fits
         is_half = give.verb.endswith(" of _") if is_spelled_out(need.verb) else variables_in(other.literal)
         if is_half and is_spelled_out(give.verb) != is_spelled_out(need.verb):
             return False  # they are two forms of one phrase
-        return give.verb != need.verb or any(
-            first != second and "\0" not in first + second for first, second in zip(need.slots, give.slots, strict=True)
-        )
+        slots = zip(need.slots, give.slots, strict=False)
+        return give.verb != need.verb or any(first != second and "\0" not in first + second for first, second in slots)
 
     def _likelihood(self, need: Use, place: Place, give: Use, is_unmet: bool) -> Likelihood | None:
         text, other, is_asked = self._text, self._text.gives[give], place.source < TABLE
@@ -159,12 +130,9 @@ class NearMatches:
         elif words_of(need) == words_of(give) != frozenset():  # "is rated 5" and "has a rating of 5"
             return likeness(need, give, True, True)
         else:
-            # A column's unit is in its cells, and only "amount" and the like can be taken to fit.
-            units = (
-                place.units - {""}
-                if other.source == TABLE and not words_of(give, "amounts")
-                else place.units & other.units
-            )
+            # A column's unit is in its cells, so only a plain "amount" can be taken to fit.
+            is_amount = other.source == TABLE and not words_of(give, "amounts")
+            units = place.units - {""} if is_amount else place.units & other.units
             has_both = any(text.subjects[give] & text.subjects[use] for use in text.by_verb[True].get(need.verb, ()))
             found = likeness_of_numbers(need, give, units, is_unmet) if is_unused and not has_both else None
             is_sure = not (is_asked or give.verb in text.ruled or (found and self._is_contested(need, give, units)))
@@ -211,15 +179,9 @@ class NearMatches:
                 yield Guess(f"{unmet}, but {self._place(source)} has its words", _granting(need), source=place.source)
                 return
         is_lacking = len(need.slots) == 2 and place.source >= 0 and need.verb not in text.given
-        for give in self._unused_relations[:_MOST_COMPARED] if is_lacking else ():
+        for give in self._relations[:_MOST_COMPARED] if is_lacking else ():
             given = f"{phrase_of(give, wording)} ({self._place(text.gives[give].source)})"
             yield Guess(f"{unmet}, and {given} was not taken for it", _both_ways(need, give), source=place.source)
-
-
-def _describes(give: Use, modifiers: list[str]) -> bool:
-    """A room that is "on the ground floor" is a ground-floor room."""
-    is_plain = give.slots.count(OPEN) == 1 and not kind_of(give.verb) and SIGNS["apart"].isdisjoint(give.verb.split())
-    return is_plain and words_of(give, "getting") == stems(" ".join(modifiers))
 
 
 def _is_relation(use: Use) -> bool:
@@ -227,7 +189,4 @@ def _is_relation(use: Use) -> bool:
 
 
 def _both_ways(need: Use, give: Use) -> tuple[Implication, ...]:
-    given = _pattern(give)
-    return implies(given, claim(need.verb, *terms_of(given.atom))), implies(
-        given, claim(need.verb, *terms_of(given.atom)[::-1])
-    )
+    return tuple(implies(claim(give.verb, X, Y), claim(need.verb, *terms)) for terms in ((X, Y), (Y, X)))

@@ -8,13 +8,12 @@ from deduction.layout import Doubt
 from deduction.logic.clauses import TABLE, is_definite
 from deduction.logic.formulas import EXCEPTION, atoms_in, kind_of
 from rulebook.doubts.grounds import Grounds, doubt_about, is_rule, verbs_of
-from rulebook.doubts.words import clues, has_sign
+from rulebook.doubts.words import ALL_RULES, clues, has_sign, names_rules
 from rulebook.english import Statement
 from rulebook.english.lexicon import CLOSED, LISTS
 from rulebook.english.unread_words import SIGNS
 from rulebook.theory import Theory, denies
 
-ALL_RULES = re.compile(r"(?i)\b(?:(?:none|all|any) of (?:this|that)|the above|(?:these|those) (?:rules|rights))\b")
 _IS_GENERAL = re.compile(r"(?i)\b(?:if|when|unless|who|any\w*|every\w*|all|only|some\w*|each|most)\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:this|these|that|such|above|otherwise|apply|applies|so)\b")
 _STATES = re.compile(r"(?i)\d|\b(?:may|can|shall|will|should|is|are|has|have|gets?)\b")
@@ -93,41 +92,35 @@ class UnreadText:
             known = self._theory.vocabulary.names
             names.update(name for name in known if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text.lower()))
             return Gap(doubt, clues(text), names=frozenset(map(str.lower, names)), is_adverse=is_adverse)
-        is_wide = has_sign(text, "rules") or ALL_RULES.search(text) or (is_adverse and _POINTS_BACK.search(text))
+        is_wide = names_rules(text) or (is_adverse and _POINTS_BACK.search(text))
         is_adverse = is_adverse or has_sign(text, "demanding", "parting")
         return Gap(doubt, clues(text), self._ruled if is_wide else verbs_of(before), is_adverse=is_adverse)
 
     def _of_statements(self) -> Iterator[Gap]:
         before: list[Statement] = []
         for source, statement in enumerate(self._statements):
-            if problem := problem_of(statement) or self._caveat(source):
-                is_read = statement.forms and all(map(is_definite, statement.forms))
-                doubt, text = doubt_about(self._theory, source, problem, "" if is_read else "unread"), statement.text
-                if statement.forms:
-                    gap = self._gap(doubt, text, before if has_sign(text, "adverse") else ())
-                    # A rule's conditions say whom it is about, and nothing of them.
-                    asked = clues(
-                        " ".join(atom.verb for form in statement.forms for atom in atoms_in(*form.conditions))
-                    )
-                    verbs = verbs_of([statement] if is_rule(statement) or any(map(denies, statement.forms)) else [])
-                    yield replace(gap, words=gap.words - asked, verbs=gap.verbs | verbs, source=source)
-                else:
-                    gap = self._gap(doubt, text, before)
-                    yield Gap(doubt) if self._is_preamble(source, gap) else gap
+            text, forms, problem = statement.text, statement.forms, problem_of(statement) or self._caveat(source)
+            kind = "" if forms and all(map(is_definite, forms)) else "unread"
+            if problem and forms:
+                doubt = doubt_about(self._theory, source, problem, kind)
+                gap = self._gap(doubt, text, before if has_sign(text, "adverse") else ())
+                # A rule's conditions say whom it is about, and nothing of them.
+                asked = clues(" ".join(atom.verb for form in forms for atom in atoms_in(*form.conditions)))
+                verbs = verbs_of([statement] if is_rule(statement) or any(map(denies, forms)) else [])
+                yield replace(gap, words=gap.words - asked, verbs=gap.verbs | verbs, source=source)
+            elif problem:
+                gap = self._gap(doubt_about(self._theory, source, problem, kind), text, before)
+                yield Gap(gap.doubt) if self._is_preamble(source, gap) else gap
             before = [statement] if is_rule(statement) else before
 
     def _caveat(self, source: int) -> str:
         """What the rest of the document shows to be missing from a sentence that was read."""
-        statement = self._statements[source]
+        statement, index = self._statements[source], self._theory.program.index.by_verb
         if mark := _FOOTNOTE.search(self._document.sentences[statement.sentence].text):
-            return (
-                f'has the mark of a footnote, "{mark[0].strip()}"; write the note into the sentence, or drop the mark'
-            )
+            return f'has the footnote mark "{mark[0].strip()}"; write the note into the sentence, or drop the mark'
         if words := SIGNS["defaults"].intersection(re.findall(r"[a-z]+", statement.text.lower())):
             # "Birds usually fly" is a rule like any other, where the text says which do not.
-            has_exception = any(
-                EXCEPTION + verb in self._theory.program.index.by_verb for verb in verbs_of([statement])
-            )
+            has_exception = any(EXCEPTION + verb in index for verb in verbs_of([statement]))
             if not (is_rule(statement) and (has_exception or re.search(r"\b(?:unless|except)\b", statement.text))):
                 return f'says "{min(words)}", and not when it fails; drop that word, or add an "unless"'
         is_several = source > self._first_rule + 1 and ALL_RULES.search(statement.text)

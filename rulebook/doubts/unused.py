@@ -4,22 +4,21 @@ Such a remark can change an answer in two ways. It may take away what a rule giv
 """
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import product
+from functools import cached_property
+from itertools import islice, product
 from typing import Any
 
 from deduction.layout import Doubt
-from deduction.logic.clauses import EXCEPTION
+from deduction.logic.clauses import EXCEPTION, row_of
 from deduction.logic.datalog import Solver
 from deduction.logic.formulas import NAMED, NUMBER, atoms_in, every, filled, kind_of, signed, terms_of, variables_in
 from deduction.logical_form import Implication, Literal
 from rulebook.definitions import PRIVATIVES
-from rulebook.doubts.grounds import Grounds, doubt_about, is_general, is_rule, plain_verb, verbs_of, words_in
-from rulebook.doubts.unread import ALL_RULES
-from rulebook.doubts.words import clues, has_sign
+from rulebook.doubts.grounds import Grounds, doubt_about, is_rule, plain_verb, verbs_of, words_in
+from rulebook.doubts.words import clues, has_sign, names_rules
 from rulebook.english.lexicon import entry
 from rulebook.english.unread_words import SIGNS
 from rulebook.theory import Theory, concluded
@@ -32,189 +31,162 @@ _GOES_ON = re.compile(r"(?i)\b(?:but|however|also|first|before\w*)\b|^(?:they|yo
 _MOST_SUBJECTS = 20
 
 
-@dataclass(frozen=True)
-class _Remark:
-    """A conclusion that no rule asks for, a denial of what nothing gives, or what is given "instead"."""
-
-    source: int
-    form: Implication
-    head: Literal
-    phrase: str  # its verb and the things in it
-    verbs: frozenset[str]  # its own, and those of the sentence's other forms that say the same
-    names: frozenset[str]  # whom it is about, if it is a fact
-
-
 class _Rule:
-    def __init__(self, theory: Theory, source: int, given: set[str]) -> None:
-        statement = theory.book.statements[source]
-        heads = [head for form in statement.forms for head in signed(every(*form.conclusions)) if head.positive]
-        asked = [(atom.verb, *terms_of(atom)) for form in statement.forms for atom in atoms_in(*form.conditions)]
+    def __init__(self, theory: Theory, source: int, next_rule: int, given: set[str]) -> None:
+        statement, self.next_rule = theory.book.statements[source], next_rule
+        heads = [row_of(head) for form in statement.forms for head in signed(every(*form.conclusions)) if head.positive]
+        asked = [row_of(part) for form in statement.forms for part in signed(every(*form.conditions))]
         self.source, self.verbs, self.conditions = source, verbs_of([statement]), {verb for verb, *_ in asked}
-        self.gives = words_in(theory, ((head.atom.verb, *terms_of(head.atom)) for head in heads))
-        self.asks = words_in(theory, asked)
+        self.gives, self.asks = words_in(theory, heads), words_in(theory, asked)
         self.lacks = clues(statement.text) - words_in(theory, (row for row in asked if row[0] in given))
-        self.is_right = any(RIGHT.match(head.atom.verb) for head in heads)
-        self.is_benefit = any(_BENEFIT.match(head.atom.verb) for head in heads)
+        self.is_right, self.is_benefit = (any(kind.match(verb) for verb, *_ in heads) for kind in (RIGHT, _BENEFIT))
         has_stray_figure = re.search(r"\d", statement.text) and NUMBER not in "".join(self.verbs | self.conditions)
-        has_age_group = any(f"_ be {kind}" not in given for kind in statement.notes.heads & SIGNS["ages"])
-        self.wants_number = bool(has_stray_figure) or has_age_group
+        self.wants_number = has_stray_figure or {f"_ be {age}" for age in statement.notes.heads & SIGNS["ages"]} - given
+
+
+class _Remark:
+    """One conclusion of a sentence. With `names` it is a fact about them."""
+
+    def __init__(self, theory: Theory, source: int, form: Implication, head: Literal) -> None:
+        self._theory, self._statement, self.source = theory, theory.book.statements[source], source
+        self.sentence, self.conditions, self.is_denial = self._statement.text, form.conditions, not head.positive
+        self._subject, self.verb, terms = head.atom.subject, head.atom.verb, terms_of(head.atom)
+        objects = terms[:1] if self.verb.endswith(" of _") else terms[1:]
+        kinds = (kind_of(atom.verb) for atom in atoms_in(*form.conditions) if atom.subject in objects)
+        self._things = " ".join([*(term for term in terms if type(term) is str and not theory.is_named(term)), *kinds])
+        self.phrase, self.replaces = f"{self.verb} {self._things}", bool(_REPLACES.search(self.sentence))
+        # "Vik has no pass" is a denial for every pass, and a fact all the same.
+        is_fact = all(self.is_denial and atom.subject in objects for atom in atoms_in(*form.conditions))
+        self.names = set(filter(self._is_name, terms if is_fact else ()))
+        self._is_release = self.is_denial and self.verb.split()[1] in ("must", "need")
+
+    def _is_name(self, term: Any) -> bool:
+        """The "Access" of "Access is limited" has its capital only from its place, and "rule 1" is no one."""
+        if term not in self._statement.notes.individuals or term.split()[0] in SIGNS["rules"]:
+            return False
+        return entry(term).noun > 0 or self._theory.uses["whole", term] > 1 or " " in term
+
+    @cached_property
+    def is_adrift(self) -> bool:
+        """Whether it is about no one in the text: "A permit is required", "Voters must be 18"."""
+        verbs = [atom.verb for atom in atoms_in(*self.conditions) if atom.subject == self._subject]
+        if verbs and all(map(kind_of, verbs)):
+            return not any(map(self._theory.has_members, verbs))
+        return not (self.conditions or self.names)
+
+    @cached_property
+    def _said(self) -> str:
+        return self.sentence if self.is_adrift else self.phrase
+
+    def may_meet(self, rule: _Rule, grounds: Grounds) -> bool:
+        """Whether it may give or waive what the rule asks for, or give what the rule does in more words."""
+        words = clues(self._said)
+        if self.names:
+            return bool(words & rule.lacks - grounds.true_words or (NUMBER in self.verb and rule.wants_number))
+        if self._is_release or has_sign(self.verb, "adverse"):
+            return any(words & failed & (rule.asks | rule.gives) for failed in grounds.failed)
+        is_longer = not self.is_denial and any(self.verb.startswith(verb.removesuffix("_")) for verb in rule.verbs)
+        return is_longer and any(failed <= clues(self.verb) & rule.gives for failed in grounds.failed)
+
+    def may_limit(self, rule: _Rule, recorded: set[str]) -> bool:
+        """Whether it may take away what the rule gives. `recorded` has the words of the facts that nothing uses."""
+        is_adverse = self.is_denial or self.replaces or has_sign(self.phrase, "adverse")
+        if self.names:  # "Vik is banned" may end any right, and "Vik has no pass" only one that speaks of a pass
+            is_tied = clues(self.phrase) & (rule.gives | rule.asks) or (rule.is_benefit and not self.is_denial)
+            return bool(is_tied) and (is_adverse or has_sign(self.phrase, "parting"))
+        asked = {atom.verb for atom in atoms_in(*self.conditions)}
+        if self._is_release or (not is_adverse and (RIGHT.match(self.verb) or asked & rule.verbs)):
+            return False  # it grants something, or builds on the rule
+        # A duty to do something stands by itself, unless it is worded as going on from the rule.
+        is_duty = _DEED.match(self.verb) and not _GOES_ON.search(self.sentence)
+        words, is_demand = clues(self._things if is_duty else self._said), has_sign(self._said, "demanding")
+        follows = rule.source <= self.source <= rule.next_rule
+        shares = words & rule.gives and rule.source != self.source
+        if is_adverse:
+            # What holds of all whom a rule is about is no exception to it.
+            is_exception = rule.is_benefit and (self.is_adrift or rule.source == self.source or asked - rule.conditions)
+            is_next = follows and rule.source != self.source and (self.is_adrift or self.replaces)
+            return bool(shares or is_exception or is_next or names_rules(self.sentence))
+        is_recorded = (is_demand or self.is_adrift) and (words & recorded or (NUMBER in self.verb and is_demand))
+        is_next = follows and not is_duty and (is_demand or not (self.is_adrift or rule.source == self.source))
+        is_tied = shares or is_recorded or is_next or (self.is_adrift and names_rules(self.sentence))
+        return bool(is_tied) and (rule.is_right or (self.is_adrift and is_demand))
+
+    def applies(self, subjects: set[str], solver: Solver) -> bool:
+        """Whether a subject meets what it asks of them. The "ticket" of "need no ticket" asks nothing."""
+        counts = Counter(variables_in(*self.conditions))
+        if self.names or self.is_adrift:
+            return True
+        if not counts:
+            return names_rules(self.sentence) or bool(solver.query(every(*self.conditions)))
+        for variable, subject in product(counts, subjects if len(subjects) <= _MOST_SUBJECTS else [None]):
+            linked = {variable, *(other for other in counts if counts[other] > 1)}
+            asked = every(*(part for part in self.conditions if linked.intersection(variables_in(part))))
+            if not variable.startswith("?v") and solver.query(filled(asked, {variable: subject or variable})):
+                return True
+        return False
+
+    def doubt(self, rule: _Rule) -> Doubt:
+        role, remedy = "an exception or a condition", 'write it into that rule, with "unless" or "if"'
+        role, remedy = ("meant", "use the same words in both") if self.names else (role, remedy)
+        reason = f"takes no part in the answer, but may be {role} for {self._theory.place(rule.source)}; {remedy}"
+        return doubt_about(self._theory, self.source, reason)
 
 
 class UnusedText:
     def __init__(self, theory: Theory) -> None:
-        self._theory, self._statements, text = theory, theory.book.statements, theory.vocabulary
+        text, statements = theory.vocabulary, theory.book.statements
         taken = [form for guess in theory.guesses.values() if guess.taken for form in guess.forms]
-        self.guessed = concluded(taken)
-        self._given = text.given | self.guessed
-        self._needed = {use.verb for rule in text.rules for use, _ in rule.needs}
-        self._needed |= {plain_verb(atom.verb) for form in taken for atom in atoms_in(*form.conditions)}
-        self._has_members = cache(lambda kind: kind in self._given and bool(theory.solver().lookup((kind, None))))
-        self.rules = [_Rule(theory, at, self._given) for at, one in enumerate(self._statements) if is_general(one)]
+        self.given = text.given | concluded(taken)
+        needed = {use.verb for rule in text.rules for use, _ in rule.needs}
+        needed |= {plain_verb(atom.verb) for form in taken for atom in atoms_in(*form.conditions)}
+        general = (source for source, one in enumerate(statements) if is_rule(one) or not one.notes.individuals)
+        rules = [source for source, statement in enumerate(statements) if is_rule(statement)] + [len(statements)]
+        self.rules = [_Rule(theory, source, rules[bisect(rules, source)], self.given) for source in general]
         self.stated: defaultdict[Any, set[str]] = defaultdict(set)  # the words of each name's facts
-        self._remarks: defaultdict[Any, list[_Remark]] = defaultdict(list)  # under each of their names, or under None
-        self._recorded: set[str] = set()  # the words of the facts that nothing uses
-        for remark in (remark for source in range(len(self._statements)) for remark in self._conclusions(source)):
-            for name in remark.names:
+        # Under each of its names or under None, with the verbs by which a question could take it up.
+        self._unused: defaultdict[Any, dict[_Remark, set[str]]] = defaultdict(dict)
+        for remark, verbs in (pair for source in range(len(statements)) for pair in _conclusions(theory, source)):
+            users = self.given if remark.is_denial else text.wanted
+            is_used = remark.verb[0] == EXCEPTION or verbs & needed or verbs & users
+            is_wide = remark.replaces or (remark.is_denial and has_sign(remark.sentence, "everything"))
+            for name in remark.names or [None]:
                 self.stated[name] |= clues(remark.phrase)
-            for name in (remark.names or [None]) if self._is_unused(remark) else ():
-                self._remarks[name].append(remark)
-                self._recorded |= clues(remark.phrase if name else "")
+                if (is_wide or not is_used) and PRIVATIVES.isdisjoint(remark.phrase.split()):  # "is a former guard"
+                    self._unused[name][remark] = set() if is_wide else verbs
+        facts = (fact.phrase for name, remarks in self._unused.items() if name for fact in remarks)
+        self._recorded = set().union(*map(clues, facts))
 
-    def about(self, grounds: Grounds, solver: Solver) -> Iterator[Doubt]:
-        """`solver` is a fresh one."""
-        names = list(self._remarks) if grounds.is_open else [None, *sorted(grounds.subjects)]
-        remarks = dict.fromkeys(remark for name in names for remark in self._remarks.get(name, ()))
+    def about(self, grounds: Grounds, solver: Solver, most: int | None = None) -> Iterator[Doubt]:
+        """`solver` is a fresh one. It looks at no more than `most` remarks."""
+        names = list(self._unused) if grounds.is_open else [None, *sorted(grounds.subjects)]
+        remarks = {remark: verbs for name in names for remark, verbs in self._unused.get(name, {}).items()}
         consulted = [rule for rule in self.rules if remarks and rule.verbs & grounds.verbs]
         fired = [rule for rule in consulted if rule.source in grounds.sources]
-        for remark in remarks:
-            replaces = _REPLACES.search(self._statements[remark.source].text)
-            if remark.source in grounds.proof if replaces else remark.head.positive and remark.verbs & grounds.verbs:
-                continue  # the answer takes it up
-            rules = [rule for rule in fired if self._may_limit(remark, rule)]
-            rules += (rule for rule in consulted if self._may_meet(remark, rule, grounds))
-            if rules and self._applies(remark, grounds, solver):
-                yield self._doubt(remark, rules[0])
+        for remark, verbs in islice(remarks.items(), most):
+            if (grounds.asked and verbs & grounds.verbs) or (remark.replaces and remark.source in grounds.proof):
+                continue
+            rules = [rule for rule in fired if remark.may_limit(rule, self._recorded)]
+            rules += (rule for rule in consulted if rule.source != remark.source and remark.may_meet(rule, grounds))
+            if rules and remark.applies(grounds.subjects, solver):
+                yield remark.doubt(rules[0])
 
-    def without_facts(self) -> Iterator[Doubt]:
+    def without_facts(self, most: int) -> Iterator[Doubt]:
         """Nothing says yet to whom a remark applies, so only its words can tie it to a rule."""
-        for remark in self._remarks[None]:
-            sharing = (
-                rule for rule in self.rules if rule.gives & clues(remark.phrase) and rule.source != remark.source
-            )
-            yield from (self._doubt(remark, rule) for rule in sharing if self._may_limit(remark, rule))
-
-    def _doubt(self, remark: _Remark, rule: _Rule) -> Doubt:
-        role, remedy = "an exception or a condition", 'write it into that rule, with "unless" or "if"'
-        role, remedy = ("meant", "use the same words in both") if remark.names else (role, remedy)
-        reason = f"takes no part in the answer, but may be {role} for {self._theory.place(rule.source)}; {remedy}"
-        return doubt_about(self._theory, remark.source, reason)
-
-    def _conclusions(self, source: int) -> Iterator[_Remark]:
-        """A twin is a form that says the same as another, of things with names."""
-        statement, theory = self._statements[source], self._theory
-        forms = [form for form in statement.forms if not form.necessary]
-        twins = [form for form in forms if any(atom.verb == NAMED for atom in atoms_in(*form.conditions))]
-        limits = concluded(form for form in statement.forms if form.necessary)
-        limits |= {head.atom.verb for form in forms for head in signed(every(*form.conclusions)) if not head.positive}
-        also = concluded(twins) | (limits & theory.vocabulary.ruled)
-        for form in [form for form in forms if form not in twins] or twins:
-            for head in signed(every(*form.conclusions)):
-                verb, terms = head.atom.verb, terms_of(head.atom)
-                objects = terms[:1] if verb.endswith(" of _") else terms[1:]
-                kinds = (kind_of(atom.verb) for atom in atoms_in(*form.conditions) if atom.subject in objects)
-                things = (term for term in terms if type(term) is str and not theory.is_named(term))
-                names = frozenset(
-                    term
-                    for term in (terms if not form.conditions else () if head.positive else terms[:1])
-                    if self._is_name(term, source)
-                )
-                yield _Remark(source, form, head, " ".join([verb, *things, *kinds]), frozenset({verb, *also}), names)
-
-    def _is_unused(self, remark: _Remark) -> bool:
-        sentence, head = self._statements[remark.source].text, remark.head
-        users = self._theory.vocabulary.wanted if head.positive else self._given
-        is_used = head.atom.verb[0] == EXCEPTION or remark.verbs & users or remark.verbs & self._needed
-        return bool(
-            not is_used or _REPLACES.search(sentence) or (not head.positive and has_sign(sentence, "everything"))
-        )
-
-    def _is_name(self, term: Any, source: int) -> bool:
-        """The "Access" of "Access is limited" has its capital only from its place, and "rule 1" is no one."""
-        if term not in self._statements[source].notes.individuals or term.split()[0] in SIGNS["rules"]:
-            return False
-        return entry(term).noun > 0 or self._theory.uses["whole", term] > 1 or " " in term
-
-    def _may_meet(self, remark: _Remark, rule: _Rule, grounds: Grounds) -> bool:
-        """Whether it may give or waive what the rule asks for, or give what the rule does."""
-        verb, words = remark.head.atom.verb, clues(remark.phrase)
-        if rule.source == remark.source or not PRIVATIVES.isdisjoint(remark.phrase.split()):  # a former guard is none
-            return False
-        if remark.names:
-            return bool(words & rule.lacks - grounds.true_words) or (NUMBER in verb and rule.wants_number)
-        if _is_release(remark) or has_sign(verb, "adverse"):
-            words = clues(self._statements[remark.source].text) if self._is_adrift(remark) else words
-            return any(words & failed & (rule.asks | rule.gives) for failed in grounds.failed)
-        is_longer = remark.head.positive and any(verb.startswith(given.removesuffix("_")) for given in rule.verbs)
-        return is_longer and any(failed <= clues(verb) & rule.gives for failed in grounds.failed)
-
-    def _may_limit(self, remark: _Remark, rule: _Rule) -> bool:
-        """Whether it may take away what the rule gives. Only a grant surely takes nothing."""
-        sentence, verb = self._statements[remark.source].text, remark.head.atom.verb
-        is_adverse = not remark.head.positive or has_sign(remark.phrase, "adverse")
-        between = self._statements[rule.source + 1 : remark.source]
-        follows = rule.source < remark.source and not any(map(is_rule, between))
-        if _REPLACES.search(sentence):
-            return follows or (rule.source < remark.source and verb in rule.verbs)
-        is_adrift, is_deed = self._is_adrift(remark), _DEED.match(verb)
-        said = sentence if is_adrift else remark.phrase
-        is_demand, words = has_sign(said, "demanding"), clues(said.removeprefix(verb) if is_deed else said)
-        if remark.names:
-            is_adverse = (is_adverse or has_sign(remark.phrase, "parting")) and PRIVATIVES.isdisjoint(verb.split())
-            return is_adverse and bool(words & (rule.gives | rule.asks) or (remark.head.positive and rule.is_benefit))
-        asked = {atom.verb for atom in atoms_in(*remark.form.conditions)}
-        if _is_release(remark) or (not is_adverse and (RIGHT.match(verb) or asked & rule.verbs)):  # or builds on it
-            return False
-        if (is_adverse or is_adrift) and (has_sign(sentence, "rules") or ALL_RULES.search(sentence)):
-            return True
-        shares = bool(words & rule.gives) and rule.source != remark.source
-        if is_adverse:  # what holds of all whom a rule is about is no exception to it
-            return shares or (
-                rule.source < remark.source
-                if is_adrift
-                else rule.is_benefit and (rule.source == remark.source or not asked <= rule.conditions)
-            )
-        is_recorded = is_demand and (NUMBER in verb or bool(words & self._recorded))  # the facts say who meets it
-        if is_adrift:
-            return (
-                bool(shares or words & self._recorded)
-                if rule.is_right and not is_demand
-                else is_demand and (shares or follows or is_recorded)
-            )
-        goes_on = (follows or (is_demand and rule.source == remark.source)) and (
-            not is_deed or _GOES_ON.search(sentence)
-        )
-        return rule.is_right and bool(shares or is_recorded or goes_on)
-
-    def _is_adrift(self, remark: _Remark) -> bool:
-        """Whether it is about no one in the text: "A permit is required", "Voters must be 18"."""
-        verbs = [atom.verb for atom in atoms_in(*remark.form.conditions) if atom.subject == remark.head.atom.subject]
-        is_unknown = bool(verbs) and all(kind_of(verb) and not self._has_members(verb) for verb in verbs)
-        return is_unknown or not (remark.form.conditions or remark.names)
-
-    def _applies(self, remark: _Remark, grounds: Grounds, solver: Solver) -> bool:
-        """Whether a subject meets what it asks of them. The "ticket" of "need no ticket" asks nothing."""
-        conditions, counts = remark.form.conditions, Counter(variables_in(*remark.form.conditions))
-        if remark.names or self._is_adrift(remark):
-            return True
-        if not counts:
-            return has_sign(self._statements[remark.source].text, "rules") or bool(solver.query(every(*conditions)))
-        subjects = grounds.subjects if len(grounds.subjects) <= _MOST_SUBJECTS else [None]  # of many, anyone
-        for variable, subject in product(counts, subjects):
-            asked = [part for part in conditions if any(v == variable or counts[v] > 1 for v in variables_in(part))]
-            if variable[:2] != "?v" and solver.query(filled(every(*asked), {variable: subject or variable})):
-                return True
-        return False
+        for remark, rule in product(islice(self._unused[None], most), self.rules):
+            if rule.source != remark.source and rule.gives & clues(remark.phrase) and remark.may_limit(rule, set()):
+                yield remark.doubt(rule)
 
 
-def _is_release(remark: _Remark) -> bool:
-    return not remark.head.positive and remark.head.atom.verb.split()[1] in ("must", "need")
+def _conclusions(theory: Theory, source: int) -> Iterator[tuple[_Remark, set[str]]]:
+    """Each with its verb, and those of its twins: the forms that say the same of things with names."""
+    forms = [form for form in theory.book.statements[source].forms if not form.necessary]
+    twins = [form for form in forms if any(atom.verb == NAMED for atom in atoms_in(*form.conditions))]
+    limits = concluded(form for form in theory.book.statements[source].forms if form.necessary)
+    limits |= {head.atom.verb for form in forms for head in signed(every(*form.conclusions)) if not head.positive}
+    also = concluded(twins) | (limits & theory.vocabulary.ruled)
+    for form in [form for form in forms if form not in twins] or twins:
+        for head in signed(every(*form.conclusions)):
+            # "Vik's account is suspended" may be meant of Vik, whatever it says of an account with a name.
+            stands_alone = not form.conditions and has_sign(head.atom.verb, "adverse")
+            yield _Remark(theory, source, form, head), {head.atom.verb, *(() if stands_alone else also)}

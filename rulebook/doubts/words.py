@@ -8,6 +8,7 @@ from deduction.logic.formulas import SLOTS
 from rulebook.english.lexicon import CLOSED, entry, is_listed, root, synonyms
 from rulebook.english.unread_words import SIGNS
 
+ALL_RULES = re.compile(r"(?i)\b(?:(?:none|all|any) of (?:this|that)|the above|(?:these|those) (?:rules|rights))\b")
 _SHARED_LETTERS = 6  # "suspension" and "suspended" are one clue
 _SLIP_RATIO = 0.82
 
@@ -41,6 +42,10 @@ def has_sign(text: str, *lists: str) -> bool:
     words |= {lemma for word in words for cost, lemma in entry(word).verbs.values() if cost < 1}
     words |= {entry(word).singular for word in words}
     return any(not words.isdisjoint(SIGNS[name]) for name in lists)
+
+
+def names_rules(text: str) -> bool:
+    return has_sign(text, "rules") or bool(ALL_RULES.search(text))
 
 
 def is_near(first: str, second: str) -> bool:

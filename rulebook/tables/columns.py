@@ -9,26 +9,14 @@ from deduction.logic.formulas import NAMED, claim, terms_of
 from deduction.logical_form import Implication, Literal, Quantity
 from rulebook.definitions import X, Y
 from rulebook.english import ReadBook, Unreadable
-from rulebook.english.lexicon import AUXILIARIES, PREPOSITIONS, entry, inflected
+from rulebook.english.lexicon import AUXILIARIES, LISTS, PREPOSITIONS, entry, inflected
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.numbers import SCALES
 from rulebook.english.units import unit_named
 from rulebook.tables.rows import in_words
 
 OBJECT, NUMBER, DATE = "Obj", "7919", "1979-07-19"
-KINDS = (
-    *("is", "is a", "is an", "isa", "a", "instance of", "type", "kind", "class", "category"),
-    *(
-        "role",
-        "status",
-        "state",
-        "job",
-        "title",
-        "job title",
-        "position",
-        *("tier", "level", "rank", "grade", "membership", "priority", "severity", "colour", "color", "size"),
-    ),
-)
+KINDS = frozenset(LISTS["cells"]["kind_columns"])
 Meaning = tuple[list[Implication], Notes]
 _STAND_INS = {"Subj": "\0subject", OBJECT: "\0object"}
 _SCALED = re.compile(r"(?i)(.+?)[ _(\[]+(?:in[ _])?([$£€]?) ?'?(000|k|bn|thousand|million|billion|(?<=[$£€])m)s?[)\]]?")
@@ -83,55 +71,44 @@ def dated_wordings(relation: str) -> list[str]:
 
 def wordings(relation: str, value: str, is_number: bool = False) -> list[str]:
     """The sentences that a row may stand for. `value` is empty, a stand-in, or words."""
-    first, last = relation.split()[0], relation.split()[-1]
-    verbs = {form for form, (cost, _) in entry(first).verbs.items() if cost < 1}
-    is_words = value not in ("", OBJECT) and not is_number
+    first, *rest = relation.split()
+    last, named = relation.split()[-1], " ".join(rest)
+    is_words, is_label = value not in ("", OBJECT) and not is_number, relation in ("is a", "is an", "isa", "a")
+    owned = [f"'s {relation} is {value}", *([f"has {value} {relation}"] if is_words else [])]
     if relation in KINDS and is_words:
-        own = [f"is a {value}" if entry(value.split()[-1]).noun < 1 else f"is {value}"]
-        return own + (
-            [] if relation.startswith(("is", "a")) else [f"has {value} {relation}", f"'s {relation} is {value}"]
-        )
-    if relation in ("is a", "is an", "isa", "a"):
+        kind = f"is a {value}" if entry(value.split()[-1]).noun < 1 else f"is {value}"
+        return [kind] if is_label or relation == "is" else [kind, *owned]
+    if is_label:
         return []
-    if first in AUXILIARIES and not value:
-        return [relation, *([f"{first} a {relation[len(first) :]}"] if first in ("is", "has") else [])]
     if first in AUXILIARIES:
-        named = relation[len(first) :].strip()
-        own = (
-            [f"'s {named} is {value}"]
-            if first == "has" and named and last not in PREPOSITIONS and "past" not in entry(named.split()[0]).verbs
-            else []
-        )
-        return own or [
-            f"{relation} {value}",
-            *([f"is a {named} {value}"] if first == "is" and last in ("of", "for") else []),
-        ]
-    own = (
-        [f"{relation} {value}"]
-        if verbs & {"s", "past"} or (value and "base" in verbs and (last in PREPOSITIONS or entry(first).noun > 0.5))
-        else []
-    )
+        if value and first == "has" and rest and last not in PREPOSITIONS and "past" not in entry(rest[0]).verbs:
+            return [f"'s {named} is {value}"]
+        has_noun = (first == "is" and last in ("of", "for")) if value else first in ("is", "has")
+        return [f"{relation} {value}", *([f"{first} a {named} {value}"] if has_noun else [])]
+    forms = {form for form, (cost, _) in entry(first).verbs.items() if cost < 1}
+    is_order = value and "base" in forms and (last in PREPOSITIONS or entry(first).noun > 0.5)  # "report to"
+    as_verb = [f"{relation} {value}"] if is_order or forms & {"s", "past"} else []
     if not value:
-        return [*own, f"is {relation}", *([f"is a {relation}", f"has a {relation}"] if entry(last).noun < 1 else [])]
-    if last in PREPOSITIONS and last != "of" and "s" in verbs:
-        return own
-    if last in PREPOSITIONS:
         return [
-            *(own if last != "by" else ()),
-            f"is {relation} {value}",
-            *([f"is a {relation} {value}"] if entry(first).noun < 1 and first != last else []),
+            *as_verb,
+            f"is {relation}",
+            *([f"is a {relation}", f"has a {relation}"] if entry(last).noun < 1 else []),
         ]
-    if entry(last).noun >= 1 or (own and not is_number and "s" in verbs and first == last):
-        return own or [f"is {relation} {value}"]
-    plain = f"in the {value} {relation}" if is_words else ""
-    return [*own, f"'s {relation} is {value}", *([f"is {plain}", f"has {value} {relation}"] if plain else [])]
+    if last in PREPOSITIONS and last != "of" and "s" in forms:
+        return as_verb
+    if last in PREPOSITIONS:
+        as_noun = [f"is a {relation} {value}"] if rest and entry(first).noun < 1 else []
+        return [*(as_verb if last != "by" else ()), f"is {relation} {value}", *as_noun]
+    if entry(last).noun >= 1 or ("s" in forms and not (is_number or rest)):
+        return as_verb or [f"is {relation} {value}"]
+    return [*as_verb, *owned, *([f"is in the {value} {relation}"] if is_words else [])]
 
 
 def meanings(book: ReadBook, row: Literal, sentences: Sequence[str], denies: bool = False) -> Iterator[Meaning]:
     """For each of the sentences that can be read, the rules from a `row` of the table to what it says."""
     for sentence in sentences:
         with suppress(Unreadable):
-            reading = book.fact(f"Subj {sentence}.".replace(" 's", "'s"), _STAND_INS)
+            reading = book.fact(f"Subj {sentence.strip()}.".replace(" 's", "'s"), _STAND_INS)
             facts = (form for form in (*reading.forms, *reading.notes.implied) if not form.conditions)
             stated = (part for form in facts for part in form.conclusions if isinstance(part, Literal))
             forms = []

@@ -10,7 +10,7 @@ from deduction.errors import InputError
 from deduction.logic.clauses import Index, Row
 from deduction.logic.formulas import MENTIONED, NAMED, NUMBER, atoms_in, claim, variables_in
 from deduction.logic.quantities import DATE, STAMP, exactly
-from deduction.logical_form import Comparison, Quantity
+from deduction.logical_form import Comparison, Literal, Quantity
 from rulebook.definitions import X, Y, Z
 from rulebook.english import ReadBook
 from rulebook.english.lexicon import LISTS, entry, personhood, stem
@@ -222,39 +222,40 @@ class Table:
         return terms | {alias: terms[subject] for alias, subject in aliases.items()}, texts
 
     def _add(self, column: _Column) -> None:
-        terms, before = self._terms, len(self.readings)
-        shapes: list[tuple[str, Mapping[str, tuple[Any, ...]]]] = [
-            ("_", {text: (terms[text],) for text in column.things}),
-            ("#", {text: (amount,) for text, amount in column.amounts.items()}),
-            ("yes", {text: () for text, value in column.flags.items() if value}),
-            ("no", {text: () for text, value in column.flags.items() if not value}),
-            ("?", {text: (values.unknown(text),) for text in column.doubtful}),
-        ]
-        for shape, objects in (pair for pair in shapes if pair[1]):
-            verb = f"_ \0{len(self._labels)}" + {"_": " _", "#": " #", "?": " #"}.get(shape, "")
-            self._labels[verb] = column.name + ", no" * (shape == "no")
-            for number, subject, text in column.cells:
-                if text in objects and (row := (verb, terms[subject], *objects[text])) not in self._numbers:
-                    self._numbers[row] = number
-                    self.rows.add(row, row)
-            self.readings += self._meanings(column, shape, verb) if column.words else ()
-        if len(self.readings) == before and any(objects for _, objects in shapes):
+        words, before = column.words, len(self.readings)
+
+        def read(row: Literal, sentences: Sequence[str], denies: bool = False) -> None:
+            self.readings += columns.meanings(self._book, row, sentences, denies)
+
+        if (verb := self._index(column, " _", {text: (self._terms[text],) for text in column.things})) and words:
+            read(claim(verb, X, Y), columns.wordings(words, columns.OBJECT))
+            for text, plain in self._in_words(column):
+                read(claim(verb, X, self._terms[text]), columns.wordings(words, plain))
+        if (verb := self._index(column, " #", {text: (amount,) for text, amount in column.amounts.items()})) and words:
+            is_dated = any(amount.unit in (DATE, STAMP) for amount in column.amounts.values())
+            read(
+                claim(verb, X, Y),
+                columns.dated_wordings(words) if is_dated else columns.wordings(words, columns.NUMBER, True),
+            )
+        for flag, label in ((True, ""), (False, ", no")):
+            flagged = {text: () for text, value in column.flags.items() if value is flag}
+            if (verb := self._index(column, "", flagged, label)) and words:
+                read(claim(verb, X), columns.wordings(words, ""), denies=not flag)
+        if (verb := self._index(column, " #", {text: (values.unknown(text),) for text in column.doubtful})) and words:
+            self.readings += self._possible_meanings(column, verb)
+        if len(self.readings) == before and (column.things or column.amounts or column.flags or column.doubtful):
             self.unread.append(column.name)
 
-    def _meanings(self, column: _Column, shape: str, verb: str) -> Iterator[columns.Meaning]:
-        book, words = self._book, column.words
-        if shape in ("yes", "no"):
-            yield from columns.meanings(book, claim(verb, X), columns.wordings(words, ""), shape == "no")
-        elif shape == "?":
-            yield from self._possible_meanings(column, verb)
-        elif shape == "#":
-            is_dated = any(amount.unit in (DATE, STAMP) for amount in column.amounts.values())
-            sentences = columns.dated_wordings(words) if is_dated else columns.wordings(words, columns.NUMBER, True)
-            yield from columns.meanings(book, claim(verb, X, Y), sentences)
-        else:
-            yield from columns.meanings(book, claim(verb, X, Y), columns.wordings(words, columns.OBJECT))
-            for text, plain in self._in_words(column):
-                yield from columns.meanings(book, claim(verb, X, self._terms[text]), columns.wordings(words, plain))
+    def _index(self, column: _Column, slot: str, objects: Mapping[str, tuple[Any, ...]], label: str = "") -> str:
+        """Files the cells with these texts under a new verb, which it returns. With no texts it returns nothing."""
+        if not objects:
+            return ""
+        self._labels[verb := f"_ \0{len(self._labels)}{slot}"] = column.name + label
+        for number, subject, text in column.cells:
+            if text in objects and (row := (verb, self._terms[subject], *objects[text])) not in self._numbers:
+                self._numbers[row] = number
+                self.rows.add(row, row)
+        return verb
 
     def _possible_meanings(self, column: _Column, verb: str) -> Iterator[columns.Meaning]:
         """Each hangs on a comparison that has no answer, so that whatever it could change is undetermined."""

@@ -143,3 +143,14 @@ def test_columns_that_fit_the_rules_are_no_faults():
     book = ima.RuleBook("Clerks with at least 5 years of service get a watch.", rows)
     [answer] = book.ask("Who gets a watch?")
     assert (answer.matches, answer.warnings, book.check().faults) == (["a"], (), [])
+
+
+def test_one_rows_status_is_not_anothers():
+    rows = [{"id": "Una", "status": "gold"}, {"id": "Vik", "status": "silver"}]
+    assert ima.ask("Anyone who has gold status may board.", "Who may board?", facts=rows)[0].matches == ["Una"]
+
+
+def test_an_amount_is_what_a_thing_is_over():
+    rows = [{"claim_id": "C1", "amount": "$40"}, {"claim_id": "C2", "amount": "$900"}]
+    book = ima.RuleBook("A claim that is over $500 is audited.", rows)
+    assert book.ask("Which claims are audited?")[0].matches == ["C2"]

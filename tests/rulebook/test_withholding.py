@@ -27,6 +27,13 @@ EXCEPTIONS = (
     "The {thing} is shut.",
     "Written consent is essential.",
     "{name} has been expelled.",
+    "{name}'s account is suspended.",
+    "Not for the {state}.",
+    "The {state} may not {deed} the {thing}.",
+    "{State} {kind}s may use the annex instead.",
+    "Instead, {state} {kind}s get a voucher.",
+    "{State} {kind}s may not {deed} the facilities.",
+    "They must shower first.",
 )
 LIMITS = (
     "{Rule} at weekends.",
@@ -39,6 +46,8 @@ LIMITS = (
     "During the holidays, {rule}.",
     "In Norway, {rule}.",
     "Winter: {rule}.",
+    "{Rule} [1].",
+    "{Rule}.²",
     "Apparently {rule}.",
     "It is proposed that {rule}.",
 )
@@ -59,7 +68,7 @@ def test_no_answer_that_a_wording_should_overturn_stays_true(wording):
     for _ in range(3):
         kind, (deed, thing), state, name = map(rng.choice, (KINDS, DEEDS, STATES, NAMES))
         rule, fact = f"{kind}s may {deed} the {thing}", f"{name} is a {kind}."
-        words = {"kind": kind, "thing": thing, "state": state, "name": name, "rule": rule}
+        words = {"kind": kind, "thing": thing, "state": state, "name": name, "rule": rule, "deed": deed}
         change = wording.format(**words, State=state.capitalize(), Rule=rule.capitalize())
         others = rng.sample(OTHERS, 4)
         before, after = " ".join(others[:2]), " ".join(others[2:])
@@ -108,6 +117,57 @@ def test_no_answer_that_a_wording_should_overturn_stays_true(wording):
 )
 def test_what_is_wholly_read_is_answered(text, true, false):
     assert [one.answer for one in ima.ask(text, [true, false])] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Rowers must carry a whistle.",
+        "Rowers may not smoke.",
+        "If Ola is tall then Ola does not steer badly.",
+        "Late boats are held until dusk. Boat 1 is a late boat.",
+        "No rower with 3 or more warnings may steer. Pim has 4 warnings.",
+    ],
+)
+def test_what_cannot_take_a_right_away_leaves_it(more):
+    [answer] = ima.ask(f"Rowers may steer. {more} Ola and Pim are rowers.", "May Ola steer?")
+    assert (answer.answer, answer.warnings) == (True, ())
+
+
+def test_an_unrecorded_count_is_in_doubt_where_none_would_pass():
+    text = "Rowers with fewer than 3 warnings may steer. Ola and Pim are rowers. Pim has 4 warnings."
+    assert [one.answer for one in ima.ask(text, ["May Ola steer?", "May Pim steer?"])] == [None, False]
+
+
+def test_what_is_given_instead_withholds_only_what_it_replaces():
+    text = "Rowers get a mug. Novices get a badge instead. Ola and Pim are rowers. Ola is a novice."
+    answers = ima.ask(text, ["Ola gets a mug.", "Ola gets a badge.", "Pim gets a mug."])
+    assert [one.answer for one in answers] == [None, True, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "facts", "question"),
+    [
+        ("Rowers may steer. Late rowers are forbidden the tiller. Ola is a late rower.", None, "May Ola steer?"),
+        ("Rowers may steer. Ola is a rower. Ola is banned.", None, "May Ola steer?"),
+        (
+            "Rowers may steer unless they are injured.",
+            [{"id": "Ola", "role": "rower", "injured": "?"}],
+            "May Ola steer?",
+        ),
+        ("A boat is heavy if its weight is over 90 kg.", [{"boat_id": "B1", "weight": "95 litres"}], "Is B1 heavy?"),
+        ("Anyone who is under 18 and is over 65 rows free. Ola is 70.", None, "Ola rows free."),
+    ],
+)
+def test_check_and_ask_have_the_same_doubts(text, facts, question):
+    book = ima.RuleBook(text, facts)
+    [answer] = book.ask(question)
+    assert answer.answer is None and set(answer.warnings) & {fault.message for fault in book.check().faults}
+
+
+def test_rules_alone_await_their_kinds_but_not_their_exceptions():
+    assert ima.RuleBook("Rowers who have paid may steer. A boat is rejected if it leaks.").check().faults == []
+    assert not ima.RuleBook("Rowers may vote. Late rowers have no vote.").check().ok
 
 
 def test_a_text_that_only_forbids_gives_no_false_for_the_others():
