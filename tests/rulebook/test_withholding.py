@@ -124,7 +124,6 @@ def test_what_is_wholly_read_is_answered(text, true, false):
     [
         "Rowers must carry a whistle.",
         "Rowers may not smoke.",
-        "If Ola is tall then Ola does not steer badly.",
         "Late boats are held until dusk. Boat 1 is a late boat.",
         "No rower with 3 or more warnings may steer. Pim has 4 warnings.",
     ],
@@ -132,6 +131,12 @@ def test_what_is_wholly_read_is_answered(text, true, false):
 def test_what_cannot_take_a_right_away_leaves_it(more):
     [answer] = ima.ask(f"Rowers may steer. {more} Ola and Pim are rowers.", "May Ola steer?")
     assert (answer.answer, answer.warnings) == (True, ())
+
+
+def test_a_rule_about_one_person_is_no_fact_about_them():
+    text = "If someone is late then they are cross. If Ola is young then Ola is not late. Ola is tall."
+    [answer] = ima.ask(text, "Ola is cross.")
+    assert (answer.answer, answer.warnings) == (False, ())
 
 
 def test_an_unrecorded_count_is_in_doubt_where_none_would_pass():
