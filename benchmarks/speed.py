@@ -92,18 +92,18 @@ def two_steps(problems: list[Problem], args: argparse.Namespace) -> Iterator[Row
     yield "Two steps of `train.py`, against importing torch and transformers", result, "2.5 times", run <= 2.5 * imports
 
 
-def _outcome(work: Callable[[], Any]) -> tuple[float, str]:
+def _outcome(work: Callable[..., Any], *arguments: Any) -> tuple[float, str]:
     started = _now()
     try:
-        outcome = "answered" if work().answer else "not answered"
+        outcome = "answered" if work(*arguments).answer else "not answered"
     except ima.InputError:
         outcome = "refused"
     return _now() - started, outcome
 
 
 def rule_books(problems: list[Problem], args: argparse.Namespace) -> Iterator[Row]:
-    _outcome(lambda: workloads.who_oversees(20))  # loads the lexicon
-    (few, first), (many, second) = (_outcome(lambda n=facts: workloads.who_oversees(n)) for facts in (200, 2_000))
+    _outcome(workloads.who_oversees, 20)  # loads the lexicon
+    (few, first), (many, second) = (_outcome(workloads.who_oversees, facts) for facts in (200, 2_000))
     result = f"{many / few:.1f} times: {first} in {few:.2f} s, {second} in {many:.2f} s"
     is_met = many <= 15 * few and first == second == "answered"
     yield '"Who ...?" over a recursive relation, 2,000 facts against 200', result, "15 times", is_met
@@ -112,8 +112,7 @@ def rule_books(problems: list[Problem], args: argparse.Namespace) -> Iterator[Ro
     took, outcome = _outcome(lambda: ima.ask(workloads.TRANSITIVE_RULE, [question], facts=facts)[0])
     yield "A transitive rule over 300 facts", f"{outcome} in {took:.1f} s", "Answered", outcome == "answered"
     for sentences, wanted, limit in ((5_000, "answered", float("inf")), (50_000, "refused", 2)):
-        text, question = workloads.long_book(sentences)
-        took, outcome = _outcome(lambda book=text, asked=question: ima.ask(book, [asked])[0])
+        took, outcome = _outcome(lambda text, asked: ima.ask(text, [asked])[0], *workloads.long_book(sentences))
         goal = "Answered" if wanted == "answered" else f"Refused within {limit} s"
         yield (
             f"A book of {sentences:,} sentences",

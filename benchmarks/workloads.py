@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice, product
 from pathlib import Path
 from typing import Any
@@ -94,8 +95,7 @@ def calls(problems: list[Problem], folder: Path) -> Iterator[tuple[str, int, Wor
     yield "`AutoModel`, one batch", min(size, 1_024), lambda: forward(contexts[:1_024], questions[:1_024])
     yield "`pipeline`", len(few), lambda: classify([{"text": text, "text_pair": pair} for text, pair, _ in few])
     for name in ("ima-glove-ga", "ima-wm", "ima-fc"):
-        loaded = ima.load(name)
-        yield f"`ima.predict`, {name}", size, lambda pair=loaded: ima.predict(*pair, contexts, questions)
+        yield f"`ima.predict`, {name}", size, partial(ima.predict, *ima.load(name), contexts, questions)
     yield "`Trainer`, one epoch", len(few), lambda: quietly(trainer)
     yield "`ima.evaluate`", size, lambda: ima.evaluate("ima-glove-ga", file)
     export = ["export", str(file), "--output-dir", str(folder / "export"), "--overwrite"]

@@ -272,8 +272,8 @@ class Explainer:
                 seen.add(atom)
                 stack += [(atom, True), *((premise, False) for premise in reversed(match.needs))]
 
-    def _attempts(self, memory: Memory, atom: Atom) -> Iterator[tuple[Match, list[list[Claim]]]]:
-        """Each use of a sentence that would conclude `atom`, with its conditions that fail."""
+    def _attempts(self, memory: Memory, atom: Atom) -> Iterator[tuple[float, Match, list[Claim]]]:
+        """Each failing use of a sentence that concludes `atom`, with the share and the first of its failures."""
         for index, claim in self._concluding[_first_word(atom)]:
             if claim.atom.about(filling := _filling(claim.atom, atom)) != atom:
                 continue
@@ -281,19 +281,14 @@ class Explainer:
             is_free = not claim.atom.is_general and any(part.atom.is_general for group in groups for part in group)
             for entity in memory.entities if is_free else [filling]:
                 if failed := [group for group in groups if not any(memory.holds(part, entity) for part in group)]:
-                    yield Match(index, atom, (), (), entity), failed
-
-    def _share_failed(self, match: Match, failed: list[list[Claim]]) -> float:
-        return len(failed) / len(alternatives(self.rules[match.rule]))
+                    yield len(failed) / len(groups), Match(index, atom, (), (), entity), failed[0]
 
     def _failure(self, memory: Memory, atom: Atom) -> Iterator[Step]:
         """The rule that comes nearest to concluding `atom`, then the same for the condition that stops it."""
         seen = set()
-        while atom not in seen:
+        while atom not in seen and (attempts := list(self._attempts(memory, atom))):
             seen.add(atom)
-            if not (attempts := list(self._attempts(memory, atom))):
-                return
-            match, (group, *_) = min(attempts, key=lambda attempt: self._share_failed(*attempt))
+            _, match, group = min(attempts, key=lambda attempt: attempt[0])
             yield self._step(match, group)
             atom = group[0].atom.about(match.entity)
             if group[0].negated:

@@ -1,7 +1,7 @@
 """Equations 1 and 4, fused: a GRU over many sequences that runs each shared prefix once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 from typing import Any
 
@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-from .theory_batch import PAD, example_of_each, random_multipliers, send
+from .theory_batch import PAD, Embedder, example_of_each, random_multipliers, send
 
 HASH_BITS = 48
 sigmoid_backward = torch.ops.aten.sigmoid_backward
@@ -48,16 +48,6 @@ def prefix_tree(sequences: Tensor, starts: Tensor, device: torch.device) -> Pref
     return PrefixTree([slice(*level) for level in bounds], *(send(index, device) for index in indices))
 
 
-def gru_step(cell: nn.GRUCell, from_input: Tensor, state: Tensor) -> Tensor:
-    """`cell(x, state)`, given the projection of x, which many states can share."""
-    sizes = [2 * cell.hidden_size, cell.hidden_size]
-    input_gates, input_new = from_input.split(sizes, dim=-1)
-    state_gates, state_new = nn.functional.linear(state, cell.weight_hh, cell.bias_hh).split(sizes, dim=-1)
-    reset, keep = (input_gates + state_gates).sigmoid_().chunk(2, dim=-1)
-    new = torch.addcmul(input_new, reset, state_new).mul_(2).sigmoid_() * 2 - 1
-    return torch.addcmul(new, keep, state - new)
-
-
 def gate_factors(cell: nn.GRUCell, reset: float, keep: float, new: float) -> Tensor:
     """[3H]: a factor for each row of the cell's weights."""
     return torch.cat([cell.bias_hh.new_full((cell.hidden_size,), factor) for factor in (reset, keep, new)])
@@ -76,6 +66,13 @@ def tree_gru(cell: nn.GRUCell, tree: PrefixTree, vectors: Tensor) -> Callable[[T
     offsets = nn.functional.pad(word_gates, (0, hidden)) + (cell.bias_hh - cell.weight_hh.sum(1)) * scale
     parts = (offsets, 2 * word_new, cell.weight_hh * (2 * scale[:, None]))
     return lambda start: _TreeGRU.apply((start.to(dtype) + 1) / 2, *parts, tree, torch.is_grad_enabled())
+
+
+def encode(cell: nn.GRUCell, embed: Embedder, sequences: Tensor, every_word: bool = False) -> Tensor:
+    """From the zero state, the state after each of `sequences` [count, H], or after every word [words, H]."""
+    tree = prefix_tree(sequences, sequences.new_zeros(len(sequences)), cell.weight_hh.device)
+    read = tree_gru(cell, replace(tree, ends=tree.nodes) if every_word else tree, embed(tree.vocabulary))
+    return read(cell.weight_hh.new_zeros(1, 1, cell.hidden_size))[:, 0]
 
 
 class _TreeGRU(torch.autograd.Function):

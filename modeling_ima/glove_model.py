@@ -10,7 +10,7 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 
 from .equations import Trace
 from .errors import ModelInputError
-from .fused_gru import prefix_tree, tree_gru
+from .fused_gru import encode
 from .given_vectors import number_words
 from .question_grid import Grid, Steps, question_grids
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces, key_of, spelled_vectors
@@ -171,10 +171,7 @@ class SentenceModel(GloveModel):
 
     def encode_sentences(self, batch: TheoryBatch) -> Tensor:
         """Equation 1, read backwards: [sentences, H], for the rows of `batch.tokens`."""
-        weight = self.encoder.weight_hh
-        tree = prefix_tree(reverse_rows(batch.tokens), batch.tokens.new_zeros(len(batch.tokens)), weight.device)
-        read = tree_gru(self.encoder, tree, self.embedder(batch)(tree.vocabulary))
-        return read(weight.new_zeros(1, 1, self.config.hidden_size)).squeeze(1)
+        return encode(self.encoder, self.embedder(batch), reverse_rows(batch.tokens))
 
     def trace_from(self, encoded: Tensor, batch: TheoryBatch, iterations: int, whole: bool) -> Trace:
         """The forward pass. Unless it is wanted `whole`, the logit will do."""

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 
 from .equations import SentenceScorer
-from .fused_gru import gru_step
 from .fused_ima import FusedScorer
 from .glove_model import SentenceConfig, SentenceModel
 from .question_grid import Grid, Steps
@@ -43,6 +42,16 @@ class DMNModel(SentenceModel):
         for _ in range(iterations):
             scores.append(score(state))  # [G, Q, R]
             for sentence, gate in zip(sentences, self.attention(scores[-1]).split(1, dim=-1), strict=True):
-                state = torch.addcmul(state, gate, gru_step(cell, sentence, state) - state)
+                state = torch.addcmul(state, gate, _gru_step(cell, sentence, state) - state)
             states.append(state)
         return self.classifier(state), states, scores
+
+
+def _gru_step(cell: nn.GRUCell, from_input: Tensor, state: Tensor) -> Tensor:
+    """`cell(x, state)`, given the projection of x, which many states can share."""
+    sizes = [2 * cell.hidden_size, cell.hidden_size]
+    input_gates, input_new = from_input.split(sizes, dim=-1)
+    state_gates, state_new = nn.functional.linear(state, cell.weight_hh, cell.bias_hh).split(sizes, dim=-1)
+    reset, keep = (input_gates + state_gates).sigmoid_().chunk(2, dim=-1)
+    new = torch.addcmul(input_new, reset, state_new).mul_(2).sigmoid_() * 2 - 1
+    return torch.addcmul(new, keep, state - new)

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 
 from .errors import ModelInputError
-from .fused_gru import gru_step
+from .fused_gru import encode
 from .glove_model import SentenceConfig, SentenceModel
 from .question_grid import Grid, Steps
-from .theory_batch import PAD, TheoryBatch, reverse_rows, take
+from .theory_batch import PAD, TheoryBatch, leading_mask, reverse_rows, send, take
 
 
 class MACConfig(SentenceConfig):
@@ -87,13 +87,10 @@ class MACModel(SentenceModel):
         """The encoder's state after each word of each question [G, Q, words, H], and their mask."""
         rows, index = grid.questions.unique(return_inverse=True)
         tokens = reverse_rows(batch.tokens[rows])
-        tokens = tokens[:, (tokens != PAD).any(0)].to(self.device)
-        cell = self.encoder
-        inputs = nn.functional.linear(self.embedder(batch)(tokens), cell.weight_ih, cell.bias_ih)
-        states = [inputs.new_zeros(len(tokens), cell.hidden_size)]
-        for word in inputs.unbind(1):
-            states.append(gru_step(cell, word, states[-1]))
-        return take(torch.stack(states[1:], 1), index), take(tokens != PAD, index)
+        states = encode(self.encoder, self.embedder(batch), tokens, every_word=True)
+        present = leading_mask((tokens != PAD).sum(1))
+        numbers = present.flatten().cumsum(0).view_as(present) - 1
+        return take(states, numbers[index]), send(present[index], self.device)
 
 
 def _attend(query: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None = None) -> Tensor:

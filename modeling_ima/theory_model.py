@@ -69,7 +69,8 @@ class TheoryModel(PreTrainedModel):
         config.check()
         super().__init__(config)
 
-    def answer(self, batch: TheoryBatch, labels: Tensor | None, **options: Any) -> SequenceClassifierOutput:
+    def answer(self, batch: TheoryBatch, labels: Tensor | None) -> SequenceClassifierOutput:
+        """A subclass adds the keywords of `forward` and the targets that it can use, each with a default."""
         raise NotImplementedError
 
     def read_vectors(self, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:

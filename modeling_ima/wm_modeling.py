@@ -6,7 +6,6 @@ whether it writes. The sentences then read and write one memory until that stops
 Shapes: N distinct shapes of L tokens, P words among them that can be part of a key, and C channels.
 """
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,9 +17,9 @@ from torch import Tensor, nn
 from transformers import initialization
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from .fused_gru import prefix_tree, tree_gru
+from .fused_gru import encode
 from .spelling import INFLECTED, PIECES, SPELLED, join_pieces
-from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, reverse_rows, send
+from .theory_batch import PAD, SPECIAL_TOKENS, TheoryBatch, reverse_rows, send, take
 from .theory_model import TheoryConfig, TheoryModel
 from .wm_sentences import ARTICLES, BLANK, MAX_WORDS, VERBS, key_of, last_verbs, phrase_places, read_sentences
 from .wm_wiring import Roles, wire
@@ -182,15 +181,10 @@ class IMAWMModel(TheoryModel):
         """Each word in its sentence, read from both ends: [N, L, 2H]. Shapes that begin alike share their steps."""
         present = shapes != PAD
         numbers = present.flatten().cumsum(0).view_as(shapes) * present  # from 1, row by row
-        states = []
-        for cell, ordered in ((self.forwards, lambda rows: rows), (self.backwards, reverse_rows)):
-            tree = prefix_tree(ordered(shapes), shapes.new_zeros(len(shapes)), self.device)
-            ends = tree.nodes[send(ordered(numbers)[present] - 1, self.device)]
-            read = tree_gru(cell, replace(tree, ends=ends), self.embed(tree.vocabulary))
-            states.append(read(cell.weight_hh.new_zeros(1, 1, cell.hidden_size))[:, 0])
-        words = torch.cat(states, 1)
-        words = nn.functional.pad(words + self.mix(words).relu(), (0, 0, 1, 0))
-        return words.index_select(0, send(numbers.flatten(), self.device)).unflatten(0, shapes.shape)
+        forwards = encode(self.forwards, self.embed, shapes, every_word=True)
+        backwards = encode(self.backwards, self.embed, reverse_rows(shapes), every_word=True)
+        words = torch.cat([forwards, take(backwards, reverse_rows(numbers)[present] - 1)], 1)
+        return take(nn.functional.pad(words + self.mix(words).relu(), (0, 0, 1, 0)), numbers)
 
     def embed(self, words: Tensor) -> Tensor:
         has_vector = words >= SPELLED
