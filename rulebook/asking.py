@@ -42,7 +42,6 @@ def answer(theory: Theory, doubts: Doubts, question: str) -> Answer:
 
     query = Query(theory, reading)
     outcome = query.outcome(solver := query.solver())
-
     found_doubts = list(doubts.about(text, query, solver))
     incomparable = any(doubt.kind == INCOMPARABLE for doubt in found_doubts)
     warnings += map(str, found_doubts)

@@ -152,15 +152,24 @@ class Proofs:
         relations = [literal for literal in needed if not kind_of(literal.atom.verb) or not variables_in(literal)]
         for literal in list(filter(_has_a_name, relations)) or relations or needed:
             others = [part for part in conjuncts(condition) if part != literal and variables_in(part)]
-            for program in (self._theory.program, self.query.program):
-                for source, form, head in program.rules.get(literal.atom.verb, ()):
-                    if (values := bindings(row_of(head), _goal(literal))) is None:
-                        continue
-                    pairs = zip(row_of(literal), _goal(head), strict=True)
-                    fixed = {term: value for term, value in pairs if isinstance(term, Variable) and value is not None}
-                    tests = (filled(part, fixed) for part in others)
-                    if all(self._holds([test]) for test in tests if not variables_in(test)):
-                        yield source, form, filled(head, values), values
+            for source, form, head in self._rules_for(literal.atom.verb):
+                if (values := bindings(row_of(head), _goal(literal))) is None:
+                    continue
+                pairs = zip(row_of(literal), _goal(head), strict=True)
+                fixed = {term: value for term, value in pairs if isinstance(term, Variable) and value is not None}
+                tests = (filled(part, fixed) for part in others)
+                if all(self._holds([test]) for test in tests if not variables_in(test)):
+                    yield source, form, filled(head, values), values
+
+    def _rules_for(self, verb: str) -> Iterable[tuple[int, Implication, Literal]]:
+        """Not a table's columns or guesses, of which there is nothing to show."""
+        programs = self._theory.program, self.query.program
+        return dict.fromkeys(
+            (clause.source, clause.form, claim(*clause.head))
+            for program in programs
+            for clause in program.index.by_verb.get(verb, ())
+            if clause.source >= IMPLIED and clause.form and clause.form.conditions and not clause.form.necessary
+        )
 
     def failure(self, condition: Condition) -> Failure:
         steps: list[Step] = []
@@ -180,8 +189,6 @@ class Proofs:
                 steps += self.derivation(*self._holds([number])[:1])  # where one that falls short comes from
             deeper = []
             for source, form, head, values in self._attempts(goal):
-                if source < IMPLIED:  # a table's column or a guess, of which there is nothing to show
-                    continue
                 named = [literal for literal in _positive(form.conditions) if literal.atom.verb in (NAMED, MENTIONED)]
                 unmet = self._unmet(filled(part, values) for part in form.conditions if part not in named)
                 things = {values.get(literal.atom.subject) for literal in named}

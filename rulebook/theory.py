@@ -10,7 +10,7 @@ from deduction.errors import InputError
 from deduction.logic.clauses import IMPLIED, TABLE, Clause, Index, clauses_of, is_definite
 from deduction.logic.datalog import Solver
 from deduction.logic.formulas import MENTIONED, NAMED, atoms_in, claim, every, names, signed
-from deduction.logical_form import Implication, Literal
+from deduction.logical_form import Implication
 from rulebook.counts import counts
 from rulebook.doubts.assumptions import Assumptions
 from rulebook.doubts.likeness import LIKELY, SURE
@@ -24,28 +24,21 @@ FIRST_GUESS = -10  # the source of the first guess that is taken; the others cou
 
 
 class Program:
-    """Clauses for the solver, and the rules behind them for proofs."""
+    """Clauses for the solver. What is only implied is added once."""
 
     def __init__(self, exceptions: bool) -> None:
         self.exceptions = exceptions
         self.index = Index()
-        self.rules: defaultdict[str, list[tuple[int, Implication, Literal]]] = defaultdict(list)
         self._implied: set[Implication] = set()
 
     def compiled(self, forms: Iterable[Implication], source: int) -> list[Clause]:
         return [clause for form in forms if is_definite(form) for clause in clauses_of(form, source, self.exceptions)]
 
     def add(self, forms: Iterable[Implication], source: int) -> None:
-        forms = list(forms)
         if source == IMPLIED:
             forms = [form for form in dict.fromkeys(forms) if form not in self._implied]
             self._implied.update(forms)
         self.index.add_clauses(self.compiled(forms, source))
-        for form in forms:
-            is_rule = form.conditions and is_definite(form) and not form.necessary
-            for head in form.conclusions if is_rule else ():
-                if isinstance(head, Literal) and head.positive:
-                    self.rules[head.atom.verb].append((source, form, head))
 
 
 class Theory:
@@ -70,17 +63,18 @@ class Theory:
                 self.program.add(forms, source)
             except InputError as error:
                 raise InputError(f"{self.place(source)}: {error}") from None
-            self.program.add((form for form in notes.implied if not self._is_own(form)), IMPLIED)
-            self.program.add(filter(self._is_own, notes.implied), source)
+            self.program.add((form for form in notes.implied if not self._is_cited(form)), IMPLIED)
+            self.program.add(filter(self._is_cited, notes.implied), source)
         self.program.add((Implication((), (claim(MENTIONED, term),)) for term in self.mentioned), IMPLIED)
         self.program.add(self.vocabulary.definitions, IMPLIED)
 
-        self.near = NearMatches(self.vocabulary, self.wording, self.place, [one.text for one in book.statements])
+        texts = [statement.text for statement in book.statements]
+        self.near = NearMatches(self.vocabulary, self.wording, self.place, texts)
         self.guesses: dict[int, Guess] = {}
         self.guesses_by_verb: defaultdict[str, list[int]] = defaultdict(list)
         near = list(self.near.guesses())
         assumed = Assumptions(self.vocabulary, self.wording, self.quote, book.statements).guesses()
-        for guess in chain(near, assumed, self._counts(near), self._rivals()):
+        for guess in chain(near, assumed, self._counts(near), self._alternatives()):
             self.guesses[source := FIRST_GUESS - len(self.guesses)] = guess
             if guess.taken:
                 self.program.add(guess.forms, source)
@@ -89,7 +83,7 @@ class Theory:
                 self.guesses_by_verb[verb].append(source)
 
     @staticmethod
-    def _is_own(form: Implication) -> bool:
+    def _is_cited(form: Implication) -> bool:
         """Whether a proof should cite the sentence for it: what is said of "Ann's badge"."""
         return any("'s " in str(atom.subject) or atom.object for atom in atoms_in(*form.conclusions))
 
@@ -110,16 +104,15 @@ class Theory:
             warning = f'the cases of "{self.wording.clause(every(*each))}" were counted'
             yield Guess(warning, forms, LIKELY if each[0].atom.verb in text.ruled else SURE)
 
-    def _rivals(self) -> Iterable[Guess]:
+    def _alternatives(self) -> Iterable[Guess]:
         for source, statement in enumerate(self.book.statements):
-            for rival in statement.rivals:
-                wording = Wording([rival.notes], self.wording)
-                added = Vocabulary([(source, rival.forms, rival.notes)], self.vocabulary).definitions
-                warning = f"{self.quote(source)} may also mean: {wording.forms(rival.forms)}"
-                loses = frozenset(concluded(statement.forms) - concluded((*rival.forms, *added)))
-                yield Guess(
-                    warning, (*rival.forms, *rival.notes.implied, *added), source=source, replaces=source, loses=loses
-                )
+            for other in statement.rivals:
+                wording = Wording([other.notes], self.wording)
+                added = Vocabulary([(source, other.forms, other.notes)], self.vocabulary).definitions
+                warning = f"{self.quote(source)} may also mean: {wording.forms(other.forms)}"
+                loses = frozenset(concluded(statement.forms) - concluded((*other.forms, *added)))
+                forms = (*other.forms, *other.notes.implied, *added)
+                yield Guess(warning, forms, source=source, replaces=source, loses=loses)
 
     def place(self, source: int) -> str:
         if source < 0:
@@ -143,7 +136,7 @@ class Theory:
 
 
 def denies(form: Implication) -> bool:
-    return not any(literal.positive for one in form.conclusions for literal in signed(one))
+    return not any(literal.positive for literal in signed(every(*form.conclusions)))
 
 
 def concluded(forms: Iterable[Implication]) -> set[str]:

@@ -227,9 +227,9 @@ class ThreeWayBook:
                 found.append(fault("doubtful", number, f"may be misread: {problem}"))
         found += (Fault("doubtful", str(doubt), doubt.line) for doubt in self._document.doubts)
         reasoner = self._reasoner(premises)
-        for number in (premises[place].statement for place in reasoner.unused):
-            if number is not None:
-                found.append(fault("never fires", number, "is beyond forward chaining; use the classical logic"))
+        for unused in (premises[place].statement for place in reasoner.unused):
+            if unused is not None:
+                found.append(fault("never fires", unused, "is beyond forward chaining; use the classical logic"))
         for premise in (premise for premise in read.premises if premise.assumes):
             if premise.statement is None:
                 found.append(Fault("near duplicate", f"an answer may assume that {premise.assumes}"))

@@ -1,6 +1,7 @@
 """The open world, in which "not A" has to be stated or concluded: Datalog, with "not A" as a predicate of its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, count
 
 from deduction.errors import InputError
@@ -86,6 +87,11 @@ class _Translator:
             raise _BeyondChaining
 
 
+@lru_cache(maxsize=2**10)  # theories that differ in one fact or one assumption share the rest
+def _clauses(premise: Formula, number: int) -> list[Clause]:
+    return [clause for rule in _Translator().rules(premise, True, {}) for clause in query_clauses(*rule, number)]
+
+
 class OpenWorld:
     """All that follows from the premises. A variable ranges over their names and those of `asked`."""
 
@@ -94,8 +100,7 @@ class OpenWorld:
         self._program = Index()
         for number, premise in enumerate(premises):
             try:
-                rules = _Translator().rules(premise, True, {})
-                self._program.add_clauses([clause for rule in rules for clause in query_clauses(*rule, number)])
+                self._program.add_clauses(_clauses(premise, number))
             except (_BeyondChaining, InputError):
                 self.unused.append(number)
         goals = [(verb, *[None] * len(clauses[0].head[1:])) for verb, clauses in self._program.by_verb.items()]

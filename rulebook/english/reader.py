@@ -71,12 +71,16 @@ class _Draft:
         return self.before.after(self.readings[0].tree if self.readings else ())
 
 
-def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> list[tuple[float, Any]]:
+def _refuse_if_long(tokens: Sequence[Token]) -> None:
     if len(tokens) > MAX_WORDS:
         start = " ".join(token.text for token in tokens[:8])
         raise InputError(
             f'the sentence that starts "{start}" has {len(tokens)} words, over the limit of {MAX_WORDS}; split it'
         )
+
+
+def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> list[tuple[float, Any]]:
+    _refuse_if_long(tokens)
     if mark := next((token.text for token in tokens if token.word in tuple(MARKS)), ""):
         raise Unreadable(f'it has the sign "{mark}"; write that in words')
     return parses(_with_speaker(list(tokens)), number * _PLACES, is_question)
@@ -177,6 +181,9 @@ class ReadBook:
         return [whole]
 
     def _read(self, statements: Sequence[tuple[int, str]]) -> list[Statement]:
+        for _, text in statements:  # before the slow work, unless a colon or an aside may yet cut the sentence short
+            if len(text) > MAX_WORDS and ":" not in text and "(" not in text:
+                _refuse_if_long(self._tokens(text))
         drafts: list[_Draft] = []
         self._limits = named_amounts(text for _, text in statements)
         for origin, text in statements:

@@ -213,3 +213,9 @@ def test_the_proof_of_a_match_is_written_when_it_is_read(monkeypatch):
     monkeypatch.setattr(solver, "MAX_STEPS", 20 * 300)
     assert len(book.ask("Who does not oversee p150?")[0].matches) == 151
     assert len(answer.proofs["p0"]) == 600 and answer.proofs["p299"][-1].concludes == "p299 oversees p300"
+
+
+def test_a_sentence_past_the_limit_is_refused_before_any_is_parsed(monkeypatch):
+    monkeypatch.setattr("rulebook.english.reader.parses", None)
+    with pytest.raises(ima.InputError, match="over the limit of 200"):
+        ima.RuleBook("Ann is big. Bob is " + "very " * 250 + "big.")
