@@ -25,6 +25,7 @@ _HEDGED = re.compile(
     rf"|(?:\bneed not|\bneedn't)\b(?!.*\bboth)|{_NOT} (?:{_SURE})(?= that\b)"
     rf"|^(?!(?i:{_AFFIRMING})\b)\w+ly(?=, (?!an? |who |and |\w+,? (?:and|or) ))"
     rf"|(?<=[Ii]t is )(?!{_AFFIRMING})\w+ly(?= (?:true|false|the case|so)\b)"
+    r"|\b[Oo]nly(?= [A-Z]| the )"
     r"|^Only (?:one|two|three|four|five|\d+|a few|some)\b(?! of (?:the following|these|the two|[A-Z]))"
     rf"|{_NOT} (?:banned|barred|forbidden|prohibited)\b|(?<=\w )(?<!is )(?<!are )(?:every|any)(?:one|body|thing) but\b"
     rf"|{_NOT} \w+ some(?:one|body|thing)?\b"

@@ -1,11 +1,10 @@
 """A text's sentences as premises, with what else may be assumed of them and what is in doubt."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deduction.logic.formulas import is_fact
 from deduction.logic.writing import write_formula
@@ -179,97 +178,112 @@ class Text:
             elif has_loose_pronoun(one.tree, self.parses[number - 1].tree if number else None):
                 self.parses[number] = one._replace(doubt=LOOSE_PRONOUN)
         # A writer who says "but not both" or "or both" would have said so.
-        self._marks_exclusion = any(
+        self.marks_exclusion = any(
             token.word in (NOT_BOTH, OR_BOTH)
             for one, own in zip(statements, self.parses, strict=True)
             if own.tree
             for token in logical_tokens(one)
         )
 
-    def _half_knows(self, kind: Key) -> bool:
-        """The text has some word of it, unlike "unicorns", and does not speak of both its parts, as of "black cats"."""
-        has_parts = any(kind[:cut] in self.known and ("be", *kind[cut:]) in self.known for cut in range(2, len(kind)))
-        said = (roots(key) for one in self.parses for key in keys_of(one.tree))
-        return not has_parts and not all(map(roots(kind).isdisjoint, said))
-
     def interpret(self, asked: Tree | None = None) -> Interpretation:
-        trees = [*(one.tree for one in self.parses), asked]
-        vocabulary = Vocabulary(filter(None, trees))
-        places: defaultdict[Key, set[int]] = defaultdict(set)
+        return _Premises(self, asked).interpretation()
+
+
+def _kinds_in(tree: Tree | None) -> set[Key]:
+    return {leaf.kind.key for leaf in leaves(tree) if isinstance(leaf, Some) and leaf.kind}
+
+
+class _Premises:
+    """Of one text and one question."""
+
+    def __init__(self, text: Text, asked: Tree | None) -> None:
+        self.text, self.asked = text, asked
+        trees = [*(parsed.tree for parsed in text.parses), asked]
+        self.vocabulary = Vocabulary(filter(None, trees))
+        self.places: dict[Key, set[int]] = {}
         for number, tree in enumerate(trees):
             for leaf in leaves(tree):
                 if isinstance(leaf, Phrase):
-                    places[leaf.key].add(number)
-        kinds = {leaf.kind.key for tree in trees for leaf in leaves(tree) if isinstance(leaf, Some) and leaf.kind}
-        idle = kinds.difference(*map(_said_plainly, trees))
+                    self.places.setdefault(leaf.key, set()).add(number)
+        self.kinds = set().union(*map(_kinds_in, trees))
+        self.idle = self.kinds.difference(*map(_said_plainly, trees))  # nothing is said to be one
+        self.whole_kinds: set[Key] = set()
+        self.in_rules: set[Key] = set()
+        self.earlier: Name | None = None  # the last name so far
 
+    def _formula(self, tree: Tree, **options: Any) -> Formula:
+        return Interpreter(self.vocabulary, self.earlier, **options).formula(tree)
+
+    def interpretation(self) -> Interpretation:
         premises: list[Premise] = []
         unresolved: dict[int, str] = {}
-        formulas: list[Formula | None] = [None, None, None]
-        earlier = None
-        whole_kinds: set[Key] = set()
-        in_rules: set[Key] = set()
-        for number, tree in enumerate(trees):
-            if tree is None:
-                continue
-            plain = Interpreter(vocabulary, earlier, is_question=number == len(self.parses))
+        for number, parsed in enumerate(self.text.parses):
             try:
-                formula = plain.formula(tree)
+                premises += self._of_statement(number, parsed.tree) if parsed.tree else ()
             except Unresolved as reason:
                 unresolved[number] = str(reason)
-                continue
-            exclusive = formula if self._marks_exclusion else replace(plain, last=earlier, exclusive=True).formula(tree)
-            if number == len(self.parses):
-                some = replace(plain, last=earlier, indefinite=True).formula(tree)
-                is_generic = any(
-                    isinstance(leaf, Some) and leaf.kind and leaf.kind.key in whole_kinds for leaf in leaves(tree)
-                )
-                formulas = [
-                    formula,
-                    *(None if one == formula else one for one in (exclusive, formula if is_generic else some)),
-                ]
-                continue
-            premises.append(Premise(formula, number))
-            in_rules.update(() if is_fact(formula) else keys_of(tree))
-            if exclusive != formula:
-                premises.append(Premise(exclusive, number, EXCLUDES_BOTH))
-            if idle and (wider := (loose := Interpreter(vocabulary, earlier, idle=idle)).formula(tree)) != formula:
-                kind = " ".join(loose.left_out[0].words[1:])
-                premises.append(Premise(wider, number, f'it is about everything, since nothing is called "{kind}"'))
-            if general := generalised(tree, kinds):
-                with suppress(Unresolved):
-                    wider = Interpreter(vocabulary, earlier, idle=idle).formula(general)
-                    premises.append(Premise(wider, number, 'its "the" means "any"'))
-            earlier = plain.last
-            whole_kinds.update(kind.key for kind in plain.whole_kinds)
-        is_general = isinstance(formulas[0], Quantified) and formulas[0].quantifier == "all"
-        sought = {leaf.kind.key for leaf in leaves(asked) if isinstance(leaf, Some) and leaf.kind}
-        for key in sorted((idle - whole_kinds) & keys_of(asked)):  # "Is Pip a vole that digs?"
-            if key in sought and not self._half_knows(key):
-                continue
-            formula = Interpreter(vocabulary, None).formula(Clause(Some("all"), vocabulary.phrases[key]))
-            premises.append(Premise(formula, None, write_formula(formula)))
-        for leaf in leaves(asked):
-            if isinstance(leaf, Some) and leaf.kind and leaf.quantifier in ("all", "a", "", "no", "any"):
-                formula = Interpreter(vocabulary, None).formula(Clause(leaf._replace(quantifier="some"), None))
-                premises += [Premise(formula, None, write_formula(formula))] * is_general
-        for short, name in [
-            *short_names(vocabulary.phrases, vocabulary.names),
-            *misspelt_names(vocabulary.phrases, vocabulary.names),
-        ]:
-            formula = Interpreter(vocabulary, None).formula(alike(short, name, vocabulary.phrases))
-            premises.append(Premise(formula, None, f"{' '.join(short.words)} is {' '.join(name.words)}"))
-        for tree in list(object_links(vocabulary.phrases, vocabulary.names)):
-            premises.append(Premise(Interpreter(vocabulary, None).formula(tree), None))
-        for condition, conclusion, is_sure in (
-            *links(vocabulary.phrases, places, kinds, idle),
-            *modal_links(vocabulary.phrases, vocabulary.modals, in_rules),
-        ):
-            formula = Interpreter(vocabulary, None).formula(whoever(condition, conclusion))
-            premises.append(Premise(formula, None, "" if is_sure else write_formula(formula)))
-        for link in loose_ends(vocabulary.phrases, places, in_rules) if len(self.parses) >= _LONG_TEXT else ():
-            formula = Interpreter(vocabulary, None).formula(whoever(link.condition, link.conclusion))
-            premises.append(Premise(formula, None, write_formula(formula), is_bold=True))
-        return Interpretation(
-            premises, unresolved, formulas[0], formulas[1], formulas[2], vocabulary.phrases, dict(places)
+        asked = exclusive = about_some = None
+        try:
+            asked, exclusive, about_some = self._of_question(self.asked) if self.asked else (None, None, None)
+        except Unresolved as reason:
+            unresolved[len(self.text.parses)] = str(reason)
+        self.earlier = None
+        premises += (*self._about_kinds(asked), *self._about_words())
+        return Interpretation(premises, unresolved, asked, exclusive, about_some, self.vocabulary.phrases, self.places)
+
+    def _of_statement(self, number: int, tree: Tree) -> Iterator[Premise]:
+        plain, loose = (
+            Interpreter(self.vocabulary, self.earlier),
+            Interpreter(self.vocabulary, self.earlier, idle=self.idle),
         )
+        yield Premise(formula := plain.formula(tree), number)
+        self.in_rules.update(() if is_fact(formula) else keys_of(tree))
+        if not self.text.marks_exclusion and (exclusive := self._formula(tree, exclusive=True)) != formula:
+            yield Premise(exclusive, number, EXCLUDES_BOTH)
+        if self.idle and (wider := loose.formula(tree)) != formula:
+            kind = " ".join(loose.left_out[0].words[1:])
+            yield Premise(wider, number, f'it is about everything, since nothing is called "{kind}"')
+        if general := generalised(tree, self.kinds):
+            with suppress(Unresolved):
+                yield Premise(self._formula(general, idle=self.idle), number, 'its "the" means "any"')
+        self.earlier = plain.last
+        self.whole_kinds.update(kind.key for kind in plain.whole_kinds)
+
+    def _of_question(self, tree: Tree) -> tuple[Formula, Formula | None, Formula | None]:
+        formula = self._formula(tree, is_question=True)
+        exclusive = self._formula(tree, is_question=True, exclusive=not self.text.marks_exclusion)
+        some = self._formula(tree, is_question=True, indefinite=self.whole_kinds.isdisjoint(_kinds_in(tree)))
+        return formula, None if exclusive == formula else exclusive, None if some == formula else some
+
+    def _assumed(self, tree: Tree, is_bold: bool = False) -> Premise:
+        formula = self._formula(tree)
+        return Premise(formula, None, write_formula(formula), is_bold)
+
+    def _half_knows(self, kind: Key) -> bool:
+        """The text has some word of it, unlike "unicorns", and does not speak of both its parts, as of "black cats"."""
+        known = self.text.known
+        has_parts = any(kind[:cut] in known and ("be", *kind[cut:]) in known for cut in range(2, len(kind)))
+        said = (roots(key) for parsed in self.text.parses for key in keys_of(parsed.tree))
+        return not has_parts and not all(map(roots(kind).isdisjoint, said))
+
+    def _about_kinds(self, asked: Formula | None) -> Iterator[Premise]:
+        """That everything is a vole, for "Is Pip a vole that digs?", and that there are voles, for "Do voles dig?"."""
+        for key in sorted((self.idle - self.whole_kinds) & keys_of(self.asked)):
+            if key not in _kinds_in(self.asked) or self._half_knows(key):
+                yield self._assumed(Clause(Some("all"), self.vocabulary.phrases[key]))
+        for leaf in leaves(self.asked) if isinstance(asked, Quantified) and asked.quantifier == "all" else ():
+            if isinstance(leaf, Some) and leaf.kind and leaf.quantifier in ("all", "a", "", "no", "any"):
+                yield self._assumed(Clause(leaf._replace(quantifier="some"), None))
+
+    def _about_words(self) -> Iterator[Premise]:
+        phrases, names = self.vocabulary.phrases, self.vocabulary.names
+        for short, name in [*short_names(phrases, names), *misspelt_names(phrases, names)]:
+            formula = self._formula(alike(short, name, phrases))
+            yield Premise(formula, None, f"{' '.join(short.words)} is {' '.join(name.words)}")
+        yield from (Premise(self._formula(tree), None) for tree in list(object_links(phrases, names)))
+        modals = modal_links(phrases, self.vocabulary.modals, self.in_rules)
+        for link in (*links(phrases, self.places, self.kinds, self.idle), *modals):
+            rule = whoever(link.condition, link.conclusion)
+            yield Premise(self._formula(rule), None) if link.is_sure else self._assumed(rule)
+        for link in loose_ends(phrases, self.places, self.in_rules) if len(self.text.parses) >= _LONG_TEXT else ():
+            yield self._assumed(whoever(link.condition, link.conclusion), is_bold=True)
