@@ -29,8 +29,8 @@ _EXCEPTIONS = re.compile(r"(?i)exceptions?|exclusions?|exemptions?|not eligible"
 _SEQUEL = re.compile(
     r"^[.\s]*(?:and|or|but|nor|plus)\b|^(?:In addition|Additionally|Also),? the |"
     r"(?i:^(?:(?:and|or|but|also|however|in addition|additionally),? )*"
-    r"(?:they|he|she|(?:it|you) (?:must|also|needs?)|this (?:is|does|only|applies)|not|only|subject to|save)\b"
-    r"|\bin (?:each|either|any|every|all|both) cases?\b|\b(?:must also|also (?:must|needs?|ha(?:s|ve) to))\b)"
+    r"(?:they|he|she|(?:it|you) (?:must|also|needs?(?!.* if ))|this (?:is|does|only|applies)|not|only|subject to"
+    r"|save)\b|\bin (?:each|either|any|every|all|both) cases?\b|\b(?:must also|also (?:must|needs?|ha(?:s|ve) to))\b)"
 )
 
 

@@ -39,6 +39,9 @@ def test_a_list_needs_no_if(rule):
     [
         "A pump is stopped in each of the following cases:\n(a) the pump is noisy;\n(b) the pump is hot.",
         "A pump is stopped if it shows any of these signs:\n- it is noisy\n- it is hot",
+        "A pump is stopped if it meets either condition:\n- it is noisy\n- it is hot",
+        "A pump is stopped if it meets both conditions:\n- it is not cold\n- it is hot",
+        "A pump is stopped if:\n- it is noisy, or\n- it is hot\n\nYou need a mask if you are ill. Una is ill.",
         "A pump is stopped if it satisfies (a) or (b):\n(a) it is noisy\n(b) it is hot",
         "Where a pump—\n(a) is noisy, or\n(b) is hot,\nthe pump is stopped.",
         "If a pump meets any of these criteria, it is stopped:\n- noisy\n- hot",

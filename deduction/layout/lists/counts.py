@@ -25,7 +25,8 @@ POINTER = re.compile(
     rf"\b(?:(?P<count>{_HOW_MANY}) (?:of )?)?(?:(?:the following|these|the below)(?: (?P<size>{_NUMBER}))?"
     rf"(?: (?!{_VERB}\b)(?:\w+ )?(?:{_NOUN}|[a-z]{{3,}}s(?= {_VERB}\b|[,:]|$)))?|"
     rf"(?:the )?(?:{_NUMBER} )?{_NOUN} (?:listed |set out |given |shown )?below)(?P<verb> {_VERB})?(?![\w'-])"
-    rf"|\b(?P<alone>{_HOW_MANY})(?:(?<!\d)|(?= ))(?: of| (?:{_NOUN} )?{_VERB})?$",
+    rf"|\b(?P<alone>{_HOW_MANY})(?:(?<!\d)|(?= ))"
+    rf"(?: of| (?:{_NOUN} )?{_VERB}|(?:(?<=both)|(?<=either)|(?<=all)) {_NOUN})?$",
     re.IGNORECASE,
 )
 
