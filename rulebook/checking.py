@@ -38,7 +38,7 @@ class Fault:
 
 
 def faults(theory: Theory, doubts: Doubts) -> list[Fault]:
-    has_facts = bool(theory.table) or any(not form.conditions for one in theory.book.statements for form in one.forms)
+    has_facts = bool(theory.table) or any(not form.conditions for said in theory.book.statements for form in said.forms)
     found = [gap.doubt for gap in doubts.unread.gaps] + list(_guesses(theory, has_facts))
     found += (doubt._replace(kind="near duplicate") for _, doubt in doubts.near_names())
     checks = [_unmet(theory), _of_facts(theory, doubts)] if has_facts else [doubts.unused.without_facts(_MOST_REMARKS)]
@@ -104,16 +104,15 @@ def _contradictions(theory: Theory) -> Iterator[Doubt]:
     index = theory.program.index.by_verb
     for verb in [verb for verb in index if verb[0] in (DENIAL, EXCEPTION) and verb[1] != EXCEPTION]:
         solver = theory.solver()
-        goals = (
-            (verb[1:], *(None if type(term) is Variable else term for term in one.head[1:])) for one in index[verb]
-        )
+        heads = (clause.head[1:] for clause in index[verb])
+        goals = ((verb[1:], *(None if type(term) is Variable else term for term in terms)) for terms in heads)
         for row in dict.fromkeys(solver.lookup(*goals)):
             if (
                 solver.values[row]
                 and solver.value(denial := (verb, *row[1:]))
                 and not solver.reasons[denial].is_requirement
             ):
-                giver, denier = (solver.reasons[one].source for one in (row, denial))
+                giver, denier = (solver.reasons[atom].source for atom in (row, denial))
                 gives = f"{theory.place(giver)} gives that {theory.wording.clause(literal_of(row))}"
                 yield Doubt(
                     theory.line(denier), "", f"{gives}, and {theory.place(denier)} denies it", kind="contradiction"

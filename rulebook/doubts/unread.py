@@ -139,11 +139,11 @@ class UnreadText:
         return is_label or bool(_ABOUT_THE_TEXT.match(text))
 
     def _between(self, first: int, last: float) -> list[Statement]:
-        return [one for one in self._statements if first <= self._document.sentences[one.sentence].line <= last]
+        return [said for said in self._statements if first <= self._document.sentences[said.sentence].line <= last]
 
     def _under(self, heading: Doubt) -> list[Statement]:
         """Up to the next heading that has a sentence before it."""
-        start = min((one.line for one in self._document.sentences if one.line >= heading.line), default=0)
+        start = min((said.line for said in self._document.sentences if said.line >= heading.line), default=0)
         ends = (later.line - 1 for later in self._document.headings if later.line > start)
         return self._between(heading.line, min(ends, default=float("inf")))
 
@@ -155,7 +155,7 @@ class UnreadText:
         is_adverse = has_sign(doubt.text, "adverse")
         match doubt.kind:
             case "requirements":  # they are enough, unless another sentence says what is
-                listed = [one for one in near if doubt.text.startswith(sentences[one.sentence].text[:20])]
+                listed = [said for said in near if doubt.text.startswith(sentences[said.sentence].text[:20])]
                 verbs = verbs_of(listed) & verbs_of(rule for rule in self._rules if rule not in listed)
                 return Gap(doubt, verbs=verbs) if verbs else None
             case "scope":
@@ -187,7 +187,7 @@ class UnreadText:
     def _of_headings(self) -> Iterator[Gap]:
         """A title is no more than that, unless it names a time, or a kind that its rules do not."""
         document = self._document
-        facts = (form for one in self._statements if document.headings for form in one.forms if not form.conditions)
+        facts = (form for said in self._statements if document.headings for form in said.forms if not form.conditions)
         kinds = {clues(kind_of(atom.verb)) for form in facts for atom in atoms_in(*form.conclusions)}
         for heading in document.headings:
             words, rules = clues(heading.text), list(filter(is_rule, self._under(heading)))

@@ -58,6 +58,9 @@ class _Remark:
         # "Vik has no pass" is a denial for every pass, and a fact all the same.
         is_fact = all(self.is_denial and atom.subject in objects for atom in atoms_in(*form.conditions))
         self.names = set(filter(self._is_name, terms if is_fact else ()))
+        # These may mean more than their formulas, even where a rule takes those up: "Not for the night shift."
+        is_fragment = not (self.names or form.conditions) and self.sentence.lower().startswith(("not ", "never "))
+        self.is_wide = self.replaces or (self.is_denial and (is_fragment or has_sign(self.sentence, "everything")))
         self._is_release = self.is_denial and self.verb.split()[1] in ("must", "need")
 
     def _is_name(self, term: Any) -> bool:
@@ -140,7 +143,7 @@ class UnusedText:
         self.given = text.given | concluded(taken)
         needed = {use.verb for rule in text.rules for use, _ in rule.needs}
         needed |= {plain_verb(atom.verb) for form in taken for atom in atoms_in(*form.conditions)}
-        general = (source for source, one in enumerate(statements) if is_rule(one) or not one.notes.individuals)
+        general = (source for source, said in enumerate(statements) if is_rule(said) or not said.notes.individuals)
         rules = [source for source, statement in enumerate(statements) if is_rule(statement)] + [len(statements)]
         self.rules = [_Rule(theory, source, rules[bisect(rules, source)], self.given) for source in general]
         self.stated: defaultdict[Any, set[str]] = defaultdict(set)  # the words of each name's facts
@@ -149,11 +152,12 @@ class UnusedText:
         for remark, verbs in (pair for source in range(len(statements)) for pair in _conclusions(theory, source)):
             users = self.given if remark.is_denial else text.wanted
             is_used = remark.verb[0] == EXCEPTION or verbs & needed or verbs & users
-            is_wide = remark.replaces or (remark.is_denial and has_sign(remark.sentence, "everything"))
             for name in remark.names or [None]:
                 self.stated[name] |= clues(remark.phrase)
-                if (is_wide or not is_used) and PRIVATIVES.isdisjoint(remark.phrase.split()):  # "is a former guard"
-                    self._unused[name][remark] = set() if is_wide else verbs
+                if (remark.is_wide or not is_used) and PRIVATIVES.isdisjoint(
+                    remark.phrase.split()
+                ):  # "is a former guard"
+                    self._unused[name][remark] = set() if remark.is_wide else verbs
         facts = (fact.phrase for name, remarks in self._unused.items() if name for fact in remarks)
         self._recorded = set().union(*map(clues, facts))
 

@@ -77,7 +77,7 @@ def unit_qualified(qualifier: str, word: str) -> str:
     if qualifier not in _LISTS["qualifiers"] or not (unit := unit_named(word)):
         return ""
     name = f"{_LISTS['qualifiers'][qualifier][0]} {unit}".removeprefix("calendar ")
-    return Unit(next((one for one in (name, name.replace(" ", "_")) if _CONVERTIBLE.fullmatch(one)), name))
+    return Unit(next((unit for unit in (name, name.replace(" ", "_")) if _CONVERTIBLE.fullmatch(unit)), name))
 
 
 def as_age(unit: str) -> str:
@@ -102,7 +102,7 @@ def _conversions(source: str, target: str) -> tuple[Conversion, ...]:
     sizes = {} if {source, target} == {"month", "year"} else _LISTS["sizes"]
     ways = ()
     for case in (0, -1):
-        old, new = ("/".join(sizes.get(one, [one])[case] for one in own.split("/")) for own in (source, target))
+        old, new = ("/".join(sizes.get(unit, [unit])[case] for unit in rate.split("/")) for rate in (source, target))
         zero, one = (_registry().Quantity(Fraction(amount), old) for amount in (0, 1))
         if not one.is_compatible_with(new):
             return ()

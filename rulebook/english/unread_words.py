@@ -42,11 +42,8 @@ def _ranking(text: str, phrases: list[str], notes: Notes, uses: Counter[Any]) ->
         word = found[0].lower()
         is_place = word.endswith("er") and text[: found.start()].lower().endswith("the ")  # "the lower deck"
         is_looked_up = any(re.fullmatch(rf"_ have {word} .* of #", phrase) for phrase in phrases)  # as a column is
-        if (
-            uses["noun", word] == 1
-            and any(word in noun[:-1] for noun in notes.nouns)
-            and not (is_place or is_looked_up)
-        ):
+        is_modifier = uses["noun", word] == 1 and any(word in noun[:-1] for noun in notes.nouns)
+        if is_modifier and not (is_place or is_looked_up):
             return word
     return ""
 
@@ -64,19 +61,13 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
         return f'has "{words}", which was read as words and not worked out; state the result as a fact'
     if _TRAILING_MINUS.search(text):
         return "has a dash after a number, which may be a minus; put the sign first, or drop it"
-    for name in (name for name in notes.individuals if name.startswith("subject ")):
-        word = name.split()[1]  # "the overdue" are whoever is overdue
-        is_alone = name.count(" ") == 1 or ("base" in entry(name.split()[2]).verbs and entry(name.split()[2]).noun > 1)
-        if is_alone and entry(word).describes and entry(word).noun > 1 and f"the {word}" in text.lower():
+    for word, *rest in (name.split()[1:] for name in notes.individuals if name.startswith("subject ")):
+        has_no_noun = all(entry(part).noun > 1 for part in (word, *rest))  # "the overdue" are whoever is overdue
+        if has_no_noun and entry(word).describes and f"the {word}" in text.lower():
             return f'has "the {word}", which was read as one thing; write "those who are {word}"'
     # What a rule gives "until noon" is never taken to be given without that limit.
-    given = {
-        head.atom.verb
-        for form in forms
-        if form.conditions
-        for head in signed(every(*form.conclusions))
-        if head.positive
-    }
+    heads = (head for form in forms if form.conditions for head in signed(every(*form.conclusions)))
+    given = {head.atom.verb for head in heads if head.positive}
     for phrase in phrases:
         for word in sorted(SIGNS["logic"].intersection(phrase.split()) - (_ENDS_AT if phrase in given else set())):
             if max(uses["pattern", phrase], uses["noun", word]) < 2 and re.search(rf"\b{word}\b(?!-)", text):

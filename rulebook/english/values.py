@@ -73,15 +73,15 @@ def _with_parts(words: Sequence[str], at: int, point: str) -> Value | None:
     (end, total, _), unit = found
     last, is_list = unit, words[at - 1] == "between" or "respectively" in words
     while last and (found := _measure_at(words, start := end + (words[end] in ("and", ",") and not is_list), point)):
-        part, own = found
-        if start == end and not own and last in _UNSAID_PART:
-            part, own = part._replace(end=part.end + (words[part.end] == "in")), Unit(_UNSAID_PART[last])
-        small = Unit(unit).express(exactly(as_decimal(part.value), own)) if own not in ("", last) else None
+        part, smaller = found
+        if start == end and not smaller and last in _UNSAID_PART:
+            part, smaller = part._replace(end=part.end + (words[part.end] == "in")), Unit(_UNSAID_PART[last])
+        small = Unit(unit).express(exactly(as_decimal(part.value), smaller)) if smaller not in ("", last) else None
         if not small or part.is_a_part or not 0 <= small.high[0] < 1:
             break
         if small.low != small.high:  # "a month and 3 days"
             return part.end, UNKNOWN
-        end, last, total = part.end, own, total + as_fraction(small.low[0]) * (-1 if total < 0 else 1)
+        end, last, total = part.end, smaller, total + as_fraction(small.low[0]) * (-1 if total < 0 else 1)
     is_cut_short = unit and words[end][:1].isdigit() and words[at] not in ("a", "an")
     if is_cut_short or (unit == SHARE and words[at - 1] in _BEFORE_DATES):
         return end + bool(is_cut_short), UNKNOWN

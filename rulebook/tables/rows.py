@@ -1,13 +1,13 @@
 """The two shapes of a table, as one: for each relation, its cells."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sized
 from datetime import date
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple
+from unicodedata import category, normalize
 
 from deduction.errors import InputError
 
@@ -22,6 +22,7 @@ _ROLES |= {"value": "object", **{role: role for role in _TRIPLE}}
 _IDENTIFYING = ("id", "identifier", "entity", "subject", "name")
 _OF_A_KIND = re.compile(r"([a-z]+?)(?: (?:id|name|number|no))?")
 _WHOLE_FLOAT = re.compile(r"\d+\.0")  # how pandas writes an identifier in a column with a gap
+_FULL_WIDTH = frozenset(map(chr, range(0xFF01, 0xFFE7)))
 _VALUES = (str, bool, int, float, Decimal, date, Real)
 
 
@@ -65,11 +66,9 @@ def identifier(value: Any) -> str:
     if text.isascii():
         return text
     # Full-width letters and ligatures are plain letters, as they are in a sentence. But 10² is not 102.
-    letters = (letter for letter in text if unicodedata.category(letter) != "Cf")
-    plain = (
-        one if unicodedata.category(one) in ("No", "So") else unicodedata.normalize("NFKC", one) for one in letters
-    )
-    return " ".join(unicodedata.normalize("NFC", "".join(plain)).split())
+    letters = (letter for letter in text if category(letter) != "Cf")
+    plain = (normalize("NFKC", letter) if letter.isalpha() or letter in _FULL_WIDTH else letter for letter in letters)
+    return " ".join(normalize("NFC", "".join(plain)).split())
 
 
 class Rows:

@@ -72,20 +72,22 @@ class Table:
         self._numbers: dict[Row, int] = {}
         self._labels: dict[str, str] = {}  # how to cite each verb
         self._book, self._given = book, Rows(rows, name)
-        forms = [form for one in book.statements for form in one.forms]
+        forms = [form for statement in book.statements for form in statement.forms]
         self._verbs = {atom.verb for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)}
-        self._stems = {stem(word) for one in book.statements for word in re.findall("[a-z]+", one.text.lower())}
+        self._stems = {stem(word) for said in book.statements for word in re.findall("[a-z]+", said.text.lower())}
 
         self._refuse_properties_as_names()
         given = self._given.columns
         texts = {text for cells in given.values() for _, _, text in cells}
         point = "." if self._given.has_floats else values.decimal_mark(texts)
         typed = [self._typed(*column, point) for column in given.items()]
-        for column in (one for one in typed if one.name in self._given.properties):
+        for column in (column for column in typed if column.name in self._given.properties):
             self._refuse_if_ambiguous(column)
         named = (cell for column in typed if column.words in columns.KINDS for cell in column.cells)
         kinds = {(kind.lower(), subject) for _, subject, kind in named if not subject.isalpha() or not subject[1:]}
-        self._terms, self.spellings = self._named([one for column in typed for one in column.things], spellings, kinds)
+        self._terms, self.spellings = self._named(
+            [text for column in typed for text in column.things], spellings, kinds
+        )
         self.identifiers = _Identifiers(kinds)  # for reading questions, in which a value such as "gold" is a word
         self.identifiers.update(
             (text, term)
@@ -120,8 +122,8 @@ class Table:
         """Whether the subjects repeat, as departments do, and another column has a name for each row."""
         given = self._given
         size = max((cells[-1][0] for name, cells in given.columns.items() if name in given.properties), default=0)
-        own = (given.columns.get(name, ()) for name in given.properties)
-        has_names = any(len({text for _, _, text in cells if text[0].isalpha()}) == size for cells in own)
+        properties = (given.columns.get(name, ()) for name in given.properties)
+        has_names = any(len({text for _, _, text in cells if text[0].isalpha()}) == size for cells in properties)
         return len(given.subjects) < size and len(given.properties) > 1 and has_names
 
     def _typed(self, name: str, cells: Sequence[Cell], point: str) -> _Column:
@@ -149,9 +151,9 @@ class Table:
         is_yes_or_no = is_asked and not is_compared and not self._is_used(words, columns.OBJECT)
         if is_yes_or_no or (any(flags.values()) and not amounts):
             # Under "paid", a date or a sum of money is a yes. Nothing else surely is one.
-            amounts = {text: one for text, one in amounts.items() if one.unit and one.low[0] > 0}
+            amounts = {text: amount for text, amount in amounts.items() if amount.unit and amount.low[0] > 0}
             if is_yes_or_no and words not in LISTS["sanctions"] + LISTS["lapsed"]:  # which may be over, or yet to come
-                flags |= {text: True for text, one in amounts.items() if one.unit in {*CURRENCIES, DATE, STAMP}}
+                flags |= {text: True for text, paid in amounts.items() if paid.unit in {*CURRENCIES, DATE, STAMP}}
             return _Column(name, words, cells, flags, amounts, [], [text for text in texts if text not in flags])
         if is_compared or (
             is_measure and len(amounts) >= len(rest)
@@ -206,7 +208,7 @@ class Table:
     ) -> tuple[dict[str, str], dict[str, str]]:
         """Each text's term, and each term's text. The term is the book's, unless two identifiers would share it."""
         subjects, owners = self._given.subjects, Counter(alias for alias, _ in set(self._given.aliases))
-        aliases = {alias: own for alias, own in self._given.aliases if owners[alias] == 1 and alias not in subjects}
+        aliases = {alias: name for alias, name in self._given.aliases if owners[alias] == 1 and alias not in subjects}
         labelled = (text for text in spellings.values() if _labelled(text) in kinds and text not in subjects)
         aliases |= {text: _labelled(text)[1] for text in labelled}
         keys = {text: _key(text) for text in (*subjects, *things) if text not in aliases}
@@ -260,12 +262,12 @@ class Table:
     def _possible_meanings(self, column: _Column, verb: str) -> Iterator[columns.Meaning]:
         """Each hangs on a comparison that has no answer, so that whatever it could change is undetermined."""
         parts = [self._parts(text, column.words) for text in column.doubtful]
-        said = {part for own in parts for part in own}
+        said = {part for found in parts for part in found}
         sentences = [f"is {part}" for part in sorted(said) if entry(part).describes]
         if not all(parts):
             is_yes_or_no = column.flags or self._is_used(column.words, "")
             said |= {"", "" if is_yes_or_no else columns.OBJECT, *(plain for _, plain in self._in_words(column))}
-        sentences += [one for value in sorted(said) for one in columns.wordings(column.words, value)]
+        sentences += [wording for value in sorted(said) for wording in columns.wordings(column.words, value)]
         for forms, notes in columns.meanings(self._book, claim(verb, X, Z), sentences):
             for at, form in enumerate(forms):
                 anyone = (claim(NAMED, Y),) if Y in variables_in(*form.conclusions) else ()

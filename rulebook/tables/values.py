@@ -68,7 +68,7 @@ def flags(texts: Counter[str], is_asked: bool) -> dict[str, bool]:
 def decimal_mark(texts: Iterable[str]) -> str:
     """What the table's numbers show, or nothing if 1.234 may be over a thousand."""
     marked = [text for text in texts if ("," in text or "." in text) and _STARTS_AN_AMOUNT.match(text)]
-    has_commas, has_points = (any(map(one.fullmatch, marked)) for one in (_DECIMAL_COMMA, _DECIMAL_POINT))
+    has_commas, has_points = (any(map(shape.fullmatch, marked)) for shape in (_DECIMAL_COMMA, _DECIMAL_POINT))
     return "" if has_commas == has_points else "," if has_commas else "."
 
 
@@ -80,7 +80,7 @@ def amounts(texts: Iterable[str], unit: str, scale: int, point: str) -> dict[str
     """The texts that are numbers or dates. The unit and the scale are those of the column's name."""
     likely = [text for text in texts if len(text) < _LONGEST_AMOUNT and _STARTS_AN_AMOUNT.match(text)]
     dates = [found for text in likely if (found := _YEAR_LAST.match(text))]
-    orders = [first for first in (True, False) if all(int(one[2 if first else 1]) <= 12 for one in dates)]
+    orders = [first for first in (True, False) if all(int(date[2 if first else 1]) <= 12 for date in dates)]
     read = {}
     for text in likely:
         if amount := _amount(text, point, orders or [True, False]):

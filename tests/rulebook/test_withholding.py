@@ -29,6 +29,7 @@ EXCEPTIONS = (
     "{name} has been expelled.",
     "{name}'s account is suspended.",
     "Not for the {state}.",
+    "Not for the {state} crowd.",
     "The {state} may not {deed} the {thing}.",
     "{State} {kind}s may use the annex instead.",
     "Instead, {state} {kind}s get a voucher.",
