@@ -150,12 +150,13 @@ def singular(words: Words) -> Words:
     return (*words[:head], entry(words[head]).singular, *words[head + 1 :])
 
 
-def nodes(tree: Any) -> Iterator[Any]:
-    if isinstance(tree, tuple):
-        yield tree
-        for part in tree:
-            if isinstance(part, tuple):
-                yield from nodes(part)
+def nodes(tree: Any) -> list[Any]:
+    """The tuples within it, each before its parts."""
+    found, stack = [], [tree] if isinstance(tree, tuple) else []
+    while stack:
+        found.append(node := stack.pop())
+        stack += [part for part in node[::-1] if part and isinstance(part, tuple)]
+    return found
 
 
 def nouns_in(tree: Any) -> list[Noun]:
@@ -213,8 +214,8 @@ def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
         return tree
     if (new := change(tree)) is not None:
         return new
-    parts = [rewritten(part, change) for part in tree]
-    return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)
+    parts = [rewritten(part, change) if part and isinstance(part, tuple) else part for part in tree]
+    return tuple.__new__(type(tree), parts)
 
 
 def start_of(tree: Any) -> int:

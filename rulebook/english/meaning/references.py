@@ -193,9 +193,9 @@ class References(Mentions):
             if noun.mark == "first" and found[0].mark in _ORDINALS[1:]:  # "someone ... a second person"
                 marked += [each.noun for each in unnamed if each.role == "subject" and each.noun.at < found[0].at]
             return marked[0] if marked else found[min(_ORDINALS.index(noun.mark), len(found) - 1)]
-        if noun.mark in ("other", "latter"):
-            return found[-1]
         found = [other for other in found if self.origin(other).at not in beside] or found
+        if noun.mark in ("other", "latter"):
+            return next((other for other in found if other.mark == "else" and noun.mark == "other"), found[-1])
         found = found[::-1] if noun.det == "that" else found
         return found[self._choose(noun.at, [COST.next_definite * place for place in range(len(found))])]
 
