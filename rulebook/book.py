@@ -39,7 +39,7 @@ class ClosedBook:
         book, wording, parts = self.theory.book, self.theory.wording, []
         for statement in book.statements:
             warning = problem_of(statement)
-            for other in statement.rivals[:1] if not warning else ():
+            for other in statement.alternatives[:1] if not warning else ():
                 warning = f"may also mean: {Wording([other.notes], wording).forms(other.forms)}"
             form = wording.forms(statement.forms)
             parts.append(SentenceReading(statement.text, form, statement.confidence, warning, statement.sentence))

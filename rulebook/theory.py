@@ -106,7 +106,7 @@ class Theory:
 
     def _alternatives(self) -> Iterable[Guess]:
         for source, statement in enumerate(self.book.statements):
-            for other in statement.rivals:
+            for other in statement.alternatives:
                 wording = Wording([other.notes], self.wording)
                 added = Vocabulary([(source, other.forms, other.notes)], self.vocabulary).definitions
                 warning = f"{self.quote(source)} may also mean: {wording.forms(other.forms)}"

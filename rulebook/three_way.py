@@ -18,7 +18,7 @@ from deduction.logical_form import Formula, Literal, Quantified
 from deduction.parsing import ParseError
 from rulebook.book import by_sentence
 from rulebook.checking import Fault
-from rulebook.english.classical.doubts import LOOSE_PRONOUN, OPEN_TO_RIVALS
+from rulebook.english.classical.doubts import LOOSE_PRONOUN, OPEN_TO_ALTERNATIVES
 from rulebook.english.classical.premises import EXCLUDES_BOTH, Interpretation, Parse, Premise, Text, parse
 from rulebook.one_english import SecondReading
 from rulebook.unknowns import linked, reasons_to_doubt
@@ -57,7 +57,7 @@ class ThreeWayBook:
             if doubt.grave:
                 raise ParseError(f"cannot give exact answers: {doubt}")
         for number, reason in enumerate(self._problems(self._text.interpret())):
-            if reason not in ("", OPEN_TO_RIVALS, LOOSE_PRONOUN):
+            if reason not in ("", OPEN_TO_ALTERNATIVES, LOOSE_PRONOUN):
                 raise ParseError(f"cannot read {self._quote(number)[:-1]}: {reason}; reword it, or use `ima ask`")
 
     def _problems(self, read: Interpretation) -> list[str]:
@@ -97,7 +97,7 @@ class ThreeWayBook:
             reason = read.unresolved.get(len(self._sentences), parsed.doubt)
             return Answer(question, None, "unread", (), (f"the question {quoted(question)} cannot be read: {reason}",))
         warnings = [f"the question {quoted(question)} may be misread: {parsed.doubt}"] if parsed.doubt else []
-        alternative, meaning = read.rival, "but not both"
+        alternative, meaning = read.alternative, "but not both"
         if not self._exact and read.about_some and self._reasoner(read.premises, asked).status(asked) == "unknown":
             asked = read.about_some
             warnings.append('the answer assumes that the question\'s "a" means "some"')

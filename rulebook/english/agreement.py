@@ -10,12 +10,12 @@ from deduction.logical_form import Atom, Variable
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.meaning.readings import Reading
 
-RIVAL_WITHIN = 0.75  # of the chosen reading's cost
+_NEARLY = 0.75  # more than the chosen reading costs
 _VOUCHES_WITHIN = 1.0
 _UNMET, _CLASH = 0.9, 1.3
 # A new phrase costs little, or the reading that runs the most words together would always win.
 _NEW, _SHARED = 0.6, 0.4
-_TOLD = 0.2  # the misfit by which the text tells against a rival
+_TOLD = 0.2  # the misfit by which the text tells against an alternative
 # "Its load exceeds its limit" compares two values, which a table may give, unless a sentence states it in those words.
 _IN_WORDS = re.compile(
     r"(?:(?:more|less|fewer|greater|higher|lower|larger|smaller|later|earlier) than|exceed|equal(?: to)?"
@@ -83,10 +83,12 @@ def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
 
 
 def ranked(readings: Iterable[Reading], uses: Uses, own: Container[Any] = ()) -> list[Reading]:
-    """The best, then its rivals: those that cost little more, and that the rest of the text does not tell against."""
+    """The best, then those that cost little more and that the rest of the text does not tell against."""
     misfits = ((misfit(reading, uses, own), reading) for reading in readings)
-    scored = sorted(((new, one._replace(cost=one.cost + new)) for new, one in misfits), key=lambda pair: pair[1].cost)
-    return [one for new, one in scored if one.cost < scored[0][1].cost + RIVAL_WITHIN and new < scored[0][0] + _TOLD]
+    scored = [(extra, reading._replace(cost=reading.cost + extra)) for extra, reading in misfits]
+    scored.sort(key=lambda pair: pair[1].cost)
+    least, best = scored[0]
+    return [reading for extra, reading in scored if reading.cost < best.cost + _NEARLY and extra < least + _TOLD]
 
 
 def agreed(sentences: Sequence[Sequence[Reading]]) -> tuple[list[list[Reading]], Uses]:

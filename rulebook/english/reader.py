@@ -52,7 +52,7 @@ class Statement(NamedTuple):
     text: str
     forms: tuple[Implication, ...]
     notes: Notes
-    rivals: tuple[Reading, ...] = ()
+    alternatives: tuple[Reading, ...] = ()
     problem: str = ""
     confidence: float = 1.0
 
@@ -91,10 +91,10 @@ def _statement(draft: _Draft, readings: Sequence[Reading], uses: Counter[Any]) -
         return Statement(
             draft.origin, draft.text, (), Notes(), (), readings[0].doubt if readings else draft.problem, 0.0
         )
-    best, *rivals = readings
-    confidence = 1 / sum(20 ** (best.cost - one.cost) for one in (best, *rivals))
+    best, *alternatives = readings
+    confidence = 1 / sum(20 ** (best.cost - one.cost) for one in (best, *alternatives))
     doubt = best.doubt or unread_words(draft.text, best.forms, best.notes, uses)
-    return Statement(draft.origin, draft.text, best.forms, best.notes, tuple(rivals), doubt, confidence)
+    return Statement(draft.origin, draft.text, best.forms, best.notes, tuple(alternatives), doubt, confidence)
 
 
 def _with_speaker(tokens: list[Token]) -> list[Token]:
@@ -227,7 +227,7 @@ class ReadBook:
     def question(
         self, text: str, identifiers: Mapping[str, str] | None = None, uses: Counter[Any] | None = None
     ) -> list[Reading]:
-        """The chosen reading, then its rivals. Raises `Unreadable`."""
+        """The chosen reading, then its alternatives. Raises `Unreadable`."""
         identifiers = ChainMap(self._long_names, identifiers or {}) if self._long_names else identifiers  # type: ignore[arg-type]
         found = _parsed(self._with_name(tokens_of(text, identifiers)), self._count + 2, True)
         return ranked(readings_of(found, self._last, self.known, True), uses or self.uses)

@@ -9,7 +9,7 @@ from rulebook.english.classical.words import INDEFINITES, LISTS, noun_key, words
 from rulebook.english.lexicon import personhood
 
 # A reading with one of these is still the likeliest, so `prove` warns and does not refuse.
-OPEN_TO_RIVALS = "its parts can be grouped in more than one way"
+OPEN_TO_ALTERNATIVES = "its parts can be grouped in more than one way"
 LOOSE_PRONOUN = "its pronoun may stand for something else"
 
 _NOT = r"(?:\b(?:not|never)|n't)"
@@ -68,7 +68,7 @@ def doubt_about(sentence: str, tree: Tree, is_question: bool) -> str:
         return 'its "can be" may mean that only some are'
     if not is_question and (_ONE_OF_ITS_KIND.match(sentence) or _concludes_of_a_stranger(tree)):
         return 'its "a" is taken for "every", and may mean "some"'
-    return OPEN_TO_RIVALS if _WIDE_OR_NARROW.search(sentence) else ""
+    return OPEN_TO_ALTERNATIVES if _WIDE_OR_NARROW.search(sentence) else ""
 
 
 def qualifies_the_last(sentence: str, tree: Tree | None) -> bool:
@@ -91,13 +91,13 @@ def has_loose_pronoun(tree: Tree | None, earlier: Tree | None) -> bool:
     for leaf in leaves(tree):
         if isinstance(leaf, Pronoun):
             has_subject = any(isinstance(one, Name | Some) for one in before)
-            if any(_rivals(leaf.word, before if has_subject else [*leaves(earlier), *before])):
+            if any(_alternatives(leaf.word, before if has_subject else [*leaves(earlier), *before])):
                 return True
         before.append(leaf)
     return False
 
 
-def _rivals(pronoun: str, before: list[Phrase | Name | Pronoun | Some]) -> Iterator[bool]:
+def _alternatives(pronoun: str, before: list[Phrase | Name | Pronoun | Some]) -> Iterator[bool]:
     names = {one.key: one for one in before if isinstance(one, Name) and not one.words[0].endswith("'s")}
     kinds = [one.kind for one in before if isinstance(one, Some)]
     if any(one == Pronoun(pronoun) for one in before):  # it has been settled

@@ -11,7 +11,7 @@ from deduction.logic.writing import write_formula
 from deduction.logical_form import Formula, Quantified
 from rulebook.english.classical.doubts import (
     LOOSE_PRONOUN,
-    OPEN_TO_RIVALS,
+    OPEN_TO_ALTERNATIVES,
     doubt_about,
     has_loose_pronoun,
     hidden_logic,
@@ -29,7 +29,7 @@ from rulebook.english.syntax import NOT_BOTH, OR_BOTH
 FORCED = "its wording is unusual"
 _NEW_PHRASE = 1.2  # what a phrase adds to a reading's cost if no other sentence has it
 _LONGEST_PHRASE = 25
-_RIVAL_WITHIN = 0.15
+_ALTERNATIVE_WITHIN = 0.15
 _LONG_TEXT = 5  # sentences; in fewer, a writer's wording has had no time to drift
 EXCLUDES_BOTH = 'its "either" means "but not both"'
 
@@ -51,7 +51,7 @@ class Interpretation(NamedTuple):
     premises: list[Premise]
     unresolved: dict[int, str]  # by statement
     asked: Formula | None
-    rival: Formula | None  # the question, if its "either" excludes both
+    alternative: Formula | None  # the question, if its "either" excludes both
     about_some: Formula | None  # the question, if its "a" means "some"
     phrases: dict[Key, Phrase]
     places: dict[Key, set[int]]  # the statements of each phrase, the question being last
@@ -151,10 +151,10 @@ def parse(sentence: str, known: Known | None = None, is_question: bool = False) 
     except Unreadable as reason:
         return Parse(None, str(reason))
     least, (_, tree, is_forced, _) = found[0]
-    is_open = any(cost < least + _RIVAL_WITHIN and _shape(one.tree) != _shape(tree) for cost, one in found)
-    doubt = FORCED if is_forced else OPEN_TO_RIVALS if is_open else ""
+    is_open = any(cost < least + _ALTERNATIVE_WITHIN and _shape(one.tree) != _shape(tree) for cost, one in found)
+    doubt = FORCED if is_forced else OPEN_TO_ALTERNATIVES if is_open else ""
     own = doubt_about(sentence, tree, is_question)
-    return Parse(tree, doubt if own in ("", OPEN_TO_RIVALS) and doubt else own, hidden_logic(tree))
+    return Parse(tree, doubt if own in ("", OPEN_TO_ALTERNATIVES) and doubt else own, hidden_logic(tree))
 
 
 class Text:

@@ -281,14 +281,15 @@ class Conditions:
         if verb.modal and not (part.either or is_skill) and all(isinstance(bound, Quantity) for _, bound in part.tests):
             return self.fill(subject, verb, later, (*done, Value(within(part.tests), part)))
         value = self.fresh()
-        (order, rival), *more = part.tests
-        if isinstance(rival, Noun) and not more and verb.lemma != "be" and (rival.owner is None or is_people(rival)):
+        (order, compared), *more = part.tests
+        is_someone_else = isinstance(compared, Noun) and (compared.owner is None or is_people(compared))
+        if is_someone_else and not more and verb.lemma != "be":
             other = self.fresh()  # "earns more than their manager" does
-            theirs = self.anchor(rival, lambda slot: self.fill(slot, verb, later, (*done, Value(other, part))))
+            theirs = self.anchor(compared, lambda slot: self.fill(slot, verb, later, (*done, Value(other, part))))
             own = self.fill(subject, verb, later, (*done, Value(value, part)))
             return every(own, theirs, Comparison(value, order, other))  # type: ignore[arg-type]
-        if order == "=" and isinstance(rival, Quantity) and not (self.is_question or part.is_exact):
-            part = part._replace(tests=((self._order_meant(subject, verb, part, done), rival),))
+        if order == "=" and isinstance(compared, Quantity) and not (self.is_question or part.is_exact):
+            part = part._replace(tests=((self._order_meant(subject, verb, part, done), compared),))
         return every(self.fill(subject, verb, later, (*done, Value(value, part))), self.tests(value, part))
 
     def _order_meant(self, subject: Slot, verb: Verb, amount: Amount, before: Sequence[Any]) -> str:

@@ -278,6 +278,6 @@ def _has_one(verb: Verb) -> bool:
 
 def _counted_as(amount: Amount, other: Amount) -> Amount:
     (order, value), *more = amount.tests
-    if more or getattr(value, "unit", True) or not hasattr(other.tests[0][1], "unit"):
+    if more or isinstance(value, Noun) or value.unit or isinstance(other.tests[0][1], Noun):
         return amount
     return other._replace(tests=((order, value._replace(unit=other.tests[0][1].unit)),))

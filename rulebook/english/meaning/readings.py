@@ -1,4 +1,4 @@
-"""The rival readings of one sentence, given the one before it."""
+"""The alternative readings of one sentence, given the one before it."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from rulebook.english.meaning.rewording import defined_kind, included
 from rulebook.english.syntax import Clause, Noun, Rule, Verb, nodes, rewritten
 
 _WORTH_BUILDING = 3.0  # more than the cheapest parse
-_WORTH_A_RIVAL = 1.5
+_WORTH_AN_ALTERNATIVE = 1.5
 _TIMES = {(word,) for word in LISTS["times"]}
 _ANYONE = ((), ("you",), ("person",), ("thing",))
 STRANGER = "\0stranger"
@@ -76,12 +76,12 @@ def _variants(build: Callable[[Any], Reading]) -> Iterator[Reading]:
     yield build(first)
     for key, costs in options.items():
         for option, cost in enumerate(costs):
-            if option and cost < _WORTH_A_RIVAL:
+            if option and cost < _WORTH_AN_ALTERNATIVE:
                 try:
-                    rival = build(lambda own, costs: option if own == key and option < len(costs) else 0)  # noqa: B023
+                    alternative = build(lambda own, costs: option if own == key and option < len(costs) else 0)  # noqa: B023
                 except Unreadable:
                     continue
-                yield rival._replace(cost=rival.cost + cost)
+                yield alternative._replace(cost=alternative.cost + cost)
 
 
 def _with_owner(rules: tuple[Rule, ...], noun: Noun, pronoun: str) -> tuple[Rule, ...]:
@@ -199,7 +199,7 @@ def readings_of(
     error, least = None, None
     for cost, tree in parses:
         least = cost if least is None else least
-        if cost > least + (_WORTH_BUILDING if found else _WORTH_A_RIVAL):
+        if cost > least + (_WORTH_BUILDING if found else _WORTH_AN_ALTERNATIVE):
             break
         try:
             refuse_classical((Rule(tree),) if is_question else tree, is_question)
