@@ -33,6 +33,7 @@ class Answerer(NamedTuple):
     embeddings: str = "none"
     is_prompted: bool = False
     has_iterations: bool = False
+    is_classifier: bool = False
 
 
 def model_files(model: Any) -> list[Path]:
@@ -159,4 +160,4 @@ def _checkpoint(options: EvaluateOptions, accelerator: Any, stack: ExitStack) ->
             found.append(answers._replace(iterations=count))
         return found
 
-    return Answerer(answer, embedding_source(bare.config), is_prompted, bool(usual))
+    return Answerer(answer, embedding_source(bare.config), is_prompted, bool(usual), not is_prompted)

@@ -45,6 +45,10 @@ class ScoringOptions(ChatOptions):
     mixed_precision: str | None = option(choices=("no", "bf16", "fp16"))
 
     @property
+    def wants_trained(self) -> bool:
+        return self.keep_trained or self.split in ("train", "training")
+
+    @property
     def edits(self) -> list[str]:
         return [name for name in EDITS if {name, "all"} & {*(self.perturb or ())}]
 

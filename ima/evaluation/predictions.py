@@ -159,6 +159,7 @@ class SavedPredictions:
         name = task.data.name + (f" under {task.perturbation}" if task.perturbation else "")
         remedy = "give the data, --split, --depths, --limit and --seed that the file was made with"
         if not rows:
+            remedy += ", or compare it beside the run whose training rows it lacks"
             raise InputError(f"{self._path} has no answer to {question.id!r:.80} of {name}; {remedy}")
         # A sample may lack an earlier question of the same id.
         rows.remove(row := next((row for row in rows if not row.misfit(problem, question)), rows[0]))

@@ -10,6 +10,8 @@ FORMAT_VERSION = 1
 _PAIR_FIGURES = ("original_accuracy", "accuracy", "consistency", "both_right")
 _SHORTCUT_FIGURES = "{accuracy:.3f} / {consistency:.3f}"
 
+UNKNOWN_TRAINING = "the model does not record its theories, and a score on rows that it was trained on is no test"
+
 
 @dataclass(frozen=True, repr=False)
 class Report:
@@ -87,6 +89,8 @@ def further_scores(result: dict[str, Any]) -> list[str]:
         lines.append(f"{subject} right: {score} {unit} (guessing: {pair_chance(result):.2f}).")
     if trained_on := result.get("trained_on"):
         lines.append(f"Left out: {trained_on:,} questions whose theories the model was trained on.")
+    if result.get("may_be_trained_on"):
+        lines.append(f"Left out: nothing, since {UNKNOWN_TRAINING}.")
     if "warned" in result:
         lines.append(f"{result['warned']:,} answers had a warning.")
     if result.get("no_answer"):

@@ -20,9 +20,9 @@ from ima.evaluation.outputs import check_reports
 from ima.evaluation.perturbations import perturbed, score_pairs
 from ima.evaluation.plots import check_plot_file, depth_figure, write_figure
 from ima.evaluation.predictions import prediction_rows, wrong_answers
-from ima.evaluation.report import Report, result_text
+from ima.evaluation.report import UNKNOWN_TRAINING, Report, result_text
 from ima.evaluation.scoring import Scorer
-from ima.evaluation.selection import select_rows, trained_theories
+from ima.evaluation.selection import is_users, select_rows, trained_theories
 from ima.inference.devices import done_once, start_accelerator, wait_patiently
 from ima.inference.documents import laid_out, naming_the_row
 from ima.inference.encoding import report_losses, shuffle_sentences
@@ -75,7 +75,12 @@ def _score(
     answerer: Answerer, spec: Any, data: Data, options: EvaluateOptions, is_first: bool
 ) -> Iterator[tuple[Json, Iterable[Json], Json]]:
     """A result, its predictions and its tally for each number of iterations. All processes answer; the first scores."""
-    task, trained_on = _task(spec, data, options)
+    trained = done_once(lambda: trained_theories(options.model, options.dataset))
+    task, trained_on = _task(spec, data, options, {*(trained or ()), *options.leave_out})
+    is_set_apart = data.split in ("test", "validation") or not is_users(data.source)
+    may_be_trained_on = trained is None and answerer.is_classifier and not (is_set_apart or options.wants_trained)
+    if may_be_trained_on:
+        log.warning("%s: %s", data.name, UNKNOWN_TRAINING)
     edited = [done_once(partial(perturbed, task.table, name, task.logic, options.seed)) for name in options.edits]
     copies = {each.name: task._replace(table=each.table, perturbation=each.name) for each in edited if len(each.table)}
     on_originals, on_copies = answerer.answer(task), {name: answerer.answer(copy) for name, copy in copies.items()}
@@ -88,7 +93,8 @@ def _score(
         report_losses(answers.counts, data.name)
         result = scorer.result(answers, data.name, data.source, data.split)
         result.update(shuffled=options.shuffle_rules, num_iterations=answers.iterations, depths=as_json(options.depths))
-        result.update({key: value for key, value in (("limit", options.limit), ("trained_on", trained_on)) if value})
+        remarks = {"limit": options.limit, "trained_on": trained_on, "may_be_trained_on": may_be_trained_on}
+        result.update({key: value for key, value in remarks.items() if value})
         if answerer.is_prompted:
             result["shots"] = [shot.id for shot in task.shots]
         if options.errors:
@@ -103,9 +109,8 @@ def _score(
         yield result, chain(*rows), scorer.tally(answers, result)
 
 
-def _task(spec: Any, data: Data, options: EvaluateOptions) -> tuple[Task, int]:
+def _task(spec: Any, data: Data, options: EvaluateOptions, trained: set[int]) -> tuple[Task, int]:
     """With the number of questions that are left out because the model was trained on their theories."""
-    trained = {*trained_theories(options.model), *options.leave_out}
     table, trained_on = done_once(lambda: select_rows(data, options, trained))
     with naming_the_row([data]):
         table = laid_out(table)

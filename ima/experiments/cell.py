@@ -19,6 +19,8 @@ from ima.training.run import run_training
 
 log = logging.getLogger(__name__)
 
+SCORING_VERSION = 1  # raise it when the same model and rows would get another result; saved scores are then made again
+
 
 class Score(NamedTuple):
     result: dict[str, Any]  # of `ima evaluate`
@@ -59,13 +61,14 @@ class Cell:
         return read_record(self.model_folder) or {}
 
     def score(self, sha256: str) -> Score | None:
-        """None also if what the paired tests need is gone. Predictions are large enough to get deleted."""
+        """None also if it is stale, or what the paired tests need is gone. Large predictions get deleted."""
         file, predictions = self.score_file(sha256), self.predictions_file(sha256)
         if not file.is_file() or (predictions and not Path(predictions).is_file()):
             return None
         try:
             report = json.loads(file.read_text(encoding="utf-8"))
-            return Score(report["results"][0], report["tally"]) if "tally" in report else None
+            is_current = "tally" in report and report.get("scoring_version") == SCORING_VERSION
+            return Score(report["results"][0], report["tally"]) if is_current else None
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{file} is damaged ({error}); delete it to score the model again") from None
 
@@ -114,5 +117,5 @@ def _score(cell: Cell, sha256: str) -> None:
     keywords = {"model": cell.given or cell.model_folder, "predictions": cell.predictions_file(sha256)}
     tallies: list[dict[str, Any]] = []
     report = run_evaluation(EvaluateOptions.of(keywords | cell.scoring | cell.tests[sha256]), on_tally=tallies.append)
-    write_json(cell.score_file(sha256), {**report.to_dict(), "tally": tallies[0]})
+    write_json(cell.score_file(sha256), {**report.to_dict(), "tally": tallies[0], "scoring_version": SCORING_VERSION})
     log.info("%s on %s: %.3f", cell.title, report.results[0]["dataset"], report.results[0]["accuracy"])

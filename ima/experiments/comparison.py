@@ -13,7 +13,7 @@ from ima.data import open_data
 from ima.data.resolving import data_files
 from ima.evaluation.outputs import check_reports
 from ima.evaluation.plots import check_plot_file, write_figure
-from ima.evaluation.selection import chosen_rows, trained_theories
+from ima.evaluation.selection import select_rows, trained_theories
 from ima.experiments.entries import Planner
 from ima.experiments.formats import Content, claim_reports, write_report, write_reports
 from ima.experiments.names import numbered, shortest_ending
@@ -62,10 +62,11 @@ def run_comparison(options: CompareOptions, on_table: Callable[[str], None] = la
 
 def _with_tests(study: Study, options: CompareOptions, trained: set[int]) -> Study:
     """Every model gets the same questions, so a theory that any was trained on is left out for all."""
-    trained = trained.union(*(trained_theories(cell.given or str(cell.model_folder)) for cell in study.cells))
+    models = {cell.given or str(cell.model_folder) for cell in study.cells}
+    trained = trained.union(*(trained_theories(model, options.dataset) or () for model in models))
     found: dict[str, Rows] = {}
     for spec in options.dataset:
-        rows = known_rows(spec, data := open_data(spec, options.split), chosen_rows(data, options, trained))
+        rows = known_rows(spec, data := open_data(spec, options.split), *select_rows(data, options, trained))
         found[spec if isinstance(spec, str) else f"{rows.name} {len(found) + 1}"] = rows
     # A dataset is called by its path where its name would not tell it from another.
     names = [rows.name for rows in found.values()]

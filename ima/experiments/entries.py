@@ -10,6 +10,9 @@ from typing import Any
 from transformers import AutoConfig
 from transformers.utils import cached_file
 
+import deduction
+import rulebook
+from dataset_scripts.local_files import walk
 from deduction.errors import InputError
 from ima.answering.rule_book import PROVER, RULEBOOK, is_reader
 from ima.data import data_splits, open_data, script_spec
@@ -116,7 +119,8 @@ class Planner:
     def _identify(self, model: str, own: Mapping[str, Any]) -> tuple[str, Any, Sequence[str]]:
         """What kind of model it is, what it is known by, and which of the command's options it takes."""
         if is_reader(model, PROVER) or is_reader(model, RULEBOOK):
-            return model, None, _OF_EVERY_MODEL
+            code = (file for package in (deduction, rulebook) for file in walk(Path(package.__path__[0])))
+            return model, files_digest(file for file in code if file.suffix != ".pyc"), _OF_EVERY_MODEL
         self.inputs += (files := model_files(model))
         if is_predictions_file(model):
             saved, specs = SavedPredictions(model), self._options.dataset

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from ima.evaluation.plots import comparison_figure
-from ima.evaluation.report import p_text
+from ima.evaluation.report import UNKNOWN_TRAINING, interval_text, p_text
 from ima.experiments import formats
 from ima.experiments.formats import Bold, Table
 
@@ -133,7 +133,7 @@ class Comparison:
         if result.get("std") is not None:
             parts.append(f"± {result['std']:.3f}")
         if result.get("interval") and not self.title:
-            parts.append("({:.3f}-{:.3f})".format(*result["interval"]))
+            parts.append(f"({interval_text(result['interval'])})")
         if result.get("beats_shortcuts") is False:
             parts.append("†")
         if self.title and (figure := model["paper"].get(data["dataset"])):
@@ -210,6 +210,8 @@ class Comparison:
         results = list(filter(None, self.results_of(model)))
         for limit in sorted({result["limit"] for result in results} - {None}):
             yield f"scored and tested on a sample of {limit:,} questions of a dataset"
+        if any(run.get("may_be_trained_on") for result in results for run in result["runs"]):
+            yield UNKNOWN_TRAINING
         in_training = [run["counts"] for run in model["runs"][:1]]  # the seed changes neither words nor lengths
         for stage, counts in {"training": in_training, "test": [run for r in results for run in r["runs"]]}.items():
             totals = {text: sum(count.get(key, 0) for count in counts) for key, text in _LOSSES.items()}

@@ -58,12 +58,13 @@ def files_digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def known_rows(spec: Any, data: Data, table: QuestionTable) -> Rows:
+def known_rows(spec: Any, data: Data, table: QuestionTable, left_out: int = 0) -> Rows:
     """Known also by their ids, which make twins, and by the other splits, on which shortcuts and shots draw."""
     rows = Rows.of(data.name, spec, data, table)
     ids = [[problem.id, *(question.id for question in problem.questions)] for problem in table.problems]
     others = files_digest(files) if len(files := data_files(spec)) > 1 else None
-    return replace(rows, sha256=hashlib.sha256(json.dumps([rows.sha256, ids, data.logic, others]).encode()).hexdigest())
+    known_by = [rows.sha256, ids, data.logic, others, *([left_out] if left_out else [])]  # a score states that count
+    return replace(rows, sha256=hashlib.sha256(json.dumps(known_by).encode()).hexdigest())
 
 
 def training_rows(spec: Any, split: str | None) -> Rows:

@@ -66,7 +66,8 @@ def _rows(shards: list[int], step: int, by_depth: Sequence[GenerateOptions], rea
 def answer_reward(completions: Sequence[Any], label: Sequence[Any], **columns: Any) -> list[float]:
     """1 for each completion that gives its row's `label`, and 0 for a wrong answer or none. TRL calls it so.
 
-    A completion is a text, or a list of messages of which the assistant's last counts.
+    A completion is a text, or a list of messages of which the assistant's last counts. One that the limit cut,
+    as far as `completion_ids` show, has no answer.
     """
     if len(completions) != len(label):
         raise InputError(f"{len(completions)} completions for {len(label)} labels; give one each")
@@ -76,7 +77,21 @@ def answer_reward(completions: Sequence[Any], label: Sequence[Any], **columns: A
     prompts = columns.get("prompts") or [""] * len(label)
     replies = (opened_thought(_said(prompt)) + _said(said) for prompt, said in zip(prompts, completions, strict=True))
     answers = (parse_answer(reply, 3, question) for reply, question in zip(replies, questions, strict=True))
-    return [float(answer == LABELS[str(right).lower()]) for answer, right in zip(answers, label, strict=True)]
+    cut = _cut(columns.get("completion_ids") or [])
+    rewards = (answer == LABELS[str(right).lower()] for answer, right in zip(answers, label, strict=True))
+    return [float(is_right and place not in cut) for place, is_right in enumerate(rewards)]
+
+
+def _cut(token_ids: Sequence[Sequence[int]]) -> set[int]:
+    """The places of the completions that the limit cut. Messages do not show that their template opened a thought.
+
+    TRL passes neither the limit nor the tokenizer. But a cut completion is a longest one, and lacks the end token
+    that shorter ones have. If all are equally long, a common last token is taken for that.
+    """
+    longest = max(map(len, token_ids), default=0)
+    ends = {ids[-1] for ids in token_ids if 0 < len(ids) < longest}
+    last = {place: ids[-1] for place, ids in enumerate(token_ids) if 0 < len(ids) == longest}
+    return {place for place, token in last.items() if token not in ends} if ends or len({*last.values()}) > 1 else set()
 
 
 def _said(messages: str | Sequence[Mapping[str, Any]]) -> str:

@@ -18,6 +18,7 @@ from ima.data.resolving import Data, data_files, data_splits, open_data
 from ima.evaluation.report import result_text
 from ima.evaluation.scoring import Scorer
 from ima.evaluation.selection import trained_theories
+from ima.evaluation.training_data import TrainingData, load_training_data
 from ima.families.glove import archive_and_member
 from ima.families.recipes import Recipe
 from ima.families.registry import FAMILIES, ModelChoice, choose_model
@@ -29,7 +30,6 @@ from ima.inference.encoding import make_encoder, report_losses
 from ima.inference.prediction import predict_rows
 from ima.support.errors import as_input_errors
 from ima.support.values import as_json
-from ima.training.data import TrainingData, load_training_data
 from ima.training.folder import RunFolder, claim
 from ima.training.learner import Learner
 from ima.training.loop import run_steps, total_steps
@@ -143,7 +143,7 @@ def _train(options: TrainOptions, folder: RunFolder, earlier: dict[str, Any] | N
         "versions": versions(),
     }
     is_new = not (choice.checkpoint or options.has_loaded_model)
-    inherited = set() if is_new else trained_theories(str(folder.work) if state else start)
+    inherited = () if is_new else trained_theories(str(folder.work) if state else start) or ()
     done_once(lambda: folder.begin(record, {*inherited, *map(theory_hash, data.train.contexts)}))
     log.info(
         f"Training {name} ({record['parameters']:,} parameters; embeddings: {record['embeddings']}) on "

@@ -12,7 +12,7 @@ from deduction.twins import generate_pair
 from ima.audit.duplicates import theory_hash
 from ima.data import open_data
 from ima.evaluation.options import ScoringOptions
-from ima.evaluation.selection import chosen_rows
+from ima.evaluation.selection import select_rows
 from tests.data.samples import json_lines
 from tests.samples import error_of, ima, new_model, python
 
@@ -82,7 +82,7 @@ def test_the_stored_hash_of_a_theory_never_changes():
 
 
 def sample(spec, limit, seed=0):
-    table = chosen_rows(open_data(spec), ScoringOptions(dataset=spec, limit=limit, seed=seed))
+    table, _ = select_rows(open_data(spec), ScoringOptions(dataset=spec, limit=limit, seed=seed))
     return [(problem.id, question) for problem in table.problems for question in problem.questions]
 
 
@@ -130,10 +130,52 @@ def test_an_audit_replaces_only_a_report(trained, tmp_path, capsys):
     assert "other than one of our reports" in error_of(capsys, *command, trained / "run.json")
 
 
-def test_a_run_of_an_earlier_release_is_scored_with_a_warning(trained, tmp_path, caplog):
+@pytest.mark.parametrize("theories", [4, 40])  # too few for one whose turn it is to be held out, and enough
+def test_a_run_of_an_earlier_release_finds_its_split_again(theories, tmp_path):
+    mine = write(tmp_path / "mine.jsonl", facts(range(theories)))
+    package.train("ima-glove", mine, glove="none", max_steps=1, output_dir=(run := tmp_path / "run"))
+    [listed] = package.evaluate(run, mine).results
+    (run / "trained_theories.json").unlink()
+    reordered = datasets.Dataset.from_list(facts(range(theories))[::-1])
+    assert package.evaluate(run, reordered).results[0]["trained_on"] == listed["trained_on"]
+    renamed = mine.rename(tmp_path / "renamed.jsonl")
+    assert package.evaluate(run, renamed).results[0]["trained_on"] == listed["trained_on"]
+    compared = package.compare(models=[run, "prover"], dataset=renamed, output_dir=tmp_path / "out")
+    assert [result["n"] for result in compared.results] == [listed["n"]] * 2
+    assert package.evaluate(run, reordered).results[0]["may_be_trained_on"]  # nothing has the run's hash now
+
+
+def test_an_earlier_run_with_validation_data_was_trained_on_all_of_its_file(trained, tmp_path):
     earlier = shutil.copytree(trained, tmp_path / "earlier", ignore=shutil.ignore_patterns("trained_theories.json"))
-    assert package.evaluate(earlier, trained.parent / "mine.jsonl").results[0]["n"] == 12
-    assert "a score on rows of mine.jsonl is no test" in caplog.text
+    with pytest.raises(package.InputError, match="all 12 questions"):
+        package.evaluate(earlier, trained.parent / "mine.jsonl")
+
+
+def test_an_exported_copy_is_scored_with_a_warning(trained, tmp_path, caplog):
+    ima("export", trained, "--output-dir", copy := tmp_path / "copy")
+    mine, warning = trained.parent / "mine.jsonl", "a score on rows that it was trained on is no test"
+    assert warning in repr(package.evaluate(copy, mine)) and warning in caplog.text
+    assert warning in package.compare(models=[copy], dataset=mine, output_dir=tmp_path / "out").to_latex()
+    for model, asking in ((copy, {"split": "train"}), ("prover", {}), ("ima-glove-ga", {})):
+        assert warning not in repr(package.evaluate(model, mine, **asking))
+
+
+def test_the_sample_is_the_same_in_any_order_and_keeps_twins_of_many_questions_together(tmp_path):
+    def texts(rows):
+        table, _ = select_rows(open_data(rows), ScoringOptions(dataset=rows, limit=10))
+        return {(problem.context, question.text) for problem in table.problems for question in problem.questions}
+
+    assert texts(write(tmp_path / "a.jsonl", facts(range(30)))) == texts(
+        datasets.Dataset.from_list(facts(range(30))[::-1])
+    )
+    twins = [
+        {"theory_id": f"t-{n}{side}", "context": f"Bob{n} is {side}.", "question": f"Bob{n} is w{k}.", "label": True}
+        for n in range(30)
+        for side, order in (("a", range(8)), ("b", reversed(range(8))))
+        for k in order
+    ]
+    chosen = texts(write(tmp_path / "twins.jsonl", twins))
+    assert (len(chosen), len({question for _, question in chosen})) == (10, 5)
 
 
 @pytest.mark.slow

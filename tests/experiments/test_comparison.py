@@ -325,3 +325,15 @@ def test_twins_are_judged_by_pairs(tmp_path):
     assert [(own["accuracy"], own["pair_accuracy"]) for own in found.results] == [(0.575, 0.15), (0.8, 0.6)]
     assert [test["significant"] for test in found.shortcut_tests] == [False, True]
     assert [own["runs"][0]["beats_baselines"] for own in found.results] == [False, True]
+
+
+def test_a_score_that_an_earlier_release_saved_is_made_again(answers, tmp_path):
+    answers("saved.jsonl", 12)
+    compare = partial(package.compare, models=["saved.jsonl"], dataset="depth1.jsonl", output_dir="out")
+    current = compare().results
+    [file] = tmp_path.glob("out/cells/*/scores/*.json")
+    earlier = json.loads(file.read_text())
+    del earlier["scoring_version"]
+    earlier["results"][0]["interval"] = [0.5, 0.5]
+    file.write_text(json.dumps(earlier))
+    assert compare().results == current

@@ -86,3 +86,16 @@ def test_no_two_workers_or_ranks_get_the_same_problem(shards):
 def test_a_mistake_is_refused_at_once(call):
     with pytest.raises(ima.InputError):
         call()
+
+
+@pytest.mark.parametrize(
+    ("ids", "rewards"),
+    [
+        ([[5, 6, 7], [5, 0], [5, 6, 0]], [0, 1, 1]),
+        ([[5, 6, 7], [5, 6, 8], [5, 6, 7]], [0, 0, 0]),
+        ([[5, 6, 0], [5, 7, 0], [5, 6, 0]], [1, 1, 1]),
+    ],
+)
+def test_a_completion_that_lacks_its_end_token_earns_nothing(ids, rewards):
+    prompts, said = [[{"role": "user", "content": "Is Bob big?"}]] * 3, [[{"content": "Answer: True"}]] * 3
+    assert ima.answer_reward(said, label=[1] * 3, prompts=prompts, completion_ids=ids) == rewards
