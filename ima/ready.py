@@ -8,7 +8,6 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
 from huggingface_hub import ModelCard
 from safetensors.torch import load_file, save
@@ -18,14 +17,10 @@ from ima.cards.commands import command_line, without_local_path
 from ima.cards.model_card import kind_of, model_card, run_facts
 from ima.inference.checkpoints import MODEL_CARDS, locate
 from ima.publishing import READY
-from ima.support.files import write_json
+from ima.support.files import read_json, write_json
 from ima.training.record import read_record
 
 _WEIGHTS = "model.safetensors"
-
-
-def read_json(file: Path) -> dict[str, Any]:
-    return json.loads(file.read_text(encoding="utf-8"))
 
 
 def _halved_weights(folder: Path) -> bytes:

@@ -21,8 +21,8 @@ from ima.experiments.presets.grids import TABLE4_SETS
 from ima.experiments.presets.scales import SCALES
 from ima.inference.checkpoints import MODEL_CARDS
 from ima.publishing import READY
-from ima.ready import adopt_record, read_json, ready_card
-from ima.support.files import write_json
+from ima.ready import adopt_record, ready_card
+from ima.support.files import read_json, write_json
 from ima.support.markdown import code, table
 
 Json = dict[str, Any]

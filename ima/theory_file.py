@@ -7,8 +7,6 @@ from pathlib import Path
 from deduction.errors import InputError
 from deduction.sentences import split_sentences
 
-__all__ = ["read_theory"]
-
 MAX_THEORY_BYTES = 5_000_000
 
 
@@ -24,8 +22,7 @@ def read_theory(path: str | Path) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        byte = error.object[error.start]
+        line, byte = error.object.count(b"\n", 0, error.start) + 1, error.object[error.start]
         raise InputError(f"{path}, line {line}: byte {byte:#04x} is not UTF-8; save the file as UTF-8 text") from None
     if "\0" in text:
         raise InputError(f"{path} holds zero bytes, as UTF-16 and binary files do; save it as UTF-8 text")

@@ -46,6 +46,8 @@ def ask(
     if model is None or is_reader(model, RULEBOOK):
         return RuleBook(context, exceptions=exceptions, logic=logic).ask(questions, facts, strict=strict)
 
+    from ima.answering.attention import attention_answers
+    from ima.answering.memory_answers import memory_answers
     from ima.inference.classifier import model_and_tokenizer
 
     document = checked_document(context)
@@ -53,10 +55,8 @@ def ask(
         raise InputError("a network takes no table of facts; leave out the model, or the facts")
     model, tokenizer = model_and_tokenizer(model, tokenizer, trust_remote_code)
     if logic != "closed" and model.config.num_labels == 2:
-        raise InputError(
-            f'this model has two labels, and the {logic} logic has "unknown" too; '
-            "leave out the model, or train one on three-way data"
-        )
+        remedy = "leave out the model, or train one on three-way data"
+        raise InputError(f'this model has two labels, and the {logic} logic has "unknown" too; {remedy}')
 
     question_doubts: list[list[Doubt]] = [[] for _ in questions]
     plain = list(map(plain_question, questions, question_doubts))
@@ -72,16 +72,10 @@ def ask(
         warnings = dict.fromkeys([*doubts.about(asked), *answer.warnings, *more])
         return replace(answer, question=question, warnings=tuple(warnings))
 
-    answers = map(with_doubts, _answers(model, tokenizer, document, plain), questions, plain, question_doubts)
-    return Answers(map(strictly, answers) if strict else answers)
-
-
-def _answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
-    from ima.answering.attention import attention_answers
-    from ima.answering.memory_answers import memory_answers
-
     by_model_type = {"ima_wm": memory_answers, "ima-fc": _forward_chaining_answers}
-    return by_model_type.get(model.config.model_type, attention_answers)(model, tokenizer, document, questions)
+    given = by_model_type.get(model.config.model_type, attention_answers)(model, tokenizer, document, plain)
+    answers = map(with_doubts, given, questions, plain, question_doubts)
+    return Answers(map(strictly, answers) if strict else answers)
 
 
 def _forward_chaining_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:

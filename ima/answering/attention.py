@@ -16,7 +16,7 @@ from deduction.problem import UNKNOWN
 from ima.data.table import QuestionTable
 from ima.inference.encoding import make_encoder, report_losses
 from ima.inference.labels import chosen, of_true
-from ima.inference.prediction import predict_rows
+from ima.inference.prediction import evaluating, predict_rows
 from ima.support.files import replacing
 
 MAX_HEAT_MAP_ROWS = 400
@@ -30,7 +30,7 @@ def attention_answers(model: Any, tokenizer: Any, document: Document, questions:
     report_losses(encoder.counts(), "predict")
     attention: list[Any] = [[] for _ in questions]
     if questions and getattr(model, "reads_theories", False):  # a transformer attends to tokens, not to sentences
-        with torch.no_grad():
+        with evaluating(model):
             output = model(**encoder(np.arange(len(table))), output_attentions=True)
         if output.attentions:
             attention = torch.stack(output.attentions, dim=1).tolist()
@@ -40,6 +40,7 @@ def attention_answers(model: Any, tokenizer: Any, document: Document, questions:
         for statement in (statements if statements[1:] else [" ".join(text.split())])
     )
     lines = tuple(document.sentences[number].line for number, _ in document.statements)
+    rows = zip(questions, chosen(probabilities), of_true(probabilities), attention, strict=True)
     return [
         Answer(
             question,
@@ -51,9 +52,7 @@ def attention_answers(model: Any, tokenizer: Any, document: Document, questions:
             lines=lines,
             answerer="classifier",
         )
-        for question, label, true, weights in zip(
-            questions, chosen(probabilities), of_true(probabilities), attention, strict=True
-        )
+        for question, label, true, weights in rows
     ]
 
 

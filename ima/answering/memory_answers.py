@@ -14,11 +14,12 @@ import torch
 from tokenizers import PreTokenizedString
 
 from deduction.answers import Answer, Step
-from deduction.layout import Document, Doubt
+from deduction.layout import Document
 from deduction.layout.meaning import MOST_SHOWN
 from deduction.layout.page import quoted
 from ima.answering.answers import network_finding
 from ima.answering.memory_evidence import FAINT, Cell, Link, Trace, Use, has_variable, links_by_sentence
+from ima.inference.prediction import evaluating
 from modeling_ima.fc_evidence import UNSURE_BELOW
 from modeling_ima.spelling import stem_of
 from modeling_ima.theory_batch import SENTENCE_END, SPECIAL_TOKENS, read_theories
@@ -36,14 +37,10 @@ _NO_ANSWER = {
 Span = tuple[int, int]
 
 
-@torch.no_grad()
 def memory_answers(model: Any, tokenizer: Any, document: Document, questions: list[str]) -> list[Answer]:
-    was_training = model.training
-    try:
-        explainer = _Explainer(model.eval(), tokenizer, document, questions)
-    finally:
-        model.train(was_training)
-    return [explainer.answer(row, question) for row, question in enumerate(questions)]
+    with evaluating(model):
+        explainer = _Explainer(model, tokenizer, document, questions)
+        return [explainer.answer(row, question) for row, question in enumerate(questions)]
 
 
 def _word_spans(tokenizer: Any, text: str) -> list[list[Span]]:
@@ -90,8 +87,7 @@ class _Explainer:
             self.doubts[MOST_SHOWN:] = [f"{more:,} more sentences were left out"]
 
     def _doubt(self, row: int, reason: str) -> str:
-        source = self.document.sentences[self.numbers[row]]
-        return str(Doubt(source.line, source.text, reason))
+        return str(self.document.doubt(self.numbers[row], reason))
 
     def _left_out(self) -> Iterator[str]:
         for row, words in enumerate(self.words):
@@ -134,9 +130,8 @@ class _Explainer:
             for other in self._by_last_word[_stems(link.phrase)[-1]]:
                 shorter, longer = sorted([_stems(link.phrase), _stems(other.phrase)], key=len)
                 if shorter != longer and longer[-len(shorter) :] == shorter:
-                    yield self._doubt(
-                        other.sentence, f'has "{other.phrase}", which IMA-WM never takes for "{link.phrase}"'
-                    )
+                    reason = f'has "{other.phrase}", which IMA-WM never takes for "{link.phrase}"'
+                    yield self._doubt(other.sentence, reason)
                     break
 
     def _doubts_about(self, use: Use) -> Iterator[str]:

@@ -61,8 +61,10 @@ class Trace:
 
     def __init__(self, wiring: Wiring, surely: torch.Tensor, maybe: torch.Tensor, wording: Wording) -> None:
         self.links = links_by_sentence(wiring.links, wording)
-        self._writers = defaultdict(list)
+        self._writers, self._denials = defaultdict(list), defaultdict(list)
         for links in self.links.values():
+            if not any(link.writes.any() for link in links):
+                self._denials[links[-1].key].append(links)
             for link in links:
                 for channel in link.writes.nonzero()[0].tolist():
                     self._writers[link.key, channel].append(link)
@@ -82,11 +84,6 @@ class Trace:
                 break
         self._fired_at, self._written_at = fired_at.cpu().numpy(), written_at.cpu().numpy()
         self.is_close = (wiring.drive(surely, exciting, inhibited).abs() < _CLOSE).cpu().numpy()  # [S, W]
-
-        self._denials = defaultdict(list)
-        for links in self.links.values():
-            if not any(link.writes.any() for link in links):
-                self._denials[links[-1].key].append(links)
 
     def denials(self, use: Use) -> Iterator[int]:
         """The sentences that write nothing, end in what this use writes, and have no condition that fails."""

@@ -13,12 +13,12 @@ from deduction.layout.document import listed
 from deduction.logic import Logic, check_logic
 from ima.answering.answers import Answers, strictly
 from ima.data.records import read_records, records_of
+from ima.support.errors import check_length
 from rulebook import Answer, ClosedBook, Fault, SentenceReading
 from rulebook.english import ReadBook
 from rulebook.three_way import ThreeWayBook
 
 RULEBOOK, PROVER = "rulebook", "prover"
-MAX_BOOK_CHARACTERS = 1_000_000
 _NO_MATCH = ("none", "nobody", "no one", "nothing")
 _EXPECTED: dict[str, bool | None] = {
     **dict.fromkeys(("true", "yes", "1"), True),
@@ -33,11 +33,7 @@ def is_reader(model: Any, name: str) -> bool:
 
 
 def checked_document(text: str) -> Document:
-    if isinstance(text, str) and len(text) > MAX_BOOK_CHARACTERS:
-        raise InputError(
-            f"the context that starts {text[:40]!r} has {len(text):,} characters, "
-            f"over the limit of {MAX_BOOK_CHARACTERS:,}; split it"
-        )
+    check_length(text, "context")
     document = read_document(text)
     document.refuse_if_empty()
     return document
@@ -101,9 +97,8 @@ class RuleBook:
         if facts is None:
             return self._own
         if self.logic != "closed":
-            raise InputError(
-                f"a table of facts is for the closed world; write them as sentences, or drop the {self.logic} logic"
-            )
+            remedy = f"write them as sentences, or drop the {self.logic} logic"
+            raise InputError(f"a table of facts is for the closed world; {remedy}")
         if isinstance(facts, str | os.PathLike):
             name, state = os.fspath(facts), os.stat(facts) if os.path.isfile(facts) else None
             key: Any = state and (os.path.abspath(name), state.st_ino, state.st_size, state.st_mtime_ns)
@@ -145,20 +140,20 @@ def _copied(row: Any) -> Any:
 
 
 def _expectations(tests: Any) -> Iterator[tuple[str, Any]]:
-    is_file = isinstance(tests, str | os.PathLike)
-    name = os.fspath(tests) if is_file else "the tests"
-    rows = list(
-        read_records(tests) if is_file else tests.items() if isinstance(tests, Mapping) else records_of(tests, name)
-    )
+    if isinstance(tests, str | os.PathLike):
+        name, rows = os.fspath(tests), list[Any](read_records(tests))
+    else:
+        name, rows = "the tests", list(tests.items() if isinstance(tests, Mapping) else records_of(tests, "the tests"))
     if not rows:
         raise InputError(f"{name} has no rows; give a `question` and its `answer` in each")
     for number, row in enumerate(rows, 1):
+        where = f"{name}, row {number}"
         if isinstance(row, tuple | list) and len(row) == 2:
             row = {"question": row[0], "answer": row[1]}
         fields = row if isinstance(row, Mapping) else {}
         columns = [key for key in ("matches", "answer", "expected", "label") if fields.get(key, "") != ""]
         if not columns or not isinstance(row.get("question"), str):
-            raise InputError(f"{name}, row {number}: {row!r:.80} needs a `question` and its `answer`")
+            raise InputError(f"{where}: {row!r:.80} needs a `question` and its `answer`")
         question, wanted = row["question"], row[columns[0]]
         word, asks_for_names = str(wanted).strip().lower(), question.lower().startswith(("who", "which", "what"))
         if isinstance(wanted, list):
@@ -170,9 +165,7 @@ def _expectations(tests: Any) -> Iterator[tuple[str, Any]]:
         elif word in _EXPECTED:
             yield question, _EXPECTED[word]
         else:
-            raise InputError(
-                f"{name}, row {number}: the answer is {wanted!r:.60}; give true, false, unknown or `matches`"
-            )
+            raise InputError(f"{where}: the answer is {wanted!r:.60}; give true, false, unknown or `matches`")
 
 
 def _failure(answer: Answer, wanted: Any) -> Fault | None:

@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Any
 
 from deduction.logic import LOGICS
-from deduction.prover import SEMANTICS
+from ima.commands.flags import add_semantics_flag
 from ima.evaluation.outputs import check_reports
 from ima.support.files import write_json
 from ima.support.terminal import printable, text_table
@@ -16,8 +16,7 @@ _EXAMPLE = "For example, question {id}, {question!r}: {reason}"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="NAME[:CONFIG][@PATH], a file, a folder or a Hub dataset id")
     parser.add_argument("--split", help="the split to audit (default: test, or the only one)")
-    semantics = "check a negated condition against all that can be proved (the default), or against the stated facts"
-    parser.add_argument("--semantics", choices=SEMANTICS, default=SEMANTICS[0], help=semantics)
+    add_semantics_flag(parser)
     parser.add_argument("--logic", choices=LOGICS, help="what the labels mean (default: the dataset's own)")
     parser.add_argument("--json", metavar="FILE", help="also write the report here")
 

@@ -17,9 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ima.answering.rule_book import RuleBook
 
-    check = RuleBook(read_theory(args.rules), args.facts, exceptions=args.exceptions, logic=args.logic).check(
-        tests=args.tests
-    )
+    book = RuleBook(read_theory(args.rules), args.facts, exceptions=args.exceptions, logic=args.logic)
+    check = book.check(tests=args.tests)
     print(json.dumps(check.to_dict(), indent=2) if args.json else check, flush=True)
     if not check.ok:
         raise SystemExit(1)

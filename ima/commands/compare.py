@@ -1,13 +1,13 @@
 """Several models on the same questions: one table with the shortcuts and paired tests, and one plot."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ima.commands.flags import add_flags, given
+from ima.commands.flags import add_flags
 from ima.commands.process import as_a_command, computing_quickly
 from ima.experiments.options import CompareOptions
+from ima.support.files import read_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options = CompareOptions.of(given(args, CompareOptions))
+    options = CompareOptions.of(vars(args))
 
     from ima.experiments.comparison import run_comparison
 
@@ -27,4 +27,4 @@ if __name__ == "__main__":  # one cell of --jobs
     from ima.experiments.cell import Cell, run_cell
 
     with as_a_command(), computing_quickly():
-        run_cell(Cell(**json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))))
+        run_cell(Cell(**read_json(Path(sys.argv[1]))))

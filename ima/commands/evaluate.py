@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ima.commands.flags import add_flags, given
+from ima.commands.flags import add_flags
 from ima.commands.process import running_a_model
 from ima.evaluation.options import EvaluateOptions
 
@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options = EvaluateOptions.of(given(args, EvaluateOptions))
+    options = EvaluateOptions.of(vars(args))
 
     from ima.evaluation.run import run_evaluation
 

@@ -10,6 +10,7 @@ from ima.publishing import READY
 from ima.support.terminal import printable
 
 log = logging.getLogger(__name__)
+_NAMELESS = "has no name of its own to export under; add --output-dir DIR"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +41,7 @@ def _checkpoint(args: argparse.Namespace) -> Path:
         if given:
             raise InputError(f"{flag} is for datasets, and {args.data} is a checkpoint; drop it")
     if args.data not in READY and not args.output_dir:
-        raise InputError(f"{args.data} has no name of its own to export under; add --output-dir DIR")
+        raise InputError(f"{args.data} {_NAMELESS}")
     from ima.inference.checkpoints import MODEL_CARDS
     from ima.publishing.checkpoint_files import export_checkpoint
 
@@ -65,7 +66,7 @@ def _dataset(args: argparse.Namespace) -> Path:
     output = args.output_dir or (script and script.name + ("_tasks" if as_tasks else ""))
     if not output:
         data_splits(args.data)  # a misspelt name is the likelier mistake
-        raise InputError(f"{args.data} has no name of its own to export under; add --output-dir DIR")
+        raise InputError(f"{args.data} {_NAMELESS}")
     if as_tasks:
         from ima.publishing.harness import export_tasks
 

@@ -1,9 +1,10 @@
 """A command's flags, from the options that the library declares."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
 from deduction.logic import LOGICS
+from deduction.prover import SEMANTICS
 from ima.support import values
 from ima.support.options import Options, flag
 
@@ -11,6 +12,11 @@ from ima.support.options import Options, flag
 def add_logic_flag(parser: ArgumentParser) -> None:
     help = 'closed: what cannot be proved is false (the default); open and classical: it is "unknown"'
     parser.add_argument("--logic", choices=LOGICS, default="closed", help=help)
+
+
+def add_semantics_flag(parser: ArgumentParser) -> None:
+    help = "check a negated condition against all that can be proved (the default), or against the stated facts"
+    parser.add_argument("--semantics", choices=SEMANTICS, default=SEMANTICS[0], help=help)
 
 
 def add_question_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +34,3 @@ def add_flags(parser: ArgumentParser, options: type[Options]) -> None:
         elif option.several:
             how.update(nargs="+", action="extend")
         parser.add_argument(flag(name), help=option.help, **how)
-
-
-def given(args: Namespace, options: type[Options]) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in options.declared()}

@@ -4,7 +4,7 @@ import logging
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ima.commands.flags import add_flags, given
+from ima.commands.flags import add_flags
 from ima.data.generating import GenerateOptions, json_lines
 from ima.support.files import replacing
 
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options = GenerateOptions.of(given(args, GenerateOptions))
+    options = GenerateOptions.of({name: getattr(args, name) for name in GenerateOptions.declared()})
     if args.output == "-":
         sys.stdout.writelines(json_lines(options))
         return

@@ -4,9 +4,8 @@ import argparse
 import json
 import logging
 
-from deduction.prover import SEMANTICS
 from ima.answering.proving import exact_answers
-from ima.commands.flags import add_logic_flag, add_question_arguments
+from ima.commands.flags import add_logic_flag, add_question_arguments, add_semantics_flag
 from ima.theory_file import read_theory
 
 log = logging.getLogger(__name__)
@@ -15,8 +14,7 @@ log = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_question_arguments(parser)
     add_logic_flag(parser)
-    help = "check a negated condition against all that can be proved (the default), or against the stated facts"
-    parser.add_argument("--semantics", choices=SEMANTICS, default=SEMANTICS[0], help=help)
+    add_semantics_flag(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ima.commands.flags import add_flags, given
+from ima.commands.flags import add_flags
 from ima.commands.process import computing_quickly
 from ima.experiments.presets.scales import TABLES, ReproduceOptions
 
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    options = ReproduceOptions.of({**given(args, ReproduceOptions), "table": args.table})
+    options = ReproduceOptions.of(vars(args))
 
     from ima.experiments.presets.reproduction import reproduce
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ima.api import train
-from ima.commands.flags import add_flags, given
+from ima.commands.flags import add_flags
 from ima.commands.process import running_a_model
 from ima.training.options import TrainOptions
 
@@ -13,9 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    TrainOptions.of(keywords := given(args, TrainOptions))  # so that a bad flag need not wait for PyTorch's import
+    TrainOptions.of(vars(args))  # so that a bad flag need not wait for PyTorch's import
     with running_a_model() as speaks:
-        finished = train(**keywords)
+        finished = train(**vars(args))
         if speaks:
             print(finished)
 

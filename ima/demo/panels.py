@@ -75,9 +75,8 @@ def _refusal(title: str, asker: _Asker, table: str) -> str:
     try:
         asker([])
     except InputError as error:
-        return (
-            f"{title} gives no second opinion. {_PROVER_HINT if title == _PROVER else ''} {sentence_case(str(error))}"
-        )
+        hint = _PROVER_HINT if title == _PROVER else ""
+        return f"{title} gives no second opinion. {hint} {sentence_case(str(error))}"
     return ""
 
 

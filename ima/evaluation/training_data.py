@@ -69,7 +69,7 @@ def load_training_data(
     validation_specs: Sequence[Any] | None,
     depths: Collection[int] | None,
     keep_problems: bool,
-    parts_twins: bool = False,
+    parts_twins: bool,
 ) -> TrainingData:
     """The training splits of `specs`, mixed. Validation is `validation_specs`, their own splits, or a held-out part."""
     sources = [open_data(spec, "train") for spec in specs]

@@ -68,18 +68,15 @@ def fc_targets(tokenizer: Any, problems: list[Problem]) -> dict[str, Any]:
     question_targets = np.full((len(questions), 1, width, 6), IGNORED)
     texts = [(problem.id, problem.context, problem.context_forms) for problem in problems]
     texts += [(q.id, q.text, q.question_form and f"[{q.question_form}]") for q in questions]
-    for (name, text, forms), sentences, targets in zip(
-        texts, (*contexts, *asked), (*context_targets, *question_targets), strict=True
-    ):
+    located, blank = (*contexts, *asked), (*context_targets, *question_targets)
+    for (name, text, forms), sentences, targets in zip(texts, located, blank, strict=True):
         try:
             for place, (form, sentence) in enumerate(zip(json.loads(forms), sentences, strict=True) if forms else ()):
                 if form is not None:
                     _sentence_targets(text, sentence, form, targets[place])
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{name}: its logical forms do not fit its text ({error}); give one form for each sentence, "
-                "as docs/ima_fc.md describes, or leave the column empty"
-            ) from error
+            remedy = "give one form for each sentence, as docs/ima_fc.md describes, or leave the column empty"
+            raise InputError(f"{name}: its logical forms do not fit its text ({error}); {remedy}") from error
     return {
         "context_targets": torch.from_numpy(context_targets),
         "question_targets": torch.from_numpy(question_targets[:, 0]),

@@ -53,9 +53,8 @@ def load_glove(source: str | None, needed: set[str], may_fall_back: bool = True)
             return _from_hub(DEFAULT_REPO, DEFAULT_ARCHIVE, None, needed)
         except _NotOnHub as error:
             if not may_fall_back:
-                raise InputError(
-                    f"this recipe needs GloVe, and {error}; give --glove a local copy, or none to learn embeddings"
-                ) from None
+                remedy = "give --glove a local copy, or none to learn embeddings"
+                raise InputError(f"this recipe needs GloVe, and {error}; {remedy}") from None
             log.warning("GloVe is not available (%s). Training embeddings instead; --glove FILE gives a copy.", error)
             return None
     if source.lower() == "none":
@@ -63,7 +62,7 @@ def load_glove(source: str | None, needed: set[str], may_fall_back: bool = True)
     archive, member = archive_and_member(source)
     if (path := Path(archive).expanduser()).is_file():
         with path.open("rb") as file, _lines(file, archive, member) as (name, lines):
-            return _read_vectors(lines, archive, needed, f"GloVe ({name})")
+            return _read_vectors(lines, archive, needed, name)
     parts = archive.split("/")
     repo, filename = "/".join(parts[:2]), "/".join(parts[2:])
     if not is_hub_id(repo):
@@ -84,12 +83,11 @@ def _from_hub(repo: str, filename: str, member: str | None, needed: set[str]) ->
     where = f"{repo}/{filename}" + (f":{member}" if member else "")
     cache = cached_assets_path("ima", "glove", re.sub(r"[^\w.-]", "--", where))
     whole, beginning = cache / "whole.txt", cache / "beginning.txt"
-    for path in (whole, beginning):
-        if path.is_file():
-            with path.open("rb") as file:
-                found = _read_vectors(file, str(path), needed, f"GloVe ({where})")
-            if path == whole or needed.issubset(found.words):
-                return found
+    for path in filter(Path.is_file, (whole, beginning)):
+        with path.open("rb") as file:
+            found = _read_vectors(file, str(path), needed, where)
+        if path == whole or needed.issubset(found.words):
+            return found
 
     with (
         _open_on_hub(repo, filename) as remote,
@@ -98,7 +96,7 @@ def _from_hub(repo: str, filename: str, member: str | None, needed: set[str]) ->
         temporary.open("wb") as copy,
     ):
         log.info("Fetching GloVe from %s", where)
-        found = _read_vectors(_copied(lines, copy), where, needed, f"GloVe ({where})")
+        found = _read_vectors(_copied(lines, copy), where, needed, where)
         finished = next(lines, None) is None
     if finished:
         beginning.replace(whole)
@@ -119,9 +117,8 @@ def _open_on_hub(repo: str, filename: str) -> Iterator[IO[bytes]]:
             yield file
     except (httpx.HTTPError, FileNotFoundError) as error:
         reason = f"HTTP status {error.response.status_code}" if hasattr(error, "response") else type(error).__name__
-        raise InputError(
-            f"the download of {path} failed ({reason}); run again, or give --glove a local copy, or none"
-        ) from None
+        remedy = "run again, or give --glove a local copy, or none"
+        raise InputError(f"the download of {path} failed ({reason}); {remedy}") from None
 
 
 def _why_absent(url: str) -> str | None:
@@ -173,7 +170,7 @@ def _choose_member(archive: zipfile.ZipFile, where: str, member: str | None) -> 
     return chosen[0]
 
 
-def _read_vectors(lines: Iterable[bytes], where: str, needed: set[str], source: str) -> WordVectors:
+def _read_vectors(lines: Iterable[bytes], where: str, needed: set[str], name: str) -> WordVectors:
     vectors: dict[str, np.ndarray] = {}
     missing, size = set(needed), 0
     for number, line in enumerate(lines, 1):
@@ -199,7 +196,7 @@ def _read_vectors(lines: Iterable[bytes], where: str, needed: set[str], source: 
             break
     if not vectors:
         raise InputError(f"{where} holds no vectors; give GloVe text, with a word and its numbers on each line")
-    return WordVectors(list(vectors), np.stack(list(vectors.values())), source)
+    return WordVectors(list(vectors), np.stack(list(vectors.values())), f"GloVe ({name})")
 
 
 def _vector(fields: list[bytes], size: int, where: str) -> np.ndarray:

@@ -136,18 +136,16 @@ class ModelChoice:
         self, table: QuestionTable, recipe: Recipe, settings: Mapping[str, Any], glove: str | None, labels: int = 2
     ) -> tuple[Any, Any]:
         if labels == 3 and self.reads_forms:
-            raise InputError(
-                "IMA-FC has two labels, and this data has three; train another --model, or score `rulebook` on it"
-            )
+            remedy = "train another --model, or score `rulebook` on it"
+            raise InputError(f"IMA-FC has two labels, and this data has three; {remedy}")
         if self.family and self.checkpoint is None:
             return self.family.build(table, recipe, {**settings, "num_labels": labels}, glove)
         if glove is not None and (glove.lower() != "none" or embedding_source(self.config).startswith("GloVe")):
             raise InputError(f"--glove {glove}: {self.checkpoint} has its own embeddings; drop the flag")
         model, tokenizer = self.loaded or load(str(self.checkpoint), True, self.trust_remote_code, labels, settings)
         if model.config.num_labels < labels:
-            raise InputError(
-                f"{self.checkpoint} has two labels and the data has three; pass its path, or load it with num_labels=3"
-            )
+            remedy = "pass its path, or load it with num_labels=3"
+            raise InputError(f"{self.checkpoint} has two labels and the data has three; {remedy}")
         model.config.update(dict(settings))  # for one that was already loaded
         return model, tokenizer
 

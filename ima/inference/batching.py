@@ -4,7 +4,7 @@ Every process computes the same plan and takes its share of each batch, so a run
 processes there are, and resuming is skipping ahead. `ima.inference.encoding` turns rows into tensors.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 
 import numpy as np
@@ -16,13 +16,9 @@ PAIRS, SENTENCES = 16_384, 24_576  # in a batch for a CPU. The sentences are rea
 LONE_COST = 4  # a question or a sentence by itself takes about as long as so many pairs of them
 
 
-def _size(context: str) -> int:
-    return max(context.count("."), context.count("\n"), len(context) // 200, 1)
-
-
-def context_sizes(table: QuestionTable) -> np.ndarray:
-    """About how many sentences each context has, without tokenising it."""
-    return np.array([_size(text) for text in table.contexts])
+def context_sizes(contexts: Iterable[str]) -> np.ndarray:
+    """About how many sentences each has, without tokenising it."""
+    return np.array([max(text.count("."), text.count("\n"), len(text) // 200, 1) for text in contexts])
 
 
 def _sorted_rows(table: QuestionTable, rows: np.ndarray, sizes: np.ndarray, ties: np.ndarray) -> np.ndarray:
@@ -48,7 +44,7 @@ def training_plan(
     table: QuestionTable, batch_size: int, by_theory: bool, curriculum: str, curriculum_steps: int, seed: int
 ) -> Iterator[np.ndarray]:
     """Batches without end. For the first `curriculum_steps` they come from a growing share of the easiest rows."""
-    sizes = context_sizes(table)
+    sizes = context_sizes(table.contexts)
 
     def epochs(rows: np.ndarray, stage: int) -> Iterator[np.ndarray]:
         for epoch in count():
@@ -72,7 +68,7 @@ def shares_by_work(table: QuestionTable, batch: np.ndarray, shares: int) -> list
     contexts, index, counts = np.unique(table.context_index[batch], return_inverse=True, return_counts=True)
     if shares == 1 or counts.max(initial=1) * 2 * shares > len(batch):  # too few contexts to keep them whole
         return np.array_split(batch, shares)
-    sizes = np.array([_size(table.contexts[context]) for context in contexts])
+    sizes = context_sizes(table.contexts[context] for context in contexts)
     order = np.lexsort((counts, sizes))  # so that a share has little padding
     work = ((counts + LONE_COST) * (sizes + LONE_COST))[order]
     share_of = ((work.cumsum() - work / 2) * shares // work.sum())[order.argsort()]
@@ -81,7 +77,7 @@ def shares_by_work(table: QuestionTable, batch: np.ndarray, shares: int) -> list
 
 def inference_plan(table: QuestionTable, size: int, pairs: int = PAIRS, sentences: int = SENTENCES) -> list[np.ndarray]:
     """Every row once, in batches of at most about so many rows, pairs of question and sentence, and sentences."""
-    sizes = context_sizes(table)
+    sizes = context_sizes(table.contexts)
     # Grouped by size first, so that one long context does not pad a batch of short ones.
     size_class = np.log2(sizes.clip(32)).astype(int)[table.context_index]
     batches = []

@@ -145,13 +145,10 @@ def _check_tokenizer(path: str, config: Any, tokenizer: Any) -> None:
     # A tokenizer appends the special tokens that its files lack, as another model's files do.
     pads = getattr(config, "pad_token_id", None), tokenizer.pad_token_id
     if not fits or (None not in pads and pads[0] < tokenizer.vocab_size <= pads[1]):
-        raise InputError(
-            f"{path}: the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,}); "
-            "restore the tokenizer files that were saved with it"
-        )
-    if (first := getattr(config, "first_piece", None)) and first != (
-        piece := tokenizer.convert_tokens_to_ids(PIECES[0])
-    ):
+        problem = f"the tokenizer ({len(tokenizer):,} tokens) is not the model's ({rows:,})"
+        raise InputError(f"{path}: {problem}; restore the tokenizer files that were saved with it")
+    first = getattr(config, "first_piece", None)
+    if first and first != (piece := tokenizer.convert_tokens_to_ids(PIECES[0])):
         raise InputError(f"{path}: the config misplaces the tokens that spell words; set first_piece to {piece}")
 
 

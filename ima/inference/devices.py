@@ -18,6 +18,7 @@ from accelerate.utils.environment import get_driver_version
 from deduction.errors import InputError
 
 T = TypeVar("T")
+_OR_THE_CPU = "or set CUDA_VISIBLE_DEVICES= for the CPU"
 
 
 def uses_gpu() -> bool:
@@ -44,20 +45,14 @@ def _refuse_idle_gpus() -> None:
         remedy = "the wheel fits that driver, so check the driver's installation and CUDA_VISIBLE_DEVICES"
     else:
         remedy = f"install PyTorch's {wheel} wheel"
-    raise InputError(
-        f"torch {torch.__version__} cannot use this machine's GPUs, whose driver is {driver}; {remedy}, "
-        "or set CUDA_VISIBLE_DEVICES= for the CPU"
-    )
+    problem = f"torch {torch.__version__} cannot use this machine's GPUs, whose driver is {driver}"
+    raise InputError(f"{problem}; {remedy}, {_OR_THE_CPU}")
 
 
 def _is_alone_against_orders() -> bool:
     """The launcher of one process leaves a single trace of --num_processes: a port that it did not inherit."""
-    is_launched_alone = "ACCELERATE_DYNAMO_MODE" in os.environ and "WORLD_SIZE" not in os.environ
-    return (
-        is_launched_alone
-        and "MASTER_PORT" in os.environ
-        and "MASTER_PORT" not in psutil.Process(os.getppid()).environ()
-    )
+    has_port = "ACCELERATE_DYNAMO_MODE" in os.environ and "WORLD_SIZE" not in os.environ and "MASTER_PORT" in os.environ
+    return has_port and "MASTER_PORT" not in psutil.Process(os.getppid()).environ()
 
 
 def start_accelerator(mixed_precision: str | None = None, unused_parameters: bool = False, **options: Any) -> Any:
@@ -68,9 +63,7 @@ def start_accelerator(mixed_precision: str | None = None, unused_parameters: boo
             "or for several CPU cores give it --config_file configs/cpu.yaml and no --cpu"
         )
     if 0 < (gpus := torch.cuda.device_count()) < (local := int(os.environ.get("LOCAL_WORLD_SIZE", "1"))):
-        raise InputError(
-            f"{local} processes for {gpus} GPUs; lower --num_processes, or set CUDA_VISIBLE_DEVICES= for the CPU"
-        )
+        raise InputError(f"{local} processes for {gpus} GPUs; lower --num_processes, {_OR_THE_CPU}")
     if mixed_precision == "fp16" and not has_gpu:
         raise InputError("fp16 needs a GPU; use --mixed-precision bf16, or drop the flag")
     # The only buffers are constants, such as GloVe, which need not be sent again at every step.
@@ -80,10 +73,8 @@ def start_accelerator(mixed_precision: str | None = None, unused_parameters: boo
     # Without cpu=True, processes on a CPU each believe that they are alone.
     accelerator = Accelerator(cpu=not has_gpu, mixed_precision=mixed_precision, kwargs_handlers=[ddp], **options)
     if accelerator.num_processes != expected:
-        raise InputError(
-            f"WORLD_SIZE is {expected}, but Accelerate joined {accelerator.num_processes} processes; "
-            "launch with one of the files in configs/"
-        )
+        problem = f"WORLD_SIZE is {expected}, but Accelerate joined {accelerator.num_processes} processes"
+        raise InputError(f"{problem}; launch with one of the files in configs/")
     return accelerator
 
 

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
 
 from deduction.errors import InputError
 from deduction.layout import Doubt, plain_question, plain_text
@@ -13,19 +12,10 @@ from deduction.problem import Problem
 from deduction.sentences import sentence_spans
 from ima.data import Data
 from ima.data.table import QuestionTable
+from ima.support.errors import TextError, check_length
 from ima.support.terminal import printable
 
 log = logging.getLogger(__name__)
-
-MAX_TEXT_CHARACTERS = 1_000_000
-
-
-class TextError(InputError):
-    """About one context or question, by which `naming_the_row` can find its row."""
-
-    def __init__(self, message: str, text: str = "") -> None:
-        super().__init__(message)
-        self.text = text
 
 
 @contextmanager
@@ -42,12 +32,6 @@ def naming_the_row(datasets: Iterable[Data]) -> Iterator[None]:
                 if row := next((row for row in questions if error.text in (*texts, row.text)), None):
                     raise InputError(f"{data.name}, row {row.id}: {error}") from None
         raise
-
-
-def check_length(text: Any, kind: str) -> None:
-    if isinstance(text, str) and len(text) > MAX_TEXT_CHARACTERS:
-        size = f"{len(text):,} characters, over the limit of {MAX_TEXT_CHARACTERS:,}"
-        raise TextError(f"the {kind} that starts {text[:40]!r} has {size}; split it", text)
 
 
 def laid_out(table: QuestionTable, for_targets: bool = False) -> QuestionTable:

@@ -8,6 +8,7 @@ questions in the order of `question_ids`.
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,9 @@ from deduction.problem import Problem
 from deduction.sentences import split_sentences
 from ima.data.table import QuestionTable
 from ima.inference.batching import shares_by_work
-from ima.inference.documents import TextError, check_length, laid_out, rewritten
+from ima.inference.documents import laid_out, rewritten
 from ima.inference.token_cache import TextTokenizer, TokenCache
+from ima.support.errors import TextError, check_length
 from modeling_ima.errors import ModelInputError
 from modeling_ima.spelling import LAST_PIECES
 from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES, PAD, SENTENCE_END, check_sizes
@@ -144,18 +146,14 @@ class PairEncoder(Encoder):
     def __init__(self, table: QuestionTable, tokenizer: Any, max_length: int, device: torch.device) -> None:
         super().__init__(table)
         self._tokenizer, self._max_length, self._device = tokenizer, max_length, device
+        self._tokenise = partial(tokenizer, split_special_tokens=True, verbose=False)
         room = max_length - tokenizer.num_special_tokens_to_add(pair=True)
         for question in table.questions:  # no token is shorter than a byte, so few questions need tokenising
-            if len(question.encode()) + 1 >= room and len(self._tokenise(question)["input_ids"]) >= room:
-                raise InputError(
-                    f"the question that starts {question[:40]!r} leaves no room for its context in the "
-                    f"model's {max_length} tokens; shorten it"
-                )
-
-    def _tokenise(self, *texts: Any, add_special_tokens: bool = False, **options: Any) -> Any:
-        return self._tokenizer(
-            *texts, add_special_tokens=add_special_tokens, split_special_tokens=True, verbose=False, **options
-        )
+            if len(question.encode()) + 1 < room:
+                continue
+            if len(self._tokenise(question, add_special_tokens=False)["input_ids"]) >= room:
+                problem = f"leaves no room for its context in the model's {max_length} tokens"
+                raise InputError(f"the question that starts {question[:40]!r} {problem}; shorten it")
 
     def __call__(self, rows: np.ndarray, batch: np.ndarray | None = None, rng: Generator | None = None) -> Inputs:
         contexts = [self.table.contexts[i] for i in self.table.context_index[rows]]
@@ -164,10 +162,10 @@ class PairEncoder(Encoder):
             contexts = [*map(shuffle_sentences, contexts, (np.random.default_rng([seed, row]) for row in rows))]
         questions = [self.table.questions[i] for i in self.table.question_index[rows]]
         fitting = {"truncation": "only_first", "max_length": self._max_length, "padding": True}
-        encoded = self._tokenise(contexts, questions, add_special_tokens=True, return_tensors="pt", **fitting)
+        encoded = self._tokenise(contexts, questions, return_tensors="pt", **fitting)
         present = encoded["attention_mask"].bool()
         for full in (present.sum(1) == self._max_length).nonzero().flatten().tolist():
-            whole = self._tokenise(contexts[full], questions[full], add_special_tokens=True)["input_ids"]
+            whole = self._tokenise(contexts[full], questions[full])["input_ids"]
             self._losses[rows[full], 0] = len(whole) > self._max_length
         if self._tokenizer.unk_token_id is not None:
             self._losses[rows, 1] = ((encoded["input_ids"] == self._tokenizer.unk_token_id) & present).sum(1).numpy()

@@ -18,10 +18,8 @@ def label_columns(config: Any, name: str) -> int | list[int]:
         return [meanings[label] for label in range(3)]
     if set(words) == {"label_0", "label_1", "label_2"}:  # transformers' own names, so in the order of our data
         return [0, 1, 2]
-    raise InputError(
-        f"{name} has {config.num_labels} labels, not 2 for false and true or 3 with unknown; "
-        "fine-tune it with train.py first"
-    )
+    problem = f"{name} has {config.num_labels} labels, not 2 for false and true or 3 with unknown"
+    raise InputError(f"{problem}; fine-tune it with train.py first")
 
 
 def of_true(probabilities: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """P(true) for many questions, reading each distinct context once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,17 @@ from ima.inference.classifier import output_of
 from ima.inference.encoding import Encoder, make_encoder, report_losses
 from ima.inference.labels import label_columns, of_true
 from ima.support.errors import as_input_errors
+
+
+@contextmanager
+def evaluating(model: Any) -> Iterator[None]:
+    was_training = model.training
+    try:
+        with torch.no_grad():
+            model.eval()
+            yield
+    finally:
+        model.train(was_training)
 
 
 @as_input_errors()
@@ -55,17 +67,12 @@ def predict_rows(model: Any, encoder: Encoder, batch_size: int | None = None, ac
     columns = label_columns(bare.config, type(bare).__name__)
 
     probabilities = torch.zeros(len(encoder.table), *np.shape(columns), device=bare.device)
-    was_training = model.training
-    model.eval()
-    try:
-        with torch.no_grad():
-            for first in range(0, len(plan), processes):
-                # Sharded weights need every process in every pass, so one with no batch left repeats a row.
-                has_batch = first + rank < len(plan)
-                rows = plan[first + rank] if has_batch else plan[rank % len(plan)][:1]
-                logits = output_of(model(**encoder(rows)), "logits")
-                if has_batch:
-                    probabilities[torch.from_numpy(rows).to(bare.device)] = logits.float().softmax(-1)[:, columns]
-    finally:
-        model.train(was_training)
+    with evaluating(model):
+        for first in range(0, len(plan), processes):
+            # Sharded weights need every process in every pass, so one with no batch left repeats a row.
+            has_batch = first + rank < len(plan)
+            rows = plan[first + rank] if has_batch else plan[rank % len(plan)][:1]
+            logits = output_of(model(**encoder(rows)), "logits")
+            if has_batch:
+                probabilities[torch.from_numpy(rows).to(bare.device)] = logits.float().softmax(-1)[:, columns]
     return (accelerator.reduce(probabilities, "sum") if processes > 1 else probabilities).cpu().numpy()

@@ -23,11 +23,9 @@ def reads_word_by_word(tokenizer: Any) -> bool:
     if not all(token.special for token in backend.get_added_tokens_decoder().values()):
         return False
     build = GloveTokenizer.from_words if isinstance(tokenizer, GloveTokenizer) else IMAFCTokenizer.from_stems
-    return _steps(backend) == _steps(build([], SENTENCE_END, SPACES).backend_tokenizer)
-
-
-def _steps(backend: Any) -> list[bytes | None]:
-    return [None if step is None else step.__getstate__() for step in (backend.normalizer, backend.pre_tokenizer)]
+    ours = build([], SENTENCE_END, SPACES).backend_tokenizer
+    pairs = (backend.normalizer, ours.normalizer), (backend.pre_tokenizer, ours.pre_tokenizer)
+    return all(step is not None and step.__getstate__() == our_step.__getstate__() for step, our_step in pairs)
 
 
 class TextTokenizer:

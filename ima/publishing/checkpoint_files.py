@@ -32,9 +32,8 @@ def checkpoint_files(folder: Path, staging: Path, path: str, licence: str | None
 
     readme = folder / "README.md"
     card_metadata(readme)  # refuses a broken header in one line
-    card = (
-        ModelCard.load(readme, ignore_metadata_errors=True) if readme.is_file() else bare_card(model.config.to_dict())
-    )
+    config = model.config.to_dict()
+    card = ModelCard.load(readme, ignore_metadata_errors=True) if readme.is_file() else bare_card(config)
     literal = json.dumps(path, ensure_ascii=False)
     card.text = _EXAMPLE_PATH.sub(lambda _: literal, card.text).replace(PATH_PLACEHOLDER, path)
     if licence:

@@ -58,10 +58,8 @@ def _check_licence(spec: str, own: str, given: str | None, allow_unknown: bool) 
         raise InputError(f"{spec} is under the licence {own}, not {given}; drop --licence")
     if (given or own) == _UNKNOWN:
         if not allow_unknown:
-            raise InputError(
-                f"{spec} has no known licence; state it with --licence ID, such as cc-by-4.0, "
-                "or add --allow-unknown-licence if you may pass the data on"
-            )
+            remedy = "--licence ID, such as cc-by-4.0, or add --allow-unknown-licence if you may pass the data on"
+            raise InputError(f"{spec} has no known licence; state it with {remedy}")
         log.warning("%s has no known licence, and its card says so.", spec)
 
 

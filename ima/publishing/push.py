@@ -11,7 +11,7 @@ from typing import Any
 
 from huggingface_hub import CommitOperationAdd, HfApi, constants, get_session, get_token
 from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils import validate_repo_id
+from huggingface_hub.utils import httpx, validate_repo_id
 
 from deduction.errors import InputError
 from ima.cards.hub_metadata import checked_licence
@@ -122,14 +122,14 @@ def _upload(repo_id: str, kind: str, public: bool, files: Mapping[str, Path]) ->
 def _hub_errors(repo_id: str) -> Iterator[None]:
     try:
         yield
-    except Exception as error:  # the HTTP library, and so its errors, change with huggingface_hub's version
+    except Exception as error:  # an upload's errors share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
         reason = " ".join(str(getattr(error, "server_message", None) or error).split())[:200] or type(error).__name__
         if status == 401:
             message = f"the Hub does not accept the token for {repo_id}; {_LOG_IN}"
         elif status in (403, 404):
             message = f"the token has no permission to write to {repo_id} ({reason}); check the owner, or {_LOG_IN}"
-        elif any(kind.__name__ == "TransportError" for kind in type(error).__mro__):
+        elif isinstance(error, httpx.TransportError):
             message = f"cannot reach the Hub at {constants.ENDPOINT} ({reason}); check the network, and push again"
         else:
             message = f"the upload to {repo_id} failed ({reason}); nothing changed locally, so push again"

@@ -14,24 +14,16 @@ class UnknownKeyword(InputError, TypeError):
 
 
 class Option(NamedTuple):
-    kind: Callable[[Any], Any]
-    metavar: str | None
-    help: str | None
-    several: bool
-    choices: Sequence[str] | None
-    required: bool
+    kind: Callable[[Any], Any] = values.text
+    metavar: str | None = None
+    help: str | None = None
+    several: bool = False
+    choices: Sequence[str] | None = None
+    required: bool = False
 
 
-def option(
-    kind: Callable[[Any], Any] = values.text,
-    metavar: str | None = None,
-    help: str | None = None,
-    default: Any = None,
-    several: bool = False,
-    choices: Sequence[str] | None = None,
-    required: bool = False,
-) -> Any:
-    return field(default=default, metadata={"option": Option(kind, metavar, help, several, choices, required)})
+def option(*rules: Any, default: Any = None, **named_rules: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*rules, **named_rules)})
 
 
 def flag(name: str) -> str:

@@ -4,7 +4,6 @@ A file is ours while its SHA-256 is in the folder's manifest, so one that the us
 """
 
 import hashlib
-import json
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from deduction.errors import InputError
-from ima.support.files import check_writable, write_json, writing
+from ima.support.files import check_writable, read_json, write_json, writing
 
 MANIFEST = ".ima-files"
 REPORTS = ".ima-reports"  # a manifest apart, since a run or an export that shares the folder clears all in its own
@@ -67,7 +66,7 @@ def files_in(folder: Path, pattern: str = "**/*") -> set[str]:
 def manifest(folder: Path, listing: str = MANIFEST) -> dict[str, list[str]]:
     """The hashes under which we wrote each name."""
     try:
-        return dict(json.loads((folder / listing).read_text(encoding="utf-8"))["files"])
+        return dict(read_json(folder / listing)["files"])
     except (OSError, ValueError, LookupError, TypeError):
         return {}
 
@@ -97,10 +96,8 @@ def refuse_to_replace(folder: Path, names: Iterable[str], ours: Collection[str])
         path = folder / name
         above = [parent for parent in path.parents[: name.count("/")] if parent.is_symlink() or parent.is_file()]
         if above or path.is_symlink() or path.exists():
-            raise InputError(
-                f"{above[0] if above else path} is in the way, and is not as this command wrote it; "
-                "move it elsewhere, or choose another folder"
-            )
+            problem = f"{above[0] if above else path} is in the way, and is not as this command wrote it"
+            raise InputError(f"{problem}; move it elsewhere, or choose another folder")
 
 
 def move_in(

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from deduction.answers import printable
 
-__all__ = ["print_table", "printable", "text_table"]
-
 
 def text_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """No cell is read as markup, and none is cut short."""
@@ -24,7 +22,3 @@ def text_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object
     with console.capture() as captured:
         console.print(table)
     return f"{printable(title)}\n{captured.get()}".removesuffix("\n")
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(text_table(title, header, rows))

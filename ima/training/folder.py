@@ -1,6 +1,5 @@
 """A run's folder: choosing it, holding it, and replacing an earlier run only once the new one has finished."""
 
-import json
 import logging
 import shutil
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from deduction.errors import InputError
 from ima.cards.model_card import run_card
 from ima.evaluation.selection import THEORIES_FILE, record_theories
 from ima.support import output_folder
-from ima.support.files import check_outputs, write_json
+from ima.support.files import check_outputs, read_json, write_json
 from ima.support.output_folder import MANIFEST, files_in, manifest, mark_as_ours, move_in, own_files
 from ima.training.options import TrainOptions
 from ima.training.record import RECORD, read_record
@@ -52,7 +51,7 @@ class RunFolder:
                 mark_as_ours(self.work, new)
 
     def finish(self, record: dict[str, Any]) -> None:
-        card = run_card(record, json.loads((self.work / "config.json").read_text(encoding="utf-8")))
+        card = run_card(record, read_json(self.work / "config.json"))
         is_free = not (self.path / CARD).exists() or CARD in own_files(self.path)
         if not is_free:
             log.warning("%s is not ours to replace, so the model card is %s.", self.path / CARD, SPARE_CARD)
@@ -122,8 +121,8 @@ def _work_folder(path: Path, options: TrainOptions, inputs: list[Path]) -> Path:
 def _record(folder: Path) -> dict[str, Any] | None:
     """None too for a file of that name that no run wrote."""
     with suppress(InputError):
-        record = read_record(folder)
-        return record if record and {"finished", "arguments", "data"} <= record.keys() else None
+        if (record := read_record(folder)) and {"finished", "arguments", "data"} <= record.keys():
+            return record
     return None
 
 

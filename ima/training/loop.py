@@ -118,11 +118,9 @@ def _refuse_non_finite(learner: Learner, loss: float, step: int, check_weights: 
         norm = torch.nn.utils.get_total_norm([p.detach() for p in learner.model.parameters()])
         finite = math.isfinite(norm.full_tensor() if isinstance(norm, DTensor) else norm)
     if not finite:
-        fp16 = learner.accelerator.mixed_precision == "fp16"
-        raise InputError(
-            f"the loss or the weights stopped being finite by step {step}, and nothing from it was saved; "
-            f"try a --learning-rate below {learner.recipe.learning_rate:g}, or {'bf16' if fp16 else '--clip-norm 1'}"
-        )
+        problem = f"the loss or the weights stopped being finite by step {step}, and nothing from it was saved"
+        remedy = "bf16" if learner.accelerator.mixed_precision == "fp16" else "--clip-norm 1"
+        raise InputError(f"{problem}; try a --learning-rate below {learner.recipe.learning_rate:g}, or {remedy}")
 
 
 @contextmanager

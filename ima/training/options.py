@@ -82,9 +82,8 @@ class TrainOptions(RunningOptions, DefiningOptions):
         if self.resume and self.overwrite:
             raise InputError("--resume goes on with a run and --overwrite replaces it; give only one")
         if self.push_to_hub is None and (self.public or self.dry_run):
-            raise InputError(
-                f"{'--public' if self.public else '--dry-run'} is about a push; add --push-to-hub OWNER/NAME"
-            )
+            given = "--public" if self.public else "--dry-run"
+            raise InputError(f"{given} is about a push; add --push-to-hub OWNER/NAME")
 
     def recorded(self, kind: type[Options]) -> dict[str, Any]:
         """The options of one of the classes above, as run.json holds them."""

@@ -1,6 +1,5 @@
 """`run.json`: a run's arguments, recipe, data hashes, versions and results."""
 
-import json
 import platform
 import re
 from dataclasses import replace
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from deduction.errors import InputError
+from ima.support.files import read_json
 from ima.support.options import flag
 from ima.training.options import DefiningOptions, TrainOptions
 
@@ -22,7 +22,7 @@ def read_record(folder: Path) -> dict[str, Any] | None:
     if not path.is_file():
         return None
     try:
-        record = json.loads(path.read_text(encoding="utf-8"))
+        record = read_json(path)
         newer = record["format_version"] > FORMAT_VERSION
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error}); restore it, or start again in another folder") from None
@@ -38,10 +38,8 @@ def resumed_options(options: TrainOptions, record: dict[str, Any], folder: Path)
         if given is None and re.search(r"'<\w+>'", repr(saved)):
             raise InputError(f"{folder} was started with {name}= in memory; resume it from Python, and pass that again")
         if given not in (None, saved) and name not in ("dataset", "validation"):  # their hashes are checked
-            raise InputError(
-                f"{folder} was started with {flag(name)} {'unset' if saved is None else saved}, "
-                f"not {given}; drop the flag to resume, or start a new run with --model {folder}"
-            )
+            problem = f"{folder} was started with {flag(name)} {'unset' if saved is None else saved}, not {given}"
+            raise InputError(f"{problem}; drop the flag to resume, or start a new run with --model {folder}")
     earlier = {**record["arguments"], **record.get("options", {})}
     return replace(options, **{name: value for name, value in earlier.items() if getattr(options, name) is None})
 

@@ -242,9 +242,8 @@ def _conclude(accelerator: Any, model: Any, tokenizer: Any, data: TrainingData, 
 
     def finish() -> Any:
         report_losses(counts := encoder.counts(), data.validation_name)
-        result = Scorer(data.validation, logic=data.logic)(
-            probabilities, data.validation_name, data.validation_source, "validation"
-        )
+        score = Scorer(data.validation, logic=data.logic)
+        result = score(probabilities, data.validation_name, data.validation_source, "validation")
         folder.finish({**record, "finished": True, "results": [{**result, **counts}]})
         log.info("The best checkpoint, from step %d, is in %s", record["progress"]["best_step"], folder.path)
         return read_record(folder.path)

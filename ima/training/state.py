@@ -15,6 +15,7 @@ from torch.nn.functional import pad
 from deduction.errors import InputError
 from ima.inference.checkpoints import save_checkpoint
 from ima.inference.devices import done_once
+from ima.support.files import read_json
 from ima.support.output_folder import files_in, move_in, own_files, remove, staging
 from ima.training.learner import Learner
 
@@ -47,7 +48,7 @@ def latest_state(run_folder: Path) -> Path | None:
 def _files_of(state: Path) -> set[str]:
     """The first release listed none, and there the whole folder counts."""
     try:
-        return {"state.json", *json.loads((state / "state.json").read_text(encoding="utf-8"))["files"]}
+        return {"state.json", *read_json(state / "state.json")["files"]}
     except (ValueError, KeyError):
         return files_in(state)
     except OSError:
@@ -102,7 +103,7 @@ def save_state(learner: Learner, tokenizer: Any, progress: Progress, run_folder:
 def restore_state(learner: Learner, state: Path) -> Progress:
     """The optimiser and the counters. The model itself is loaded from `state` as from any checkpoint."""
     try:
-        record = json.loads((state / "state.json").read_text(encoding="utf-8"))
+        record = read_json(state / "state.json")
         moments = load_file(state / "optimizer.safetensors")
     except (OSError, ValueError, SafetensorError) as error:
         raise InputError(f"{state}: the training state is damaged ({error}); start again with --overwrite") from None

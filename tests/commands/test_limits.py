@@ -8,7 +8,7 @@ from dataset_scripts.local_files import MAX_UNPACKED_BYTES
 from dataset_scripts.text_files import MAX_LINE_CHARACTERS
 from deduction.parsing import MAX_SENTENCE_CHARACTERS
 from ima.demo.panels import MAX_CHARACTERS, MAX_QUESTIONS, answers_html
-from ima.inference.documents import MAX_TEXT_CHARACTERS
+from ima.support.errors import MAX_TEXT_CHARACTERS
 from ima.theory_file import MAX_THEORY_BYTES
 from modeling_ima.fc_words import MAX_WORDS
 from modeling_ima.theory_batch import MAX_SENTENCE_TOKENS, MAX_SENTENCES
