@@ -4,8 +4,6 @@ import typing
 
 from deduction.errors import InputError
 
-__all__ = ["LOGICS", "Logic", "check_logic"]
-
 Logic = typing.Literal["closed", "open", "classical"]
 LOGICS: tuple[Logic, ...] = typing.get_args(Logic)
 

@@ -80,9 +80,8 @@ class Classical:
     def _minimal(self, supposed: list[Formula]) -> list[int]:
         """Premises that rule out what is supposed, none of which can be left out."""
         self._solver.consistent([*self.premises, *supposed])
-        core = self._solver.core()
         first = {premise: number for number, premise in reversed(list(enumerate(self.premises)))}
-        kept = sorted(first[premise] for premise in core if premise in first)
+        kept = sorted(first[premise] for premise in self._solver.core() if premise in first)
         for number in kept[::-1]:
             rest = [other for other in kept if other != number]
             if not self._solver.consistent([*map(self.premises.__getitem__, rest), *supposed]):
@@ -102,9 +101,9 @@ class Classical:
         premises = self.premises
         among = names([*asked, *map(premises.__getitem__, numbers)])
         about = {number: predicates(premises[number]) for number in numbers}
-        facts = [number for number in numbers if is_fact(premises[number])]
+        facts = {n: Inference(n, tuple(literals(premises[n]))) for n in numbers if is_fact(premises[n])}
         rules = [number for number in numbers if number not in facts]
-        known = {literal for number in facts for literal in literals(premises[number])}
+        known = {literal for fact in facts.values() for literal in fact.yields}
         taken, steps = [premises[number] for number in facts], []
         topics = [predicates(statement) for statement in asked] + [about[number] for number in facts]
 
@@ -120,16 +119,14 @@ class Classical:
         while rules:
             settled = {predicate(atom) for atom, _ in known}
             latest = {topic: place for place, group in enumerate(topics) for topic in group}
-            rules.sort(key=lambda n: (len(about[n] - settled), -max(latest.get(topic, -1) for topic in about[n])))
-            near = (number for number in rules if not latest.keys().isdisjoint(about[number]))
-            tried = ((number, yields(number)) for number in near)
-            nearest = max(rules, key=lambda number: max(latest.get(topic, -1) for topic in about[number]))
-            step = Inference(*next((pair for pair in tried if pair[1]), (nearest, ())))
+            recency = {number: max(latest.get(topic, -1) for topic in about[number]) for number in rules}
+            rules.sort(key=lambda number: (len(about[number] - settled), -recency[number]))
+            tried = ((number, yields(number)) for number in rules if recency[number] >= 0)
+            step = Inference(*next((pair for pair in tried if pair[1]), (max(rules, key=recency.__getitem__), ())))
             needed = [number for number in facts if about[number] & about[step.premise]]
-            steps += [*(Inference(number, tuple(literals(premises[number]))) for number in needed), step]
-            facts = [number for number in facts if number not in needed]
+            steps += [*map(facts.pop, needed), step]
             rules.remove(step.premise)
             taken.append(premises[step.premise])
             topics.append(about[step.premise])
             known.update(step.yields)
-        return (*steps, *(Inference(number, tuple(literals(premises[number]))) for number in facts))
+        return (*steps, *facts.values())

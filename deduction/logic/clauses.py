@@ -99,12 +99,11 @@ class _Compiler:
         for way in self.ways(condition, outer):
             bound = {term for kind, row in way if kind == HOLDS for term in row[1:]}
             compared = [step for kind, step in way if kind == COMPARES]
-            numbers = {
-                test.left for test in compared if test.order not in ("=", "!=") or isinstance(test.right, Quantity)
-            }
+            numeric = (test for test in compared if test.order not in ("=", "!=") or isinstance(test.right, Quantity))
+            bound.update(test.left for test in numeric)
             needed = [term for kind, step in way if kind != HOLDS for term in step if isinstance(term, Variable)]
             free = [term for term in needed if term not in in_head] + (in_head if ranges else [])
-            way += [(HOLDS, (MENTIONED, term)) for term in dict.fromkeys(free) if term not in bound | numbers]
+            way += [(HOLDS, (MENTIONED, term)) for term in dict.fromkeys(free) if term not in bound]
             found.append(Clause(head, tuple(way), self.source, self.form, is_fact))
         return found
 

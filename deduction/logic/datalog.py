@@ -189,10 +189,8 @@ class Solver:
         agenda = self._agenda
         while agenda or self._joins:
             if self._steps > MAX_STEPS:
-                raise InputError(
-                    f"the question needs over {MAX_STEPS:,} matches of conditions; "
-                    "ask about fewer things, or link the variables of each rule"
-                )
+                remedy = "ask about fewer things, or link the variables of each rule"
+                raise InputError(f"the question needs over {MAX_STEPS:,} matches of conditions; {remedy}")
             if not agenda:
                 for waiter, row in self._joins.popleft():
                     self._resume(waiter, row)

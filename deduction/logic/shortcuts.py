@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from deduction.logic.clauses import bindings
 from deduction.logic.formulas import Exact, is_fact, literals, predicate, terms_of
-from deduction.logical_form import Compound, Formula, Literal, Quantified
+from deduction.logical_form import Formula, Literal, Quantified
 from deduction.problem import UNKNOWN
 from deduction.shortcuts import polarity_answers
 
@@ -39,6 +39,6 @@ def _conclusions(formula: Formula) -> Iterator[Literal]:
         yield formula
     elif isinstance(formula, Quantified):
         yield from _conclusions(formula.body)
-    elif isinstance(formula, Compound):
+    else:
         for part in formula.parts[formula.connective == "if" :]:
             yield from (literal.negated() if formula.connective == "not" else literal for literal in _conclusions(part))
