@@ -1,4 +1,5 @@
 """Configs, tokenizers and models. Importing this registers them with the `Auto` classes of transformers."""
+# ruff: noqa: F401
 
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
@@ -12,24 +13,6 @@ from .modeling_lstm import LSTMConfig, LSTMModel
 from .modeling_mac import MACConfig, MACModel
 from .tokenization_ima import GloveTokenizer
 from .wm_modeling import IMAWMConfig, IMAWMModel
-
-__all__ = [
-    "DMNConfig",
-    "DMNModel",
-    "GloveTokenizer",
-    "IMAConfig",
-    "IMAFCConfig",
-    "IMAFCModel",
-    "IMAFCTokenizer",
-    "IMAModel",
-    "IMAWMConfig",
-    "IMAWMModel",
-    "LSTMConfig",
-    "LSTMModel",
-    "MACConfig",
-    "MACModel",
-    "ModelInputError",
-]
 
 _MODELS = (IMAModel, DMNModel, MACModel, LSTMModel, IMAWMModel, IMAFCModel)
 MODEL_TYPES = {model.config_class.model_type for model in _MODELS}

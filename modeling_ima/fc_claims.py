@@ -85,6 +85,10 @@ class Claim(NamedTuple):
 Rule = Sequence[Claim]
 
 
+def conclusions(claims: Rule) -> list[Claim]:
+    return [claim for claim in claims if claim.role == CONCLUSION]
+
+
 class Reading(NamedTuple):
     claims: Rule
     kind: str  # one of KINDS; all but the first leave `claims` empty
@@ -248,17 +252,13 @@ def _clauses(claims: Rule, breaks: list[int]) -> tuple[Rule, ...]:
     pieces = [[claim for claim in claims if start < claim.words[-1] <= end] for start, end in pairwise(bounds)]
     clauses: list[Rule] = []
     for number, piece in enumerate(pieces):
-        if piece and not _conclusions(piece):
+        if piece and not conclusions(piece):
             if clauses:  # "A cat purrs if it is warm and fed, or if it is stroked" keeps "a cat"
-                last = clauses[-1].index(_conclusions(clauses[-1])[-1])
-                leads = clauses[-1][: last + 1] if clauses[-1][last + 1 :] else _conclusions(clauses[-1])
+                last = clauses[-1].index(conclusions(clauses[-1])[-1])
+                leads = clauses[-1][: last + 1] if clauses[-1][last + 1 :] else conclusions(clauses[-1])
                 piece = [*leads, piece[0]._replace(role=CONDITION), *piece[1:]]
             else:
-                piece += next(filter(None, map(_conclusions, pieces[number:])))
+                piece += next(filter(None, map(conclusions, pieces[number:])))
         if piece:
             clauses.append(piece)
     return tuple(clauses) or ((),)
-
-
-def _conclusions(claims: Rule) -> list[Claim]:
-    return [claim for claim in claims if claim.role == CONCLUSION]

@@ -37,12 +37,10 @@ class IMAFCConfig(TheoryConfig):
 
     def check(self) -> None:
         super().check()
-        self.check_positive("embedding_size", "hidden_size", "num_layers", "pointer_size", "num_iterations")
-        self.check_positive("rival_readings")
-        if self.gist is not None and not (
-            isinstance(self.gist, dict) and self.gist.keys() >= {*GIST_SIZES, "key_stems"}
-        ):
+        self.check_positive(*GIST_SIZES, "num_iterations", "rival_readings")
+        is_whole = isinstance(self.gist, dict) and self.gist.keys() >= {*GIST_SIZES, "key_stems"}
+        if self.gist is not None and not is_whole:
             raise ModelInputError(f"gist is {self.gist!r:.60}; leave it as the checkpoint had it")
         for name in ("dropout", "word_dropout"):
-            if not isinstance(share := getattr(self, name), int | float) or not 0 <= share < 1:
-                raise ModelInputError(f"{name} is {share!r}; use a number from 0 up to, but not including, 1")
+            is_share = isinstance(share := getattr(self, name), int | float) and 0 <= share < 1
+            self.require(name, is_share, "a number from 0 up to, but not including, 1")

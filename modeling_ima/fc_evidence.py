@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from .errors import ModelInputError
-from .fc_claims import CONCLUSION, IS, PRONOUN, SOMEONE, VARIABLE, Atom, Claim, Denial, Finding, Phrase, Reading, Rule
+from .fc_claims import IS, PRONOUN, SOMEONE, VARIABLE, Atom, Claim, Denial, Finding, Phrase, Reading, Rule, conclusions
 from .fc_memory import STRANGER, Match, Memory, Reasoner
 from .fc_offsets import Located
 from .fc_theory import alternatives, assemble, owner
@@ -32,14 +31,7 @@ _COMPARISON = re.compile(
     rf"|(?:{_NUMBER}).*\bor (?:more|less|fewer|older|younger|over|under|higher|lower)\b|[<>]=? *\d",
     re.IGNORECASE,
 )
-
-
-class Source(NamedTuple):
-    """The user's sentence behind one that the model read: its number from 0, its text, and its line from 1."""
-
-    sentence: int
-    text: str
-    line: int
+Source = tuple[int, str, int]  # the user's sentence behind one that was read: its number from 0, its text and its line
 
 
 @dataclass(frozen=True)
@@ -121,7 +113,7 @@ class Wording:
         """For a context that was read as it was written."""
         starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.texts[0]))]
         lines = (bisect_right(starts, sentence.words[0][0]) for sentence in self.sentences[:size])
-        return [Source(row, self.sentence(row), line) for row, line in enumerate(lines)]
+        return [(row, self.sentence(row), line) for row, line in enumerate(lines)]
 
     def phrase(self, row: int, places: Sequence[int]) -> str:
         text, spans = self.texts[row], self.sentences[row].words
@@ -159,8 +151,8 @@ class Wording:
 
     def rule(self, rule: Rule) -> str:
         conditions = " and ".join(map(self.group, alternatives(rule)))
-        conclusions = " and ".join(self.claim(claim) for claim in rule if claim.role == CONCLUSION)
-        return f"{conditions} => {conclusions}" if conditions else conclusions
+        concluded = " and ".join(map(self.claim, conclusions(rule)))
+        return f"{conditions} => {concluded}" if conditions else concluded
 
     def reading(self, row: int, rules: Sequence[Rule]) -> SentenceReading:
         reading, text = self.readings[row], self.sentence(row)
@@ -182,9 +174,9 @@ class Wording:
 class Explainer:
     """Answers for one context. The first `size` rows of `wording` are its sentences, and the rest are questions."""
 
-    def __init__(self, wording: Wording, size: int, sources: Sequence[tuple[int, str, int]] | None = None) -> None:
+    def __init__(self, wording: Wording, size: int, sources: Sequence[Source] | None) -> None:
         self.wording, self.size = wording, size
-        self.sources = wording.sources(size) if sources is None else [Source(*source) for source in sources]
+        self.sources = wording.sources(size) if sources is None else sources
         if len(self.sources) != size:
             raise ModelInputError(f"{len(self.sources)} sources for {size} sentences; give one for each")
         self.reasoner = Reasoner(assemble(wording.readings[:size]))
@@ -193,8 +185,8 @@ class Explainer:
         self.readings = [wording.reading(row, [rule for _, rule in pairs]) for row, pairs in by_sentence]
         self._concluding: defaultdict[Phrase, list[tuple[int, Claim]]] = defaultdict(list)
         for index, rule in enumerate(self.rules):
-            for claim in rule:
-                if claim.role == CONCLUSION and not claim.negated:
+            for claim in conclusions(rule):
+                if not claim.negated:
                     self._concluding[_first_word(claim.atom)].append((index, claim))
 
     def warnings(self) -> list[str]:
@@ -207,10 +199,8 @@ class Explainer:
         clashes = [match for head, match in reasons.items() if isinstance(head, Denial) and head.atom in reasons]
         for match in sorted(clashes)[:_SHOWN_CONTRADICTIONS]:
             step = self._step(match)
-            found.append(
-                f"the theory is contradictory: sentence {step.sentence + 1} on line {step.line} "
-                f"gives {step.concludes}, but the opposite follows too"
-            )
+            where = f"sentence {step.sentence + 1} on line {step.line}"
+            found.append(f"the theory is contradictory: {where} gives {step.concludes}, but the opposite follows too")
         if more := len(clashes[_SHOWN_CONTRADICTIONS:]):
             found.append(f"the theory has {more:,} more contradictions")
         return found
@@ -219,13 +209,14 @@ class Explainer:
         question = self.wording.readings[row]
         goals, memory = self.reasoner.consider(question)
         reading = self.wording.reading(row, [self.reasoner.theory.question(question)])
-        warnings = [f'the question "{reading.text}" {reading.warning}'] if reading.warning else []
-        text = self.wording.texts[row]
+        text, doubt = self.wording.texts[row], reading.warning
         if goals and _ANYONE.search(text) and not re.match(r"(?i)if\b|any", text):
-            goals, warnings = [], [f'the question "{reading.text}" is about "some" or "any"; ask about each name']
+            goals, doubt = [], 'is about "some" or "any"; ask about each name'
+        elif not goals:
+            doubt = doubt or 'has "or" or several rules; ask about each case'
+        warnings = [*theory_warnings, f'the question "{reading.text}" {doubt}'] if doubt else [*theory_warnings]
         if not goals:
-            warnings = warnings or [f'the question "{reading.text}" has "or" or several rules; ask about each case']
-            return Answer(text, None, "unread", (), reading, (*theory_warnings, *warnings))
+            return Answer(text, None, "unread", (), reading, tuple(warnings))
         for subject in dict.fromkeys(goal.subject for goal in goals):
             if not self._is_mentioned(memory, subject):
                 warnings.append(f'the theory never mentions "{self.wording.names[subject]}"')
@@ -236,7 +227,7 @@ class Explainer:
         undecided = next((status for status in statuses if status in ("undetermined", "contradictory")), None)
         proof = dict.fromkeys(step for atom in atoms for step in self._evidence(memory, atom))
         answer = None if undecided else not failing
-        return Answer(text, answer, undecided or statuses[0], tuple(proof), reading, (*theory_warnings, *warnings))
+        return Answer(text, answer, undecided or statuses[0], tuple(proof), reading, tuple(warnings))
 
     def _is_mentioned(self, memory: Memory, subject: Phrase) -> bool:
         if not subject or VARIABLE in subject or subject in memory.entities:
@@ -250,14 +241,11 @@ class Explainer:
         return [] if atom in memory.undetermined else list(self._failure(memory, atom))
 
     def _step(self, match: Match, failed: Sequence[Claim] = ()) -> Step:
-        conclusions = (claim for claim in self.rules[match.rule] if claim.role == CONCLUSION)
-        claim = next(claim for claim in conclusions if claim.finding.about(match.entity) == match.head)
-        return Step(
-            **self.sources[self.sentences[match.rule]]._asdict(),
-            entity=self.wording.names[match.entity] or None,
-            concludes=self.wording.claim(claim, match.entity),
-            failed=self.wording.group(failed, match.entity) or None,
-        )
+        wording, entity, rule = self.wording, match.entity, self.rules[match.rule]
+        claim = next(claim for claim in conclusions(rule) if claim.finding.about(entity) == match.head)
+        number, text, line = self.sources[self.sentences[match.rule]]
+        concludes, failure = wording.claim(claim, entity), wording.group(failed, entity) or None
+        return Step(number, text, wording.names[entity] or None, concludes, failure, line)
 
     def _derivation(self, memory: Memory, goal: Finding) -> Iterator[Step]:
         """Each step after its premises. Definitions and suppositions are no sentences, and are passed through."""

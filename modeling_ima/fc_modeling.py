@@ -34,13 +34,12 @@ _SMOOTHING = 0.005  # bounds the loss of an answer that no nearby reading gives
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """Claims and matches are many small tuples without cycles; scanning them took a fifth of the time."""
-    was_enabled = gc.isenabled()
+    restore = gc.enable if gc.isenabled() else gc.disable
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        restore()
 
 
 def _chunks(lengths: Sequence[int]) -> Iterator[list[int]]:

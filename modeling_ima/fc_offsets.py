@@ -7,7 +7,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .errors import ModelInputError
+from .errors import ModelInputError, check_limit
 from .fc_words import begins_word
 from .theory_batch import SENTENCE_END, check_sizes, check_words
 
@@ -103,10 +103,7 @@ def locate_all(tokenizer: Any, context: str, questions: list[str]) -> tuple[list
     for text in (context, *questions):
         if not isinstance(text, str):
             raise ModelInputError(f"a context or question is a {type(text).__name__}; give it as one string")
-        if len(text) > MAX_CHARACTERS:
-            raise ModelInputError(
-                f"a text has {len(text):,} characters, over the limit of {MAX_CHARACTERS:,}; split it"
-            )
+        check_limit("text", len(text), "characters", MAX_CHARACTERS)
         if not text.isascii() and text.encode(errors="replace").decode() != text:
             raise ModelInputError(f"the text that starts {text[:40]!r} is not valid Unicode; give it as UTF-8")
         check_words(text)

@@ -16,7 +16,7 @@ from tokenizers import decoders, models
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
 
-from .errors import ModelInputError
+from .errors import check_limit
 from .fc_configuration import GIST_SIZES, IMAFCConfig
 from .fc_words import CAPITAL_MARK, ENDING_MARK, FIRST_STEM, LOOKS, SILENT_MARK, Word, begins_word
 from .theory_batch import UNKNOWN, fill_rows, leading_mask
@@ -158,8 +158,7 @@ class PretrainedEncoder(nn.Module):
                 row += self._cut(word)
             ids += [*row, self._pieces["[SEP]"]]
             sizes.append(len(row) + 1)
-        if max(sizes) > (limit := self.bert.config.max_position_embeddings):
-            raise ModelInputError(f"a sentence has {max(sizes)} word pieces, over the reader's {limit}; split it")
+        check_limit("sentence", max(sizes), "word pieces", self.bert.config.max_position_embeddings)
         device, counts = self.norm.weight.device, torch.tensor(sizes)
         # The vectors stay as pretrained, so that words which fine-tuning never saw keep their place among the rest.
         vectors = self.bert.get_input_embeddings()(fill_rows(torch.tensor(ids), counts).to(device)).detach()
@@ -188,13 +187,10 @@ class Tagger(nn.Module):
         places = torch.arange(states.shape[1], device=states.device)
         offsets = places - places[:, None]  # [from, to]
         buckets = (offsets.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST).expand(len(states), -1, -1)
-        projections = self.pointers(states).chunk(4, dim=-1)
-        link, subject = (
-            query @ key.mT / query.shape[-1] ** 0.5 + by_distance.gather(2, buckets)
-            for query, key, by_distance in zip(
-                projections[:2], projections[2:], self.distances(hidden).chunk(2, dim=-1), strict=True
-            )
-        )
+        link_query, subject_query, link_key, subject_key = self.pointers(states).chunk(4, dim=-1)
+        link, subject = (scores.gather(2, buckets) for scores in self.distances(hidden).chunk(2, dim=-1))
+        link = link + link_query @ link_key.mT / link_key.shape[-1] ** 0.5
+        subject = subject + subject_query @ subject_key.mT / subject_key.shape[-1] ** 0.5
         link = torch.where(offsets == 0, starts, link).masked_fill(offsets > 0, _IMPOSSIBLE)
         subject = torch.cat([unnamed, subject.masked_fill(~present[:, None], _IMPOSSIBLE)], dim=-1)
         return Tags(*(scores.float().log_softmax(-1) for scores in (role, negated, part, link, subject, kind)))

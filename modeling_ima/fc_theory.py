@@ -16,13 +16,14 @@ from .fc_claims import (
     Phrase,
     Reading,
     Rule,
+    conclusions,
     substitute,
 )
 
 
 def _said(claims: Rule) -> list[Claim]:
     """What `claims` conclude about their first subject, in words of their own."""
-    said = [claim for claim in claims if claim.role == CONCLUSION and claim.predicate != ELLIPSIS]
+    said = [claim for claim in conclusions(claims) if claim.predicate != ELLIPSIS]
     return [claim for claim in said if claim.subject == said[0].subject]
 
 
@@ -52,11 +53,10 @@ class _Antecedents(NamedTuple):
 
     def resolve(self, clause: Rule) -> Rule:
         """`clause` with its pronouns and ellipses spelled out."""
-        concluded = [claim for claim in self.topic if claim.role == CONCLUSION]
+        concluded = conclusions(self.topic)
         subjects = [claim.subject for claim in concluded if claim.words == concluded[0].words] or [()]
-        if (
-            first := next((claim for claim in clause if claim.role == CONCLUSION), None)
-        ) and first.predicate == ELLIPSIS:
+        first = next(iter(conclusions(clause)), None)
+        if first and first.predicate == ELLIPSIS:
             if first.subject == SOMEONE and len(clause) == 1:  # an ellipsis has to say of whom
                 return []
             clause = [*self._provisos(first.subject), *clause]
@@ -77,7 +77,7 @@ class _Antecedents(NamedTuple):
             claims += parts
         if borrows and VARIABLE in subjects[0]:  # "Cats are mammals. They purr."
             claims[:0] = [claim for claim in self.topic if claim.role != CONCLUSION]
-        return claims if any(claim.role == CONCLUSION for claim in claims) else []
+        return claims if conclusions(claims) else []
 
     def _provisos(self, subject: Phrase) -> list[Claim]:
         """The conditions that hold for an ellipsis too: all but the kind that its own subject replaces."""
@@ -128,10 +128,9 @@ def assemble(readings: Sequence[Reading]) -> Theory:
     antecedents = _Antecedents()
     for number, reading in enumerate(readings):
         for clause in reading.clauses or ((),):
-            rule = antecedents.resolve(clause) if reading.has_pronoun else clause
-            antecedents = antecedents.after(clause)
-            rules.append(rule)
+            rules.append(antecedents.resolve(clause) if reading.has_pronoun else clause)
             sentences.append(number)
+            antecedents = antecedents.after(clause)
     circumstances = {
         claim.predicate
         for rule in rules

@@ -26,10 +26,11 @@ _PIECE = (
     rf"\n|[{ENDING_MARK}{SILENT_MARK}]\w+|\bcan(?=not\b|'t\b)|\w+?(?=n't\b)|n't\b|'(?:s|t|re|ve|ll|d|m)\b"
     r"|\d+(?:[.,:]\d+)+|\w+"
 )
+_BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
 
 
 def _as_bytes(text: str) -> str:
-    return pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False).pre_tokenize_str(text)[0][0]
+    return _BYTES.pre_tokenize_str(text)[0][0]
 
 
 class IMAFCTokenizer(PreTrainedTokenizerFast):
@@ -62,12 +63,8 @@ class IMAFCTokenizer(PreTrainedTokenizerFast):
                 normalizers.Replace(Regex(_BEFORE_ENDING), ENDING_MARK),
             ]
         )
-        backend.pre_tokenizer = pre_tokenizers.Sequence(
-            [
-                pre_tokenizers.Split(Regex(f"{_PIECE}|[^{spaces}]"), "removed", invert=True),
-                pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-            ]
-        )
+        pieces = pre_tokenizers.Split(Regex(f"{_PIECE}|[^{spaces}]"), "removed", invert=True)
+        backend.pre_tokenizer = pre_tokenizers.Sequence([pieces, _BYTES])
         backend.post_processor = processors.TemplateProcessing(
             single="$A", pair=f"$A {separator} $B:1", special_tokens=[(separator, PAIR_SEPARATOR)]
         )

@@ -8,8 +8,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .errors import ModelInputError
-from .theory_batch import UNKNOWN
+from .errors import check_limit
+from .theory_batch import END_SENTENCES, UNKNOWN
 
 CAPITAL_MARK, ENDING_MARK, SILENT_MARK = "\x01", "\x02", "\x03"
 DOUBLED = "bgmnprt"  # stop, stopped
@@ -92,11 +92,7 @@ class WordCutter:
         if len(known) > _MOST_REMEMBERED:
             known.clear()
         pieces = _WORD.findall("".join(map(chr, tokens)).rstrip("\0"))
-        if len(pieces) > MAX_WORDS:
-            raise ModelInputError(
-                f"a sentence has {len(pieces):,} words, over the limit of {MAX_WORDS}; "
-                "end each sentence with a full stop or a line break"
-            )
+        check_limit("sentence", len(pieces), "words", MAX_WORDS, END_SENTENCES)
         return [known.get(piece) or known.setdefault(piece, self._analyse(piece)) for piece in pieces]
 
     def _analyse(self, ids: str) -> Word:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .errors import ModelInputError
 from .spelling import find_pieces, spelled_keys, spells
-from .theory_batch import PAD, SPECIAL_TOKENS, UNKNOWN, distinct_rows, fill_rows
+from .theory_batch import PAD, SPECIAL_TOKENS, UNKNOWN, distinct_rows, keep_in_rows
 
 
 def number_words(model: Any, vectors: Tensor, ids: Tensor | None, mask: Tensor | None) -> tuple[Tensor, Tensor]:
@@ -39,8 +39,7 @@ def number_words(model: Any, vectors: Tensor, ids: Tensor | None, mask: Tensor |
     first_spelled = len(SPECIAL_TOKENS) + int(is_known.sum())
     kinds[is_known] = torch.arange(len(SPECIAL_TOKENS), first_spelled)
     kinds[is_last] = first_spelled + torch.arange(int(is_last.sum()))
-    is_kept = (kinds != PAD) & (is_last | ~is_piece)
-    return fill_rows(kinds[is_kept], is_kept.sum(1)), torch.cat(words)
+    return keep_in_rows(kinds, (kinds != PAD) & (is_last | ~is_piece)), torch.cat(words)
 
 
 def _kinds(ids: Tensor, first_piece: int) -> Tensor:
@@ -54,12 +53,10 @@ def _recognise(table: Tensor, vectors: Tensor, present: Tensor, first_piece: int
     distinct, rows = distinct_rows(both.view(torch.int32).long())
     known, given = rows[: len(table)], rows[len(table) :].view(present.shape)
     kinds, unmatched = _kinds(torch.arange(len(table)), first_piece), torch.full((len(distinct),), PAD)
-    least, most = (
-        unmatched.scatter_reduce(0, known, kinds, way, include_self=False)[given] for way in ("amin", "amax")
-    )
+    least = unmatched.scatter_reduce(0, known, kinds, "amin", include_self=False)[given]
+    most = unmatched.scatter_reduce(0, known, kinds, "amax", include_self=False)[given]
     # GloVe's padding is zero, as an erased word is, so only the mask may say what is padding.
-    unclear = present & ((least != most) | (least == PAD))
-    if unclear.any():
+    if (unclear := present & ((least != most) | (least == PAD))).any():
         raise ModelInputError(
             f"inputs_embeds{unclear.nonzero()[0].tolist()} is not the vector of exactly one kind of token, so where "
             "sentences end is not known; pass input_ids beside it, and attention_mask if there is padding"

@@ -43,8 +43,7 @@ class GloveConfig(TheoryConfig):
         self.check_positive("embedding_size", "hidden_size", "first_piece")
         if self.spelling_size is not None:
             self.check_positive("spelling_size")
-        if self.spelling_size == 1:
-            raise ModelInputError("spelling_size is 1, which only says whether a word is inflected; use more")
+            self.require("spelling_size", self.spelling_size > 1, "more, as 1 only says whether a word is inflected")
 
 
 class SentenceConfig(GloveConfig):
@@ -67,11 +66,9 @@ class SentenceConfig(GloveConfig):
 class FrozenEmbedding(nn.Module):
     """A buffer rather than a parameter, because loading a checkpoint forgets `requires_grad=False`."""
 
-    weight: Tensor
-
     def __init__(self, count: int, size: int) -> None:
         super().__init__()
-        self.register_buffer("weight", torch.randn(count, size))
+        self.weight = nn.Buffer(torch.randn(count, size))
 
     def forward(self, ids: Tensor) -> Tensor:
         return nn.functional.embedding(ids, self.weight)
@@ -149,13 +146,13 @@ class GloveModel(TheoryModel):
         return self.embeddings(words * is_known).where(is_known[..., None], self.spelled_vectors(words))
 
     def embedder(self, batch: TheoryBatch) -> Embedder:
-        if batch.vectors is None and batch.tokens.max() >= SPELLED:
-            return self.word_vectors
-        return self.embeddings if batch.vectors is None else partial(nn.functional.embedding, weight=batch.vectors)
+        if batch.vectors is not None:
+            return partial(nn.functional.embedding, weight=batch.vectors)
+        return self.word_vectors if batch.tokens.max() >= SPELLED else self.embeddings
 
 
 class SentenceModel(GloveModel):
-    """A model that starts from one vector for each sentence. Subclasses write `iterate` and `attention`."""
+    """A model that starts from one vector for each sentence. Subclasses write `iterate`."""
 
     works_in_parts = True
 
@@ -167,7 +164,7 @@ class SentenceModel(GloveModel):
         raise NotImplementedError
 
     def attention(self, scores: Tensor) -> Tensor:
-        raise NotImplementedError
+        return scores.softmax(-1)
 
     def encode_sentences(self, batch: TheoryBatch) -> Tensor:
         """Equation 1, read backwards: [sentences, H], for the rows of `batch.tokens`."""

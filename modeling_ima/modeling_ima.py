@@ -15,7 +15,6 @@ from .theory_batch import TheoryBatch, send, take
 
 GATES = ("sequential", "scalar", "sigmoid_sum", "softmax_sum")
 UNIFIERS = ("words", "sentence")
-IMPLEMENTATIONS = ("fused", "plain")
 
 
 class IMAConfig(SentenceConfig):
@@ -50,13 +49,12 @@ class IMAConfig(SentenceConfig):
     def check(self) -> None:
         super().check()
         self.check_positive("attention_size")
-        self.check_choice("gate", GATES)
-        self.check_choice("unifier", UNIFIERS)
-        self.check_choice("implementation", IMPLEMENTATIONS)
-        self.check_choice("null_sentence", (False, True))
+        self.check_choice("gate", *GATES)
+        self.check_choice("unifier", *UNIFIERS)
+        self.check_choice("implementation", "fused", "plain")
+        self.check_choice("null_sentence", False, True)
         for name in ("proof_weight", "search_weight", "halting_logit"):
-            if not getattr(self, name) >= 0:
-                raise ModelInputError(f"{name} is {getattr(self, name)!r}; use a number of at least 0")
+            self.require(name, getattr(self, name) >= 0, "a number of at least 0")
         if self.search_weight or self.halting_logit:
             check_room(self)
         if self.halting_logit and (self.gate, self.unifier) != ("sequential", "sentence"):

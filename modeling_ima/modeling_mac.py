@@ -27,10 +27,8 @@ class MACConfig(SentenceConfig):
         super().check()
         self.check_positive("max_iterations")
         if self.max_iterations and self.num_iterations > self.max_iterations:
-            raise ModelInputError(
-                f"num_iterations is {self.num_iterations}, but this MAC has weights for {self.max_iterations}; "
-                "use at most that many"
-            )
+            has = f"this MAC has weights for {self.max_iterations}"
+            raise ModelInputError(f"num_iterations is {self.num_iterations}, but {has}; use at most that many")
 
 
 class MACModel(SentenceModel):
@@ -51,13 +49,9 @@ class MACModel(SentenceModel):
         self.past_score = nn.Linear(hidden, 1, bias=False)
         self.past_merge = nn.Linear(2 * hidden, hidden)
         self.write_gate = nn.Linear(hidden, 1)
-        self.classifier = nn.Sequential(
-            nn.Linear(2 * hidden, hidden), nn.ELU(), nn.Linear(hidden, config.num_labels - 1)
-        )
+        outputs = config.num_labels - 1
+        self.classifier = nn.Sequential(nn.Linear(2 * hidden, hidden), nn.ELU(), nn.Linear(hidden, outputs))
         self.post_init()
-
-    def attention(self, scores: Tensor) -> Tensor:
-        return scores.softmax(-1)
 
     def iterate(self, encoded: Tensor, batch: TheoryBatch, grid: Grid, iterations: int) -> Steps:
         q, r, mask = grid.lay_out(encoded)

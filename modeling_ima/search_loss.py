@@ -51,8 +51,8 @@ def has_outcome(config: Any, states: Tensor) -> Tensor:
 
 def check_room(config: Any) -> None:
     sizes = config.search_codes
-    if not isinstance(sizes, list | tuple) or len(sizes) != 3 or not all(type(n) is int and n > 0 for n in sizes):
-        raise ModelInputError(f"search_codes is {sizes!r}; use three whole numbers, such as [10,7,24]")
+    are_three = isinstance(sizes, list | tuple) and len(sizes) == 3 and all(type(n) is int and n > 0 for n in sizes)
+    config.require("search_codes", are_three, "three whole numbers, such as [10,7,24]")
     width = min(config.embedding_size, config.spelling_size or config.embedding_size)
     units = _outcome_units(config).stop
     if width < sum(sizes) or config.hidden_size < units:
@@ -145,7 +145,6 @@ def _answer_loss(logits: Tensor, labels: Tensor, lengths: Tensor, all_iterations
     """The answer is due from the iteration after the search ends, and after the model's last one in any case."""
     done = torch.arange(1, logits.shape[1] + 1, device=logits.device)
     is_due = (done > lengths[:, None]) | (done >= all_iterations)
-    losses = nn.functional.binary_cross_entropy_with_logits(
-        logits, labels[:, None].expand_as(logits).float(), reduction="none"
-    )
+    wanted = labels[:, None].expand_as(logits).float()
+    losses = nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
     return ((losses * is_due).sum(1) / is_due.sum(1).clamp(min=1)).mean()

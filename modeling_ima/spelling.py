@@ -14,7 +14,7 @@ from string import ascii_lowercase
 import torch
 from torch import Tensor, nn
 
-from .theory_batch import PAD, distinct_rows, fill_rows, send
+from .theory_batch import PAD, distinct_rows, fill_rows, keep_in_rows, send
 
 # "zorb" is "<0x7A>", "##o", "##r", "##b ". A piece that has no token of its own is given as its bytes.
 INSIDE, END = "##", " "
@@ -102,9 +102,8 @@ def join_pieces(ids: Tensor, first_piece: int, key: Keyer = key_of) -> Tensor:
     if not spells(ids, first_piece).any():
         return ids
     is_piece, is_last = find_pieces(ids, first_piece)
-    is_kept = (ids != PAD) & (is_last | ~is_piece)
     keyed = ids.masked_scatter(is_last, spelled_keys(ids, first_piece, is_piece, is_last, key))
-    return fill_rows(keyed[is_kept], is_kept.sum(1))
+    return keep_in_rows(keyed, (ids != PAD) & (is_last | ~is_piece))
 
 
 @cache

@@ -10,13 +10,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .errors import ModelInputError
+from .errors import ModelInputError, check_limit
 
 PAD, UNKNOWN, SENTENCE_END, PAIR_SEPARATOR = range(4)
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "\n", "[SEP]")
 MAX_SENTENCES = 20_000
 MAX_SENTENCE_TOKENS = 1_000
 MAX_WORD_CHARACTERS = 5_000
+END_SENTENCES = "end each sentence with a full stop or a line break"
 
 Embedder = Callable[[Tensor], Tensor]  # from token ids to word vectors
 
@@ -75,6 +76,10 @@ def fill_rows(values: Tensor, lengths: Tensor) -> Tensor:
     return values.new_zeros(mask.shape).masked_scatter_(mask, values)
 
 
+def keep_in_rows(rows: Tensor, is_kept: Tensor) -> Tensor:
+    return fill_rows(rows[is_kept], is_kept.sum(1))
+
+
 def reverse_rows(sequences: Tensor) -> Tensor:
     """Each row's tokens backwards, with the padding still at the end."""
     present = sequences != PAD
@@ -90,22 +95,13 @@ def split_pairs(input_ids: Tensor, attention_mask: Tensor | None) -> tuple[Tenso
         raise ModelInputError("each row must be a context and a question; call tokenizer(contexts, questions)")
     in_question = is_separator.cumsum(1) > 0
     is_text = (ids != PAD) & ~is_separator
-    contexts, questions = (
-        fill_rows(ids[part], part.sum(1)) for part in (is_text & ~in_question, is_text & in_question)
-    )
-    contexts, context_index = distinct_rows(contexts)
-    return contexts, questions, context_index
+    contexts, context_index = distinct_rows(keep_in_rows(ids, is_text & ~in_question))
+    return contexts, keep_in_rows(ids, is_text & in_question), context_index
 
 
 def check_sizes(sentences: int, tokens: int) -> None:
-    """Refuse a context of so many sentences, or a sentence of so many tokens."""
-    if sentences > MAX_SENTENCES:
-        raise ModelInputError(f"a context has {sentences:,} sentences, over the limit of {MAX_SENTENCES:,}; split it")
-    if tokens > MAX_SENTENCE_TOKENS:
-        raise ModelInputError(
-            f"a sentence has {tokens:,} tokens, over the limit of {MAX_SENTENCE_TOKENS:,}; "
-            "end each sentence with a full stop or a line break"
-        )
+    check_limit("context", sentences, "sentences", MAX_SENTENCES)
+    check_limit("sentence", tokens, "tokens", MAX_SENTENCE_TOKENS, END_SENTENCES)
 
 
 def check_words(texts: object) -> None:
@@ -114,11 +110,7 @@ def check_words(texts: object) -> None:
         for text in texts:
             check_words(text)
     elif isinstance(texts, str) and len(texts) > MAX_WORD_CHARACTERS:
-        longest = max(map(len, texts.split()), default=0)
-        if longest > MAX_WORD_CHARACTERS:
-            raise ModelInputError(
-                f"a word has {longest:,} characters, over the limit of {MAX_WORD_CHARACTERS:,}; remove it"
-            )
+        check_limit("word", max(map(len, texts.split()), default=0), "characters", MAX_WORD_CHARACTERS, "remove it")
 
 
 def read_theories(context_ids: Tensor, question_ids: Tensor, context_index: Tensor) -> TheoryBatch:

@@ -16,8 +16,7 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 
 from .theory_batch import TheoryBatch, read_theories, send, split_pairs
 
-LABELS = ("false", "true")
-THREE_LABELS = (*LABELS, "unknown")
+LABELS = ("false", "true", "unknown")
 
 
 class TheoryConfig(PreTrainedConfig):
@@ -28,10 +27,10 @@ class TheoryConfig(PreTrainedConfig):
     embedding_source: str = "learned"  # for people: reports and cards repeat it
 
     def __post_init__(self, **kwargs: Any) -> None:
-        count = kwargs.pop("num_labels", None) or len(getattr(self, "id2label", None) or LABELS)
+        count = kwargs.pop("num_labels", None) or len(getattr(self, "id2label", None) or ()) or 2
         if count not in (2, 3):
             raise ModelInputError(f"num_labels is {count!r}; use 2, or 3 for false, true and unknown")
-        self.id2label = dict(enumerate(THREE_LABELS[:count]))
+        self.id2label = dict(enumerate(LABELS[:count]))
         self.label2id = {label: index for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
 
@@ -44,15 +43,16 @@ class TheoryConfig(PreTrainedConfig):
                 f"{self.newest_format}; upgrade the package"
             )
 
+    def require(self, name: str, is_valid: object, wanted: str) -> None:
+        if not is_valid:
+            raise ModelInputError(f"{name} is {getattr(self, name)!r:.60}; use {wanted}")
+
     def check_positive(self, *names: str) -> None:
         for name in names:
-            value = getattr(self, name)
-            if type(value) is not int or value < 1:
-                raise ModelInputError(f"{name} is {value!r}; use a whole number of at least 1")
+            self.require(name, type(value := getattr(self, name)) is int and value > 0, "a whole number of at least 1")
 
-    def check_choice(self, name: str, choices: tuple[object, ...]) -> None:
-        if getattr(self, name) not in choices:
-            raise ModelInputError(f"{name} is {getattr(self, name)!r}; use one of {', '.join(map(str, choices))}")
+    def check_choice(self, name: str, *choices: object) -> None:
+        self.require(name, getattr(self, name) in choices, f"one of {', '.join(map(str, choices))}")
 
 
 class TheoryModel(PreTrainedModel):
@@ -105,8 +105,7 @@ class TheoryModel(PreTrainedModel):
         """Logits [questions, 2], where 1 is "true". A model with three labels has a third, for "unknown".
 
         Give either `input_ids` from `tokenizer(contexts, questions)`, or contexts and questions tokenised apart,
-        with the row of `context_ids` that each question asks about in `context_index`.
-        Those three may be NumPy arrays.
+        with the row of `context_ids` that each question asks about in `context_index`. These may be NumPy arrays.
 
         `inputs_embeds` stands in for `input_ids`; if its vectors are not the model's own, give both.
         `num_iterations` holds for this call only.
@@ -178,11 +177,9 @@ class TheoryModel(PreTrainedModel):
     @classmethod
     def from_pretrained(cls, path: Any, *args: Any, output_loading_info: bool = False, **kwargs: Any) -> Any:
         """As in transformers, except that weights which do not fit the config are an error, never random."""
-        resize = kwargs.pop("ignore_mismatched_sizes", False)
-        kwargs["use_safetensors"] = True
-        model, info = super().from_pretrained(
-            path, *args, output_loading_info=True, ignore_mismatched_sizes=True, **kwargs
-        )
+        resize = kwargs.get("ignore_mismatched_sizes")
+        kwargs.update(use_safetensors=True, ignore_mismatched_sizes=True)
+        model, info = super().from_pretrained(path, *args, output_loading_info=True, **kwargs)
         wrong = [*info["missing_keys"], *info["unexpected_keys"], *(key for key, *_ in info["mismatched_keys"])]
         if wrong and not resize:
             raise ModelInputError(

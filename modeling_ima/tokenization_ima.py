@@ -24,13 +24,9 @@ def token_of(word: str) -> str:
 
 def _spell_other_words(backend: Tokenizer, words: Iterable[str]) -> None:
     tokens = [*dict.fromkeys(map(token_of, words)), *PIECES]
+    ids = {token: index for index, token in enumerate(tokens)}
     backend.model = models.BPE(
-        {token: index for index, token in enumerate(tokens)},
-        [],
-        continuing_subword_prefix=INSIDE,
-        end_of_word_suffix=END,
-        byte_fallback=True,
-        ignore_merges=True,
+        ids, [], continuing_subword_prefix=INSIDE, end_of_word_suffix=END, byte_fallback=True, ignore_merges=True
     )
     after_whole_words = decoders.Replace(Regex(rf"\A(?!{INSIDE}|<0x)[^{END}]+\K\z"), END)
     backend.decoder = decoders.Sequence(
@@ -73,13 +69,8 @@ class GloveTokenizer(PreTrainedTokenizerFast):
         separator = SPECIAL_TOKENS[PAIR_SEPARATOR]
         backend = Tokenizer(models.BPE())
         _spell_other_words(backend, [*SPECIAL_TOKENS, *words])
-        backend.normalizer = normalizers.Sequence(
-            [
-                normalizers.Replace(Regex(sentence_end), SPECIAL_TOKENS[SENTENCE_END]),
-                normalizers.Replace("\u2019", "'"),
-                normalizers.Lowercase(),
-            ]
-        )
+        ends = normalizers.Replace(Regex(sentence_end), SPECIAL_TOKENS[SENTENCE_END])
+        backend.normalizer = normalizers.Sequence([ends, normalizers.Replace("\u2019", "'"), normalizers.Lowercase()])
         backend.pre_tokenizer = pre_tokenizers.Split(Regex(f"{_WORD}|[^{spaces}]"), "removed", invert=True)
         backend.post_processor = processors.TemplateProcessing(
             single="$A", pair=f"$A {separator} $B:1", special_tokens=[(separator, PAIR_SEPARATOR)]

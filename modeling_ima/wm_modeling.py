@@ -84,8 +84,8 @@ class IMAWMConfig(TheoryConfig):
         self.check_positive("hidden_size", "num_channels", "key_length", "taught_iterations")
         self.check_positive("vector_size", *(["vector_count"] if self.vector_count else []))
         for name in ("keeps_verbs_apart", "free_iterations", "frozen_vectors", "bindings"):
-            self.check_choice(name, (False, True))
-        self.check_choice("pooling", ("amax", "sum"))
+            self.check_choice(name, False, True)
+        self.check_choice("pooling", "amax", "sum")
 
 
 class IMAWMModel(TheoryModel):
@@ -235,11 +235,9 @@ def phrase_lengths(joins: Tensor, longest: int) -> Tensor:
 class WordVectors(nn.Module):
     """GloVe's vectors or learned ones, found by a word's key."""
 
-    keys: Tensor
-
     def __init__(self, config: IMAWMConfig) -> None:
         super().__init__()
-        self.register_buffer("keys", torch.zeros(config.vector_count, dtype=torch.long))  # sorted
+        self.keys = nn.Buffer(torch.zeros(config.vector_count, dtype=torch.long))  # sorted
         table = torch.zeros(config.vector_count, config.vector_size)
         self.table = nn.Buffer(table) if config.frozen_vectors else nn.Parameter(table)
         self.project = nn.Linear(config.vector_size, config.hidden_size, bias=False)

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from . import spelling
-from .errors import ModelInputError
+from .errors import check_limit
 from .spelling import HASH_BITS, INFLECTED, SPELLED
 from .theory_batch import SPECIAL_TOKENS, TheoryBatch, distinct_rows, random_multipliers, send
 
@@ -68,8 +68,7 @@ class Sentences(NamedTuple):
 
 def read_sentences(batch: TheoryBatch, config: Any, with_vectors: Tensor | None = None) -> Sentences:
     """`with_vectors` are the keys of the words that the shapes keep."""
-    if (longest := batch.tokens.shape[1]) > MAX_WORDS:
-        raise ModelInputError(f"a sentence has {longest} words, over the limit of {MAX_WORDS} for IMA-WM; split it")
+    check_limit("sentence", batch.tokens.shape[1], "words", MAX_WORDS, "split it, or use a model other than IMA-WM")
     tokens, is_content = batch.tokens, batch.tokens >= SPELLED
     vocabulary = [*SPECIAL_TOKENS, *config.function_words, *config.linking_words]
     linking_keys = torch.tensor([key_of(word) if word in config.linking_words else 0 for word in vocabulary])
