@@ -8,22 +8,20 @@ so a goal is a set of literals of which any one will do.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal as OneOf
 from typing import NamedTuple
 
-from deduction.theory import VARIABLE, Atom, Literal, Rule, Theory
+from deduction.theory import VARIABLE, Atom, Literal, Rule, Theory, atoms
 
 Goal = frozenset[Literal]
-_NO_GOAL: Goal = frozenset()
 
 
 class SearchStep(NamedTuple):
     """The sentences that match the goal, and the goals after reading them. A failed step leaves none."""
 
     sentences: list[int]
-    goal: Goal
-    waiting: Goal
-    outcome: OneOf["holds", "fails"] | None = None
+    goal: Goal = frozenset()
+    waiting: Goal = frozenset()
+    outcome: str | None = None  # "holds" or "fails"
 
 
 class BackwardSearch:
@@ -36,14 +34,12 @@ class BackwardSearch:
     @staticmethod
     def covers(theory: Theory) -> bool:
         """Whether every rule has at most two conditions, and the variable only as a subject."""
-        return all(
-            len(conditions) <= 2 and all(atom.object != VARIABLE for atom, _ in (conclusion, *conditions))
-            for conditions, conclusion in theory
-        )
+        is_short = all(len(rule.conditions) <= 2 for rule in theory)
+        return is_short and all(atom.object != VARIABLE for atom in atoms(theory))
 
     def steps(self, atom: Atom) -> Iterator[SearchStep]:
         """Up to the first step with an outcome. Rules that form a loop can make them endless."""
-        step = SearchStep([], frozenset([Literal(atom)]), _NO_GOAL)
+        step = SearchStep([], frozenset([Literal(atom)]))
         while not step.outcome:
             yield (step := self._step(step.goal, step.waiting))
 
@@ -64,9 +60,9 @@ class BackwardSearch:
             else:
                 is_met = True
         if facts or is_met:
-            return SearchStep(sorted(facts), waiting, _NO_GOAL, None if waiting else "holds")
+            return SearchStep(sorted(facts), waiting, outcome=None if waiting else "holds")
         if not rules:
-            return SearchStep(sorted(refutations), _NO_GOAL, _NO_GOAL, "fails")
+            return SearchStep(sorted(refutations), outcome="fails")
         if all(len(conditions) == 2 for _, conditions in rules):
             waiting = frozenset(conditions[0] for _, conditions in rules)
         return SearchStep(sorted(dict(rules)), frozenset(conditions[-1] for _, conditions in rules), waiting)
@@ -74,5 +70,4 @@ class BackwardSearch:
 
 def _conditions(rule: Rule, subject: str) -> tuple[Literal, ...]:
     """What it takes for the rule to conclude something of `subject`."""
-    binds = rule.conclusion.atom.subject == VARIABLE != subject
-    return rule.about(subject).conditions if binds else rule.conditions
+    return (rule.about(subject) if rule.conclusion.atom.subject == VARIABLE else rule).conditions

@@ -6,8 +6,6 @@ from deduction.errors import InputError
 from deduction.parsing import ParseError, parse_question, parse_theory
 from deduction.prover import Prover
 
-__all__ = ["evidence_levels"]
-
 
 def evidence_levels(context: str, questions: Sequence[str]) -> list[list[list[int]] | None]:
     """For each question, the indices into `split_sentences(context)` that `Prover.proof` uses, by distance.

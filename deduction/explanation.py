@@ -11,8 +11,6 @@ from deduction.parsing import parse_asked, parse_document
 from deduction.theory import Literal, atoms
 from deduction.writing import write_clause
 
-__all__ = ["Explainer"]
-
 _SHOWN_CONTRADICTIONS = 5
 
 
@@ -63,7 +61,7 @@ class Explainer:
     def _derivation(self, steps: list[prover.Step]) -> list[Step]:
         # Ordered by depth, not by distance, so that a premise used twice still comes before both uses.
         depths = {True: self._prover.proved, False: self._prover.denied}
-        steps = sorted(steps, key=lambda s: (depths[s.rule.conclusion.positive][s.rule.conclusion.atom], s.sentence))
+        steps.sort(key=lambda s: (depths[s.rule.conclusion.positive][s.rule.conclusion.atom], s.sentence))
         return list(map(self._in_words, steps))
 
     def _failure(self, goal: Literal) -> list[Step]:
@@ -73,7 +71,7 @@ class Explainer:
         last = chain[-1].failed if chain and chain[-1].failed else goal
         if not last.positive:
             proof += self._derivation(steps[len(chain) :])
-        elif self._prover.failing_rules(last.atom):
+        elif any(self._prover.failing_rules(last.atom)):
             proof.append(Step(f"The rules for whether {self._clause(last)} go round in a circle."))
         else:
             proof.append(Step(f"No sentence says or concludes that {self._clause(last)}."))

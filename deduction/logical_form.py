@@ -1,8 +1,8 @@
-"""The logical form that the prover and IMA-FC share. A checkpoint cannot import `deduction`, so each has this file."""
+"""The logical forms that the readers write and the engines reason over."""
 
 import typing
 from decimal import Decimal
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 
 class Variable(str):
@@ -11,33 +11,19 @@ class Variable(str):
 
 IS = "is"
 VARIABLE = Variable("?")  # a rule's first unknown: "someone" or "something"
-Phrase = tuple[str, ...]  # words, any of which may be a variable: "teaches ?", "? password"
-Term = TypeVar("Term", bound=typing.Any)  # a str from the parser, a Phrase from the reader
 
 
-def substitute(term: Term, entity: Term, variable: Variable = VARIABLE) -> typing.Any:
-    if isinstance(term, str):
-        return entity if term == variable else term
-    if term == (variable,):
-        return entity
-    return tuple([word for part in term for word in (entity if part == variable else (part,))])
-
-
-class Atom(NamedTuple, Generic[Term]):
+class Atom(NamedTuple):
     """`("Bob", "is", "big")` or `("the cat", "chases", "the dog")`. An intransitive verb has an empty object."""
 
-    subject: Term
+    subject: Any  # a string, except in a rule book, whose terms `deduction.logic.formulas` describes
     verb: str
-    object: Term
+    object: Any
 
-    def has(self, variable: Variable = VARIABLE) -> bool:
-        return variable in (self if isinstance(self.subject, str) else self.subject + self.object)
-
-    def about(self, entity: Term, variable: Variable = VARIABLE) -> "Atom[Term]":
+    def about(self, entity: str) -> "Atom":
         """This atom with `entity` in place of the variable."""
         subject, verb, object_ = self
-        subject = substitute(subject, entity, variable) if variable in subject else subject
-        return Atom(subject, verb, substitute(object_, entity, variable) if variable in object_ else object_)
+        return Atom(entity if subject == VARIABLE else subject, verb, entity if object_ == VARIABLE else object_)
 
 
 class Literal(NamedTuple):
@@ -49,13 +35,8 @@ class Literal(NamedTuple):
     def negated(self) -> "Literal":
         return Literal(self.atom, not self.positive)
 
-    def about(self, entity: Term) -> "Literal":
+    def about(self, entity: str) -> "Literal":
         return Literal(self.atom.about(entity), self.positive)
-
-
-class Either(NamedTuple):
-    options: tuple[Literal, ...]
-    exclusive: bool = False  # "but not both"
 
 
 class Quantity(NamedTuple):
@@ -81,8 +62,8 @@ class Implication(NamedTuple):
     A variable that stands only within one negated condition is that condition's own: there is no such thing.
     """
 
-    conditions: tuple["Literal | Either | Comparison | Compound", ...]
-    conclusions: tuple["Literal | Either | Comparison | Compound", ...]
+    conditions: tuple["Literal | Comparison | Compound", ...]
+    conclusions: tuple["Literal | Comparison | Compound", ...]
     necessary: bool = False  # "only if": the conclusions are what the last condition requires
 
 
@@ -90,7 +71,7 @@ class Compound(NamedTuple):
     """ "not" has one part, "if" (condition first) and "iff" two. "xor" says that exactly one of its parts holds."""
 
     connective: typing.Literal["not", "and", "or", "xor", "if", "iff"]
-    parts: tuple[typing.Any, ...]  # formulas, and in a rule book comparisons too
+    parts: tuple[Any, ...]  # formulas, and in a rule book comparisons too
 
 
 class Quantified(NamedTuple):

@@ -88,7 +88,7 @@ def parse_asked(question: str, theory: Theory = ()) -> Literal:
     """`parse_question`, after the layout step."""
     doubts: list[Doubt] = []
     plain = plain_question(question, doubts)
-    if doubts and (grave := [doubt for doubt in doubts if doubt.grave]):
+    if grave := [doubt for doubt in doubts if doubt.grave]:
         raise ParseError(f"cannot read the question {quoted(question)}: it {grave[0].reason}")
     return parse_question(plain, theory)
 
@@ -96,7 +96,6 @@ def parse_asked(question: str, theory: Theory = ()) -> Literal:
 def _rules(sentences: Sequence[str], cite: Callable[[int], str]) -> list[Rule]:
     rules: dict[int, Rule] = {}
     postponed = []
-    index = 0
     try:
         for index, sentence in enumerate(sentences):
             try:
@@ -168,7 +167,7 @@ def _statement(sentence: str, known: _Names = None) -> Rule:
     if match := _IF_THEN.fullmatch(text):
         return _if_then(match[1], match[2], known)
     words = text.lower().split()
-    if words and words[0] == "if":
+    if words[:1] == ["if"]:
         raise _Unreadable('a rule that starts with "If" needs "then" before its conclusion')
     if words.count("if") == 1 and (match := _THEN_IF.fullmatch(text)):
         return _if_then(match[2], match[1], known, conclusion_first=True)
@@ -277,7 +276,7 @@ def _clause(text: str, known: _Names) -> Literal:
         verb = third_person(verb)
     elif not looks_third_person(rest[0]):
         raise _Unreadable(f'"{rest[0]}" is not a verb in the present tense, like "likes"')
-    if verb.partition(" ")[0] in _WORDS["not_in_verbs"] or rest[0] in _WORDS["not_in_verbs"]:
+    if {verb.partition(" ")[0], rest[0]} & _WORDS["not_in_verbs"]:
         raise _Unreadable(f'"{rest[0]}" does not say what is so; {_SHAPES}')
     return Literal(Atom(subject, verb, _entity(rest[end:]) if rest[end:] else ""), positive)
 
@@ -323,13 +322,13 @@ def _entity(words: list[str], is_subject: bool = False) -> str:
     if len(words) == 1 and words[0] in _VARIABLES:
         return words[0]
     name = _phrase(words)
-    if len(words) > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS) and is_subject:
+    if is_subject and len(words) > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS):
         raise _Unreadable(f'"{words[0]}" is not understood there; {_SHAPES}')
     return name if words[0] in _ARTICLES else " ".join([word.capitalize() for word in words])
 
 
 def _phrase(words: list[str]) -> str:
-    if not words or (len(words) == 1 and words[0] == "the"):
+    if not words or words == ["the"]:
         raise _Unreadable(f"a name, a verb or an attribute is missing; {_SHAPES}")
     for word in words:
         if word in _RESERVED or "," in word or word.endswith("n't"):

@@ -147,15 +147,12 @@ class Prover:
             _, rule, failed = failures[failed[0]]
         return steps
 
-    def failing_rules(self, atom: Atom) -> list[Step]:
+    def failing_rules(self, atom: Atom) -> Iterator[Step]:
         """Every rule that would conclude `atom` but cannot fire, with its first condition that fails."""
-        steps = []
         for rule in sorted(self._rules_for.get(atom, ())):
             step = self._step(rule, 0)
-            failed = [condition for condition in step.rule.conditions if self._fails(*condition)]
-            if failed:
-                steps.append(step._replace(failed=failed[0]))
-        return steps
+            if failed := [condition for condition in step.rule.conditions if self._fails(*condition)]:
+                yield step._replace(failed=failed[0])
 
     def _fails(self, atom: GroundAtom, positive: bool) -> bool:
         return atom not in self._undetermined and (atom not in self._depths if positive else atom in self._blocking)

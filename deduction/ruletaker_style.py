@@ -10,12 +10,12 @@ from deduction.generation.questions import LogicalQuestion, numbered
 from deduction.grounding import GroundAtom
 from deduction.problem import Problem
 from deduction.prover import Prover
-from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule
+from deduction.theory import IS, VARIABLE, Atom, Literal, Rule, literal
 from deduction.word_lists import read_lists
 from deduction.writing import FORMS, Noun, write_rule
 
 _LISTS = read_lists("ruletaker")
-PEOPLE, ANIMALS = tuple(_LISTS["people"]), tuple(_LISTS["animals"])
+PEOPLE, ANIMALS = _LISTS["people"], _LISTS["animals"]
 
 _GROUND_RULE = 0.16
 _SECOND_CONDITION = 0.47
@@ -60,16 +60,14 @@ def generate_logical_problem(seed: int, split: str, index: int, max_depth: int =
             continue
         prover = Prover(theory)
         is_decided = not (prover.contradictions or prover.undetermined)
-        if is_decided and (questions := _questions(dice, prover, draft.predicates, depth, max_depth)):
+        if is_decided and (questions := _questions(dice, prover, draft, max_depth)):
             family = ("Rel" if relations else "Att") + ("Neg" if negation else "Noneg")
             return LogicalProblem(f"{family}-D{depth}-{split}-{seed}-{index}", theory, questions)
 
 
-def _questions(
-    dice: Dice, prover: Prover, predicates: list[Predicate], depth: int, limit: int
-) -> list[LogicalQuestion]:
+def _questions(dice: Dice, prover: Prover, draft: "_Draft", limit: int) -> list[LogicalQuestion]:
     """Two proven literals at each depth, then as many unproven atoms, up to half of them rule conclusions."""
-    proved, denied = prover.proved, prover.denied
+    proved, denied, depth = prover.proved, prover.denied, draft.depth
     levels: dict[int, list[tuple[Atom, bool]]] = {}
     for depths, positive in ((proved, True), (denied, False)):
         for atom, level in depths.items():
@@ -86,7 +84,7 @@ def _questions(
     unproven = {atom: prover.verdict(Literal(atom)).depth or 0 for atom in failing}
     unproven = {atom: level for atom, level in unproven.items() if level <= limit or limit == 5}
     taken: set[GroundAtom] = {*proved, *denied, *conclusions}
-    others = [other for name in prover.entities for said in predicates if (other := (name, *said)) not in taken]
+    others = [other for name in prover.entities for said in draft.predicates if (other := (name, *said)) not in taken]
     unproven |= {Atom(*other): 0 for other in dice.sample(others, len(questions) - len(unproven))}
     label = dice.chance(0.5)
     for atom in list(unproven)[: len(unproven) // 2 * 2]:
@@ -117,7 +115,7 @@ class _Draft:
         fact_counts = _LISTS["facts_at_depth_5"] if self.depth == 5 else _LISTS["facts_by_entities"][len(self.entities)]
         fact_count = dice.pick(fact_counts)
         negative_share = _NEGATIVE_FACT * self.negation / (2 if self.depth == 5 else 1)
-        negative_count = sum([dice.random() < negative_share for _ in range(fact_count - len(self.facts))])
+        negative_count = sum([dice.chance(negative_share) for _ in range(fact_count - len(self.facts))])
         wanted, taken = fact_count - negative_count, {*self.chain, *self.absent}
         self.facts += self._new_atoms(wanted - len(self.facts), taken, tries=wanted * 4)
 
@@ -146,7 +144,7 @@ class _Draft:
     def _atom(self, subject: str) -> Atom:
         """A random atom about `subject`. RuleTaker never writes that an entity chases itself."""
         while True:
-            relation = self.relations and self.dice.random() < _RELATION
+            relation = self.relations and self.dice.chance(_RELATION)
             verb, object_ = self.dice.pick(self.relations if relation else self.attributes)
             if object_ != subject:
                 return Atom(subject, verb, object_)
@@ -154,7 +152,7 @@ class _Draft:
     def _next_subject(self, conditions: list[Literal]) -> str:
         """Each clause of a rule is about the first subject, or an entity that an earlier clause has as object."""
         objects = [atom.object for atom, _ in conditions if atom.verb != IS]
-        return self.dice.pick(objects) if objects and self.dice.random() < 0.45 else conditions[0].atom.subject
+        return self.dice.pick(objects) if objects and self.dice.chance(0.45) else conditions[0].atom.subject
 
     def _fresh_atom(self, conditions: list[Literal], entity: str) -> Atom | None:
         """An atom for a rule's next clause which, about `entity`, the chain does not use yet."""
@@ -168,7 +166,7 @@ class _Draft:
         dice = self.dice
         last = self._atom(dice.pick(self.entities))
         starts_negated = self.negation and self.depth > 0 and dice.chance(_NEGATED_FIRST_CONDITION)
-        (self.absent.append if starts_negated else self._state)(last)
+        self._plant(last, not starts_negated)
         for level in range(1, self.depth + 1):
             conditions, entity = self._planted_conditions(Literal(last, level > 1 or not starts_negated), level)
             if not (head := self._fresh_atom(conditions, entity)):
@@ -182,17 +180,17 @@ class _Draft:
             self.rules.append(Rule(tuple(conditions), Literal(head, not denial)))
         return True
 
-    def _state(self, atom: Atom) -> None:
-        self.facts.append(atom)
-        self.chain[atom] = 0
+    def _plant(self, atom: Atom, stated: bool) -> None:
+        (self.facts if stated else self.absent).append(atom)
+        if stated:
+            self.chain[atom] = 0
 
     def _planted_conditions(self, link: Literal, level: int) -> tuple[list[Literal], str]:
         """Conditions that hold once `link` does, and the entity that stands for their variable."""
         dice = self.dice
         entity, verb, object_ = link.atom
         general = not dice.chance(_GROUND_RULE) or entity == object_
-        subject = VARIABLE if general else entity
-        first = Literal(Atom(subject, verb, object_), link.positive)
+        first = literal(VARIABLE if general else entity, verb, object_, link.positive)
         if not dice.chance(_SECOND_CONDITION):
             return [first], entity
         leads = [atom for atom in self.chain if atom.object == entity != atom.subject and entity != object_]
@@ -201,31 +199,29 @@ class _Draft:
             return [Literal(lead._replace(subject=VARIABLE) if general else lead), link], lead.subject
 
         positive = not (self.negation and dice.chance(_NEGATED_SECOND_CONDITION))
-        second_subject = self._next_subject([first])
-        about = entity if second_subject == VARIABLE else second_subject
+        other = self._next_subject([first])
+        about = entity if other == VARIABLE else other
         planted = self.chain if positive else self.absent
-        reusable = [
-            old for old in planted if old.subject == about and old != link.atom and old.object != second_subject
-        ]
+        reusable = [old for old in planted if old.subject == about and old != link.atom and old.object != other]
         room = self.relations or len(self.chain) + len(self.absent) + self.depth - level + 1 < len(self.attributes)
         if reusable and (not room or dice.chance(0.6)):
-            atom = dice.pick(reusable)._replace(subject=second_subject)
+            atom = dice.pick(reusable)._replace(subject=other)
         elif room and (fresh := self._fresh_atom([first], entity)) and fresh.about(entity).object != entity:
             atom = fresh
-            (self._state if positive else self.absent.append)(atom.about(entity))
+            self._plant(atom.about(entity), positive)
         else:
             return [first], entity
         second = Literal(atom, positive)
-        swap = positive and atom.subject == subject and dice.chance(0.5)
+        swap = positive and atom.subject == first.atom.subject and dice.chance(0.5)
         return [second, first] if swap else [first, second], entity
 
     def _conclusions(self, rule: Rule, known: set[GroundAtom]) -> list[GroundAtom]:
         conditions, ((subject, verb, object_), _) = rule
         matches = self.entities
-        for (about, condition_verb, condition_object), positive in conditions:
-            if about == VARIABLE:
-                matches = [name for name in matches if ((name, condition_verb, condition_object) in known) == positive]
-            elif ((about, condition_verb, condition_object) in known) != positive:
+        for atom, positive in conditions:
+            if atom.subject == VARIABLE:
+                matches = [name for name in matches if ((name, atom.verb, atom.object) in known) == positive]
+            elif (atom in known) != positive:
                 return []
         return [(name if subject == VARIABLE else subject, verb, object_) for name in matches]
 

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from deduction.logical_form import IS, VARIABLE, Atom, Literal
 
-__all__ = ["IS", "VARIABLE", "Atom", "Literal", "Predicate", "Rule", "Theory", "entities", "fact", "literal"]
-
 
 class Rule(NamedTuple):
     """If all the conditions hold, so does the conclusion. A fact is a rule without conditions."""
@@ -16,7 +14,7 @@ class Rule(NamedTuple):
 
     @property
     def has_variable(self) -> bool:
-        return any(atom.has() for atom, _ in (self.conclusion, *self.conditions))
+        return any(VARIABLE in atom for atom in atoms([self]))
 
     def about(self, entity: str) -> "Rule":
         return Rule(tuple(condition.about(entity) for condition in self.conditions), self.conclusion.about(entity))

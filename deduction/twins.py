@@ -93,7 +93,7 @@ class _MirroredChains:
         self.dice, self.words = dice, words
         self.theory: list[Rule] = []
         for _ in range(dice.pick((1, 2))):
-            self._add_distractor_chain(dice.pick(range(1, min(depth, 3) + 1)) if depth else 1)
+            self._add_distractor_chain(dice.pick((1, 2, 3)[:depth]) if depth else 1)
 
         subject = dice.pick(words.entities)
         decoy = words.other_than(subject)

@@ -143,8 +143,7 @@ class _Draft:
         """Add facts so that the rule fires for `entity`, or fails, and a single condition could turn it."""
         decisive = self.dice.pick(rule.conditions) if rule.conditions else None
         for condition in rule.conditions:
-            holds = fires if condition == decisive else not rule.any_will_do
-            self._make(condition.about(entity), holds)
+            self._make(condition.about(entity), holds=fires if condition == decisive else not rule.any_will_do)
 
     def _make(self, literal: Literal, holds: bool) -> None:
         dice, (atom, positive) = self.dice, literal

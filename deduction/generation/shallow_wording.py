@@ -18,9 +18,8 @@ Number = typing.Literal["one", "many", "they"]  # "they" and "you" are one perso
 
 _WORDS = read_lists("shallow")
 _FILLERS = {"attribute": ATTRIBUTES, "verb": VERBS, **_WORDS["slots"]}
-_PLURALS = {noun: third_person(noun) for noun in (*_FILLERS["kind"], *_FILLERS["thing"], "animal")} | {
-    "person": "people"
-}
+_PLURALS = {noun: third_person(noun) for noun in (*_FILLERS["kind"], *_FILLERS["thing"], "animal")}
+_PLURALS["person"] = "people"
 _AUXILIARIES = (IS, "has", *_FILLERS["can"])
 _PLAIN = (("is", "attribute"), ("verb", "entity"))
 _EVERYDAY = [(verb, object_) for verb, object_ in _WORDS["patterns"]]
@@ -117,7 +116,8 @@ def write_question(dice: Dice, words: Words, literal: Literal) -> str:
     # "Is Bob very big?" has the shape of "Is Bob Lee big?", and "Can Bob Lee fly?" that of "Can Bob eat fish?"
     is_plain = " " not in subject.removeprefix("the ") or verb == "has"
     if verb == IS:
-        is_plain = " " not in object_ or object_.startswith(("a ", "an ")) or _has_preposition(object_)
+        has_preposition = any(word in _FILLERS["in"] for word in object_.split()[:2])  # it shows where the name ends
+        is_plain = " " not in object_ or object_.startswith(("a ", "an ")) or has_preposition
     if not (positive and is_plain) or dice.chance(0.75):
         return _reworded(dice, write_literal(literal))
     if verb.startswith("has "):
@@ -153,11 +153,6 @@ def _reworded(dice: Dice, text: str) -> str:
     if dice.chance(0.15):
         text = re.sub(r"\bcan\b", "may", text.replace("cannot", "may not")).replace("Can ", "May ")
     return writing.contracted(text, dice.pick(("can't", "can not"))) if dice.chance(0.1) else text
-
-
-def _has_preposition(phrase: str) -> bool:
-    """As its first or second word, and so where a name or a kind would have ended."""
-    return any(word in _FILLERS["in"] for word in phrase.split()[:2])
 
 
 def _kind(literal: Literal, plural: bool) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deduction.generation.dice import Dice
 from deduction.generation.vocabulary import made_up_word
-from deduction.logic.formulas import literals
+from deduction.logic.formulas import is_compound, literals
 from deduction.logical_form import IS, Compound, Formula, Literal, Quantified, Variable
 from deduction.theory import Predicate
 from deduction.verbs import third_person
@@ -50,9 +50,8 @@ class English:
     def _filled(self, table: str, kind: str, parts: Sequence[Formula], name: str = "") -> str:
         template = self.dice.pick(self.lists[table][kind])
         slots = {"name": name, "he": self.pronouns.get(name, "")}
+        is_many = "{a}" not in template and "{b}" not in template  # "people are pilots", but "they are a pilot"
         for letter, part in zip("ab", parts, strict=False):
-            # "They are a pilot", of someone, but "people are pilots".
-            is_many = "{a}" not in template and "{b}" not in template
             slots |= {letter: self._said(part, False, False), letter.upper(): self._said(part, True, is_many)}
         return template.format_map(slots)
 
@@ -62,7 +61,7 @@ class English:
             connective, (first, *rest) = formula
             if isinstance(first, Quantified):
                 return self._filled("named", "if_some", (first.body, *rest), name)
-            if _is_not_both(formula):
+            if connective == "not" and is_compound(first, "and"):
                 return self._filled("named", "nand", first.parts, name)
             if connective in ("if", "iff") or (connective in ("or", "xor") and self.dice.chance(0.4)):
                 return self._filled("named", connective, formula.parts, name)
@@ -74,7 +73,7 @@ class English:
             return self._filled("general", "none" if formula.quantifier == "all" else "not_all", (body.negated(),))
         if formula.quantifier == "some":
             return self._filled("general", "some", (body,))
-        if isinstance(body, Compound) and _is_not_both(body):
+        if isinstance(body, Compound) and body.connective == "not" and is_compound(body.parts[0], "and"):
             return self._filled("general", "nand", body.parts[0].parts)
         if isinstance(body, Compound) and body.connective in ("if", "iff"):
             condition, conclusion = body.parts
@@ -98,7 +97,3 @@ class English:
         if first.startswith(verb) and second.startswith(verb) and not first.startswith(f"{verb}not"):
             return verb + template.format(a=first.removeprefix(verb), b=second.removeprefix(verb))
         return template.format(a=first, b=second)
-
-
-def _is_not_both(formula: Compound) -> bool:
-    return formula.connective == "not" and formula.parts[0].connective == "and"

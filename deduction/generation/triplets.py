@@ -5,13 +5,14 @@ and the fact says which of them starts.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from deduction.errors import InputError
 from deduction.generation.dice import Dice, check_split
 from deduction.generation.questions import variants
 from deduction.generation.triplet_english import English
 from deduction.logic import Logic
-from deduction.logic.formulas import either, every, implies, negation, one_of
+from deduction.logic.formulas import either, every, filled, implies, negation, one_of
 from deduction.logic.reasoners import reasoner_for
 from deduction.logical_form import VARIABLE, Atom, Compound, Formula, Literal, Quantified
 from deduction.problem import UNKNOWN, Problem
@@ -62,17 +63,6 @@ def generate_triplet(
     return variants(name, sentences, place, labels, question, depth)
 
 
-def _general(formula: Formula, quantifier: str = "all") -> Formula:
-    return Quantified(quantifier, VARIABLE, _about(formula, VARIABLE))  # type: ignore[arg-type]
-
-
-def _about(formula: Formula, subject: str) -> Formula:
-    if isinstance(formula, Literal):
-        return Literal(formula.atom._replace(subject=subject), formula.positive)
-    assert isinstance(formula, Compound)
-    return Compound(formula.connective, tuple(_about(part, subject) for part in formula.parts))
-
-
 def _with_neither(formula: Formula) -> Formula:
     """ "Not A and not B" as "neither A nor B"."""
     if not isinstance(formula, Compound) or formula.connective == "not":
@@ -91,9 +81,9 @@ class _Chains:
         opening = dice.pick(("one",) * 5 + ("all", "some")) if self.is_classical else "one"
         self.is_about_all = opening == "all"
         ends = self._literals(3)
-        self.starters = [end if opening == "one" else _general(end, opening) for end in ends]
+        self.starters = [end if opening == "one" else self._general(end, opening) for end in ends]
         if opening == "one":
-            self.theory.append(_about(dice.pick(ends), decoy))
+            self.theory.append(self._about(dice.pick(ends), decoy))
         for level in range(1, depth + 1):
             goals = self._literals(3)
             if level == depth:
@@ -104,9 +94,15 @@ class _Chains:
                 self._add_step(ends, goals)
             ends = goals
         if not self.is_classical and dice.chance(0.5):  # contraposition would settle the unknown one
-            self.theory.append(_general(implies(ends[1], ends[2].negated())))
+            self.theory.append(self._general(implies(ends[1], ends[2].negated())))
         self.statement = self._statement(dice.pick(ends[:2]))
         self._add_distractors(decoy)
+
+    def _about(self, formula: Formula, subject: str) -> Formula:
+        return filled(formula, {self.subject: subject})
+
+    def _general(self, formula: Formula, quantifier: Any = "all") -> Formula:
+        return Quantified(quantifier, VARIABLE, self._about(formula, VARIABLE))
 
     def _literals(self, count: int) -> list[Literal]:
         positive = self.dice.chance(0.7)
@@ -114,7 +110,7 @@ class _Chains:
 
     def _fact(self) -> Literal:
         [literal] = self._literals(1)
-        self.theory.append(_general(literal) if self.is_about_all else literal)
+        self.theory.append(self._general(literal) if self.is_about_all else literal)
         return literal
 
     def _add_step(self, ends: list[Literal], goals: list[Literal]) -> None:
@@ -125,11 +121,11 @@ class _Chains:
         is_general = self.is_about_all or self.dice.chance(0.55)
         for end, goal in zip(ends, goals, strict=True):
             rule = _with_neither(steps[kind](end, goal, side, free))
-            self.theory.append(_general(rule) if is_general else rule)
+            self.theory.append(self._general(rule) if is_general else rule)
 
     def _statement(self, goal: Literal) -> Formula:
         if self.is_about_all:
-            return _general(goal, self.dice.pick(("all", "some")))
+            return self._general(goal, self.dice.pick(("all", "some")))
         if not self.is_classical or self.dice.chance(0.6):
             return goal
         side = self._fact()
@@ -138,5 +134,6 @@ class _Chains:
 
     def _add_distractors(self, decoy: str) -> None:
         first, second, third = (self._literals(1)[0] for _ in range(3))
-        self.theory += [_about(first, decoy), _general(implies(first, second))]
-        self.theory.append(_general(third, "some") if self.is_classical else _about(implies(second, third), decoy))
+        self.theory += [self._about(first, decoy), self._general(implies(first, second))]
+        last = self._general(third, "some") if self.is_classical else self._about(implies(second, third), decoy)
+        self.theory.append(last)

@@ -1,8 +1,8 @@
 """What opens a verb phrase: the copula, or the verb with its tense, modal and negation."""
 
-from deduction.generation.rich_english.forms import GLUE, Draft, Subject, Text, Word
-from deduction.generation.rich_english.lexicon import gerund, is_participle, past, third_person, words_of
-from deduction.generation.rich_english.meanings import Predicate
+from .forms import GLUE, Draft, Subject, Text, Word
+from .lexicon import gerund, is_participle, past, third_person, words_of
+from .meanings import Predicate
 
 
 def _adverb(draft: Draft, subject: Subject, probability: float) -> str:

@@ -2,21 +2,14 @@
 
 from itertools import groupby
 
-from deduction.generation.rich_english.auxiliaries import can_come_about
-from deduction.generation.rich_english.forms import Draft, Subject, Text, Word, words_in
-from deduction.generation.rich_english.generics import adjectives, generic
-from deduction.generation.rich_english.lexicon import gerund, past
-from deduction.generation.rich_english.meanings import SOMEONE, WORLD, Meaning, Statement
-from deduction.generation.rich_english.phrases import (
-    bare_noun,
-    circumstances,
-    complement,
-    conclude,
-    name_of,
-    pronoun_for,
-    suppose,
-)
 from deduction.writing import article
+
+from .auxiliaries import can_come_about
+from .forms import Draft, Subject, Text, Word, words_in
+from .generics import adjectives, generic
+from .lexicon import gerund, past
+from .meanings import SOMEONE, WORLD, Meaning, Statement
+from .phrases import bare_noun, circumstances, complement, conclude, name_of, pronoun_for, suppose
 
 
 def describe(draft: Draft, subject: Subject, statements: list[Statement]) -> tuple[Text, list[Statement]]:

@@ -20,9 +20,11 @@ A sentence that one variable and "and" cannot express has no claims, and `unsupp
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from deduction.generation.rich_english.lexicon import is_participle, third_person
+from deduction.generation.dice import T
+
+from .lexicon import is_participle, third_person
 
 GLUE = "+"  # before a piece of text that is written with no space, as the "not" of "cannot"
 
@@ -31,8 +33,6 @@ _HAVE = ("have", "has", "had", "having", "with", "without")
 _DETERMINERS = ("a", "an", "the", "their", "his", "her", "its", "this", "my", "our")
 _OWNERS = ("variable", "previous")
 _SINGULARS = {"are": "is", "were": "was", "'re": "'s", "do": "does"}
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False, slots=True)
@@ -44,6 +44,7 @@ class Word:
 
 
 Text = list[Word | str]
+Sentence = tuple[str, dict[str, Any]]  # as it is written, and its form
 Referent = list[Word] | str  # a claim's `subject`
 
 
@@ -77,11 +78,6 @@ class Subject(NamedTuple):
 
 
 ANYONE = Subject([])
-
-
-class Sentence(NamedTuple):
-    text: str
-    form: dict[str, Any]
 
 
 def joined(text: Text) -> tuple[str, dict[Word, list[int]]]:
@@ -134,8 +130,7 @@ class Draft:
     def claim(self, role: str, subject: Subject, text: Text, negated: bool = False, lead: Sequence[Word] = ()) -> Text:
         """Record that the words of `lead` and `text` are said of `subject`, and return `text`."""
         words = [*lead, *words_in(text)]
-        for referent in subject.referents:
-            self.claims.append(Claim(role, negated, referent, words.copy()))
+        self.claims += [Claim(role, negated, referent, words.copy()) for referent in subject.referents]
         return text
 
     def finish(self, text: Text, stop: str = ".") -> Sentence:
@@ -148,7 +143,7 @@ class Draft:
             self._retag(claim.predicate, written, spans)
         form = {"claims": [_claim_form(claim, spans) for claim in claims], "unsupported": self.unsupported}
         breaks = [span for word, span in spans.items() if word.part == "break"]
-        return Sentence(written + stop, form | {"breaks": breaks} if breaks else form)
+        return written + stop, form | {"breaks": breaks} if breaks else form
 
     def _retag(self, words: list[Word], written: str, spans: dict[Word, list[int]]) -> None:
         """Wordings that a reader cannot tell apart get the same form."""

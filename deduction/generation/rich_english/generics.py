@@ -5,18 +5,12 @@ A function that is given `rest`, the conditions not yet said, removes from it th
 
 from itertools import pairwise
 
-from deduction.generation.rich_english.forms import ANYONE, Draft, Subject, Text, Word, words_in
-from deduction.generation.rich_english.lexicon import EMPTY_NOUNS, gerund, plural
-from deduction.generation.rich_english.meanings import SOMEONE, Group, Statement
-from deduction.generation.rich_english.phrases import (
-    bare_noun,
-    complement,
-    further_object,
-    head_noun,
-    shares_opening,
-    suppose,
-)
 from deduction.writing import article
+
+from .forms import ANYONE, Draft, Subject, Text, Word, words_in
+from .lexicon import EMPTY_NOUNS, gerund, plural
+from .meanings import SOMEONE, Group, Statement
+from .phrases import bare_noun, complement, further_object, head_noun, shares_opening, suppose
 
 
 def is_plain(group: Group, shape: str) -> bool:

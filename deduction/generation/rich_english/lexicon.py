@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from random import Random
 
-from deduction.generation.rich_english.editions import FIRST, WIDE, Edition
+from deduction.generation.dice import T
 from deduction.verbs import with_s
 from deduction.word_lists import read_lists
+
+from .editions import FIRST, WIDE, Edition
 
 WORDS = read_lists("rich_english")
 COMMON, PLAIN, _TRICKY, SMALL = (WORDS[table] for table in ("common", "plain", "tricky", "small"))
@@ -56,16 +58,25 @@ class Lexicon:
         self.invented_share = rng.choice(edition.invented_shares)
         self._roots: set[str] = set()
 
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def widely(self, probability: float) -> bool:
+        return self.edition.wide and self.chance(probability)
+
+    def pick(self, *options: T) -> T:
+        return self.rng.choice(options)
+
     def draw(self, word_class: str, among: Sequence[str] = ()) -> str:
-        added = bool(self.edition.added) and (self.held_out or self.rng.random() < _ADDED_SHARE)
+        added = bool(self.edition.added) and (self.held_out or self.chance(_ADDED_SHARE))
         choices = among or _available(word_class, self.held_out, self.edition, added)
-        tries = 0 if not among and self.rng.random() < self.invented_share else 8
+        tries = 0 if not among and self.chance(self.invented_share) else 8
         while True:
             word = self.rng.choice(choices) if tries > 0 else self._invent(word_class)
             tries -= 1
             if (root := _root(word)) not in self._roots:
                 self._roots.add(root)
-                capital = self.edition.wide and word_class in _CAPITALISED and not among and self.rng.random() < 0.015
+                capital = word_class in _CAPITALISED and not among and self.widely(0.015)
                 return word.capitalize() if capital and word not in IRREGULAR_PLURALS else word
 
     def reserve(self, words: Sequence[str]) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from deduction.generation.rich_english.forms import Draft, Text
-from deduction.generation.rich_english.lexicon import SMALL
 from deduction.theory import VARIABLE, Atom, Literal, Rule
+
+from .forms import Draft, Text
+from .lexicon import SMALL
 
 MEANINGLESS = frozenset(SMALL["meaningless"])
 
@@ -66,6 +67,10 @@ class Statement(NamedTuple):
 
 
 Group = list[Statement]  # alternatives: one of them has to hold
+
+
+def all_of(statements: Sequence[Statement]) -> list[Group]:
+    return [[statement] for statement in statements]
 
 
 def of_anyone(*predicates: Predicate) -> list[Group]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from deduction.generation.rich_english import references
-from deduction.generation.rich_english.facts import describe
-from deduction.generation.rich_english.forms import ANYONE, Draft, Subject, Text, Word
-from deduction.generation.rich_english.generics import noun_phrase, relative_clause, restriction
-from deduction.generation.rich_english.lexicon import gerund, plural
-from deduction.generation.rich_english.meanings import SOMEONE, WORLD, Meaning, Statement, named, of_anyone
-from deduction.generation.rich_english.phrases import bare_noun, complement, conclude, name_of
-from deduction.generation.rich_english.rules import Mentions
-from deduction.generation.rich_english.topics import Topic
+from . import references
+from .facts import describe
+from .forms import ANYONE, Draft, Subject, Text, Word
+from .generics import noun_phrase, relative_clause, restriction
+from .lexicon import gerund, plural
+from .meanings import SOMEONE, WORLD, Meaning, Statement, all_of, named, of_anyone
+from .phrases import bare_noun, complement, conclude, name_of
+from .rules import Mentions
+from .topics import Topic
 
 
 def _exception(topic: Topic) -> list[Meaning]:
@@ -42,7 +42,7 @@ def _exception(topic: Topic) -> list[Meaning]:
 def _definition(topic: Topic) -> list[Meaning]:
     """ "A cheetah is a fast carnivore that has spots"."""
     kind, wider = topic.kind(), topic.kind()
-    said = [*topic.some(topic.rng.choice((1, 1, 2)), kind, wider), wider]
+    said = [*topic.some(topic.pick(1, 1, 2), kind, wider), wider]
     results = [Statement(SOMEONE, predicate) for predicate in said if predicate != kind]
 
     def write(draft: Draft) -> Text:
@@ -103,7 +103,7 @@ def _introduction(topic: Topic) -> list[Meaning]:
 def _circumstance(topic: Topic) -> list[Meaning]:
     """ "If clouds form, it rains": a bare plural is a name when no pronoun takes it up."""
     condition, conclusion = topic.some(2)
-    bare = named(plural(topic.lexicon.draw("thing")), "they", plural=True)
+    bare = named(plural(topic.draw("thing")), "they", plural=True)
     subject = bare if topic.chance(0.5) else topic.entity()
     conditions = [[Statement(subject, condition)]]
     result = Statement(topic.rng.choice([entity for entity in topic.entities if entity != subject]), conclusion)
@@ -135,10 +135,10 @@ def _described_together(topic: Topic) -> list[Meaning]:
 def _or_if(topic: Topic) -> list[Meaning]:
     """ "A member may vote if they have paid and are present, or if they are a founder"."""
     kind = topic.kind()
-    conclusion, *others = topic.some(topic.rng.choice((3, 4, 4, 5)), kind)
+    conclusion, *others = topic.some(topic.pick(3, 4, 4, 5), kind)
     ground, cut = topic.chance(0.4), topic.rng.randint(1, len(others) - 1)
     result, *said = (Statement(topic.entity() if ground else SOMEONE, what) for what in (conclusion, *others))
-    kinds, groups = [] if ground else of_anyone(kind), [[statement] for statement in said]
+    kinds, groups = [] if ground else of_anyone(kind), all_of(said)
 
     def cases(draft: Draft, mentions: Mentions, word: str) -> Text:
         text = [word, *mentions.clauses(groups[:cut]), draft.pick(",", ""), Word("or", "break")]
@@ -159,7 +159,7 @@ def _weather(topic: Topic) -> list[Meaning]:
     """ "The match is off if it rains or it snows"."""
     cases = [Statement(WORLD, topic.circumstance(True)) for _ in range(2)]
     result = Statement(topic.entity(), topic.some(1)[0])
-    return [Meaning([cases] if topic.chance(0.6) else [[case] for case in cases], [result]), Meaning([], cases[:1])]
+    return [Meaning([cases] if topic.chance(0.6) else all_of(cases), [result]), Meaning([], cases[:1])]
 
 
 def _terse_rule(topic: Topic) -> list[Meaning]:
@@ -184,16 +184,16 @@ def _mechanism(topic: Topic) -> list[Meaning]:
     events = [topic.event(), topic.event(), *topic.some(2)]
     topic.rng.shuffle(events)
     topic.predicates += [event for event in events if event not in topic.predicates]
-    said = [Statement(topic.entity(), event) for event in events[: topic.rng.choice((2, 3, 3, 4))]]
+    said = [Statement(topic.entity(), event) for event in events[: topic.pick(2, 3, 3, 4)]]
     cut = topic.rng.randint(1, len(said) - 1)
     either = cut == 2 and topic.chance(0.4)
-    return [Meaning([said[:cut]] if either else [[statement] for statement in said[:cut]], said[cut:])]
+    return [Meaning([said[:cut]] if either else all_of(said[:cut]), said[cut:])]
 
 
 def _addressed(topic: Topic) -> list[Meaning]:
     """ "If a tenant is late, the landlord sends that tenant a reminder"."""
     kind, relation = topic.kind(), topic.relation()
-    conditions = of_anyone(kind, *topic.some(topic.rng.choice((1, 1, 2)), kind))
+    conditions = of_anyone(kind, *topic.some(topic.pick(1, 1, 2), kind))
     return [Meaning(conditions, [Statement(topic.entity(), relation._replace(target=SOMEONE))])]
 
 
@@ -237,7 +237,7 @@ def _add_objects(topic: Topic, meaning: Meaning) -> None:
     groups = []
     for group in meaning.conditions:
         more = _further(topic, group[0]) if len(group) == 1 else []
-        groups += [group + more] if topic.chance(0.55) else [group, *([statement] for statement in more)]
+        groups += [group + more] if topic.chance(0.55) else [group, *all_of(more)]
         if len(group) == 1 and group[0].negated and group[0].subject != WORLD and topic.chance(0.1):
             [predicate] = topic.some(1, *(statement.predicate for statement in meaning.statements()))
             groups.append([Statement(group[0].subject, predicate, negated=True)])
@@ -249,6 +249,6 @@ def widen(topic: Topic, meanings: list[Meaning]) -> list[Meaning]:
     for meaning in meanings:
         _add_objects(topic, meaning)
     passages = [[meaning] for meaning in meanings]
-    for make in rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=rng.choice((2, 3, 3, 4))):
+    for make in rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=topic.pick(2, 3, 3, 4)):
         passages.insert(rng.randint(0, len(passages)), make(topic))
     return [meaning for passage in passages for meaning in passage]

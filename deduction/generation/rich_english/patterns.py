@@ -9,9 +9,10 @@ import string
 from collections.abc import Callable, Mapping
 from random import Random
 
-from deduction.generation.rich_english.lexicon import gerund, past, plural
 from deduction.word_lists import read_lists
 from deduction.writing import with_article
+
+from .lexicon import gerund, past, plural
 
 PATTERNS = read_lists("rich_patterns")
 _INNERMOST = re.compile(r"\{([^][{} ]+) ?([^][{}]*)\}|\[([^][{}]*)\]")

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from deduction.generation.rich_english.auxiliaries import copula, signed, verb_group
-from deduction.generation.rich_english.forms import ANYONE, Draft, Subject, Text, Word, words_in
-from deduction.generation.rich_english.lexicon import plural
-from deduction.generation.rich_english.meanings import SOMEONE, Entity, Group, Piece, Predicate, Statement
 from deduction.writing import article
+
+from .auxiliaries import copula, signed, verb_group
+from .forms import ANYONE, Draft, Subject, Text, Word, words_in
+from .lexicon import plural
+from .meanings import SOMEONE, Entity, Group, Piece, Predicate, Statement, all_of
 
 
 def written(pieces: Sequence[Piece]) -> Text:
@@ -85,7 +86,8 @@ def shares_opening(first: Predicate, second: Predicate) -> bool:
 def _takes_no(predicate: Predicate) -> bool:
     if predicate.modal or predicate.pieces or predicate.after or predicate.target is None:
         return False
-    return predicate.target.pieces[0].text.islower() and predicate.target.pieces[0].part != "every"
+    text, part = predicate.target.pieces[0]
+    return text.islower() and part != "every"
 
 
 def further_object(draft: Draft, subject: Subject, before: Statement, statement: Statement, role: str) -> Text:
@@ -99,7 +101,7 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
     """Statements about one subject, as "is big, has a tail and can swim or fly". `flipped` is for after "unless"."""
     statements = [statement for group in groups for statement in group]
     roles = ["alternative" if place else role for group in groups for place in range(len(group))]
-    joints = ["", *_joints(draft, groups, flipped)] if len(statements) > 1 else [""]
+    joints = ["", *_joints(draft, groups, flipped)]
     is_pair, concluding = len(statements) == 2, role == "conclusion"
     conjoined = len(groups) == len(statements) and not flipped
     denies_both = is_pair and conjoined and all(statement.negated for statement in statements)
@@ -111,6 +113,8 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
         predicate, negated, bare = statement.predicate, statement.negated != flipped, False
         follows_positive = before is not None and before.negated == flipped and draft.rng.random() < 0.85
         shared = before.predicate if before and follows_positive and not negated else None
+        takes_no, is_have = negated and _takes_no(predicate), predicate.verb == "have"
+        lacks = takes_no and is_have and before and before.negated == flipped
         opening: Text = []
         if before and shared and shares_opening(shared, predicate) and draft.widely(0.85):
             if is_pair and shared.target and draft.chance(0.12):
@@ -129,7 +133,7 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
                 opening.append({"and": "both", "or": "either"}[joints[1]] if draft.chance(0.15) else "")
         elif draft.wide and shared and not predicate.modal and shared.after:
             lead = words_in(opening := verb_group(draft, subject, predicate, False, concluding))
-        elif before and negated and before.negated == flipped and _has_both(before, statement) and draft.widely(0.6):
+        elif before and lacks and _shares_verb(before.predicate, predicate) and draft.widely(0.6):
             opening, bare = ["no"], True  # "has a fever but no rash"
         elif shared and _shares_verb(shared, predicate) and not draft.plain:
             pass  # "has fur and a tail" keeps the last verb
@@ -137,20 +141,15 @@ def verb_phrases(draft: Draft, subject: Subject, groups: Sequence[Group], role: 
             opening = ["be" if predicate.verb == "be" else Word(predicate.verb, "verb")]
             lead = [lead[0], *words_in(opening)]
         else:
-            bare = negated and _takes_no(predicate) and draft.chance(0.45 if predicate.verb == "have" else 0.08)
+            bare = takes_no and draft.chance(0.45 if is_have else 0.08)
             lead = words_in(opening := verb_group(draft, subject, predicate, negated and not bare, concluding))
-            indefinite = negated and _takes_no(predicate) and predicate.target and predicate.target.pieces[0].part
+            indefinite = takes_no and predicate.target and predicate.target.pieces[0].part
             opening.append("no" if bare else "any" if indefinite and draft.widely(0.25) else "")
         rest = draft.claim(its_role, subject, complement(draft, predicate, subject, bare), statement.negated, lead)
         if joint == "and" and conjoined and draft.chance(0.3 if before and before.negated != negated else 0.04):
             joint = draft.word("but")
         text += [joint, *opening, *rest]
     return text
-
-
-def _has_both(first: Statement, second: Statement) -> bool:
-    predicate = second.predicate
-    return predicate.verb == "have" and _shares_verb(first.predicate, predicate) and _takes_no(predicate)
 
 
 def _neither(draft: Draft, subject: Subject, statements: Sequence[Statement], role: str) -> Text:
@@ -171,8 +170,7 @@ def _neither(draft: Draft, subject: Subject, statements: Sequence[Statement], ro
 
 def conclude(draft: Draft, subject: Subject, statements: Sequence[Statement], flipped: bool = False) -> Text:
     """The subject, and then all of `statements`."""
-    groups = [[statement] for statement in statements]
-    return subject.text + verb_phrases(draft, subject, groups, "conclusion", flipped)
+    return subject.text + verb_phrases(draft, subject, all_of(statements), "conclusion", flipped)
 
 
 def suppose(draft: Draft, subject: Subject, conditions: Sequence[Group], flipped: bool = False) -> Text:

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from itertools import islice, product
 from random import Random
 
-from deduction.generation.rich_english.editions import FAMILIAR, FIRST, WIDE
-from deduction.generation.rich_english.facts import write_facts, write_question
-from deduction.generation.rich_english.forms import Draft, Sentence, Subject, Word, joined
-from deduction.generation.rich_english.lexicon import past, third_person
-from deduction.generation.rich_english.meanings import SOMEONE, WORLD, Entity, Meaning, Predicate, Statement, named
-from deduction.generation.rich_english.passages import widen
-from deduction.generation.rich_english.patterns import PATTERNS, expand
-from deduction.generation.rich_english.phrases import name_of, verb_phrases
-from deduction.generation.rich_english.rules import write_rule
-from deduction.generation.rich_english.topics import Topic
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
-from deduction.theory import Atom, Literal
+
+from .editions import FAMILIAR, FIRST, WIDE
+from .facts import write_facts, write_question
+from .forms import Draft, Sentence, Subject, Word, joined
+from .lexicon import past, third_person
+from .meanings import SOMEONE, WORLD, Entity, Meaning, Predicate, Statement, named
+from .passages import widen
+from .patterns import PATTERNS, expand
+from .phrases import name_of, verb_phrases
+from .rules import write_rule
+from .topics import Topic
 
 _DEPTHS = (0, 1, 2, 3)
 _QUESTIONS = 4
@@ -32,7 +32,7 @@ def _facts(topic: Topic) -> Iterator[Meaning]:
         return Statement(subject, rng.choice(topic.predicates), topic.chance(0.17))
 
     for entity in topic.entities:
-        for _ in range(rng.choice((1, 1, 2))):
+        for _ in range(topic.pick(1, 1, 2)):
             count = 1 if topic.plain else rng.choice((1,) * 9 + (2, 2, 2, 2, 3, 3, 4))
             said = list({said.predicate: said for said in (statement(entity) for _ in range(count))}.values())
             others = [other for other in topic.entities if other != entity]
@@ -73,7 +73,7 @@ def _rule(topic: Topic, known: list[Statement]) -> Meaning:
         return Meaning(conditions, conclusions)
     if chance(0.17 if first.shape == "noun" else 0.11):
         group = rng.choice(conditions)
-        for _ in range(min(rng.choice((1, 1, 1, 2)), len(unused) - 1)):
+        for _ in range(min(topic.pick(1, 1, 1, 2), len(unused) - 1)):
             alike = [candidate for candidate in unused if candidate.shape == group[0].predicate.shape]
             about = subject() if ground else group[0].subject
             group.append(Statement(about, predicate(alike), chance(0.04) and (ground or not mixed)))
@@ -121,21 +121,20 @@ def _ask(topic: Topic, meanings: list[Meaning]) -> list[tuple[Meaning, bool, int
     if prover.undetermined:
         return []
     proved, concluded = prover.proved, set(prover.unproved_conclusions)
-    pairs = list(product(topic.entities, topic.predicates))
-    keys = product([entity.key for entity in topic.entities], [predicate.keys for predicate in topic.predicates])
-    atoms, order = [Atom(subject, *said) for subject, said in keys], list(range(len(pairs)))
-    rng.shuffle(order)
-    true = [place for place in order if atoms[place] in proved]
-    false = [place for place in order if atoms[place] not in proved]
-    true.sort(key=lambda place: -proved[atoms[place]] - 2 * rng.random())
-    false.sort(key=lambda place: atoms[place] not in concluded)
+    statements = [Statement(*pair) for pair in product(topic.entities, topic.predicates)]
+    rng.shuffle(statements)
+    atoms = {said: said.literal().atom for said in statements}
+    true = [said for said in statements if atoms[said] in proved]
+    false = [said for said in statements if atoms[said] not in proved]
+    true.sort(key=lambda said: -proved[atoms[said]] - 2 * rng.random())
+    false.sort(key=lambda said: atoms[said] not in concluded)
     asked = []
-    for places in (true, false):
-        verdicts = ((place, *prover.verdict(Literal(atoms[place]))) for place in places)
-        usable = ((place, answer, depth) for place, answer, depth, _ in verdicts if depth in _DEPTHS)
-        for place, answer, depth in islice(usable, _QUESTIONS // 2):
+    for candidates in (true, false):
+        verdicts = ((said, *prover.verdict(said.literal())) for said in candidates)
+        usable = ((said, answer, depth) for said, answer, depth, _ in verdicts if depth in _DEPTHS)
+        for said, answer, depth in islice(usable, _QUESTIONS // 2):
             negated = topic.chance(0.5)
-            asked.append((Meaning([], [Statement(*pairs[place], negated)]), answer != negated, depth))
+            asked.append((Meaning([], [said._replace(negated=negated)]), answer != negated, depth))
     if len(asked) < _QUESTIONS:
         return []
     rng.shuffle(asked)
@@ -157,11 +156,11 @@ def _is_short_rule(meaning: Meaning) -> bool:
     return is_simple and not meaning.wording and len(meaning.conditions) in (1, 2)
 
 
-def _sentences(topic: Topic, meanings: list[Meaning], held_out: bool) -> Iterator[Sentence]:
+def _sentences(topic: Topic, meanings: list[Meaning]) -> Iterator[Sentence]:
     waiting = meanings[::-1]
     last_subjects: set[Entity] = set()
     while waiting:
-        meaning, draft = waiting.pop(), topic.draft(held_out)
+        meaning, draft = waiting.pop(), topic.draft()
         subjects = {statement.subject for statement in meaning.conclusions}
         if meaning.wording:
             text, last_subjects = meaning.wording(draft), set()
@@ -171,14 +170,14 @@ def _sentences(topic: Topic, meanings: list[Meaning], held_out: bool) -> Iterato
             continues = len(subjects) == 1 and subjects == last_subjects and draft.chance(0.6)
             text, last_subjects = write_facts(draft, meaning.conclusions, continues), subjects
         if draft.wide and not meaning.wording and waiting and _is_short_rule(waiting[-1]) and draft.chance(0.06):
-            second, joint = topic.draft(held_out), draft.word("between_rules")
+            second, joint = topic.draft(), draft.word("between_rules")
             comma = "" if joint == ";" or (not meaning.conditions and draft.chance(0.4)) else ","
             text, last_subjects = [*text, comma, Word(joint, "break"), *write_rule(second, waiting.pop())], set()
             draft.claims += second.claims
         opening = draft.word("opening") if draft.chance(0.07) else ""
         closing = draft.word("closing") if draft.chance(0.06) else ""
         yield draft.finish([opening, *text, closing], "!" if draft.chance(0.01) else ".")
-    draft = topic.draft(held_out)
+    draft = topic.draft()
     if not draft.chance(0.55):
         return
     if draft.chance(topic.edition.unsupported_share):
@@ -190,7 +189,7 @@ def _sentences(topic: Topic, meanings: list[Meaning], held_out: bool) -> Iterato
 def _unsupported(draft: Draft, topic: Topic) -> str:
     """A sentence that says more than a rule with one variable can."""
     draft.unsupported = draft.pick("two variables", "or", "quantifier", "open question", "two variables")
-    draw, predicates = topic.lexicon.draw, draft.rng.sample(topic.predicates, 3)
+    draw, predicates = topic.draw, draft.rng.sample(topic.predicates, 3)
     noun, other = draw(draft.pick("role", "thing")), draw(draft.pick("role", "thing"))
     verb, result, entity = draw("transitive"), draw("transitive"), name_of(topic.entity())
     verbs = third_person(verb)
@@ -231,11 +230,10 @@ def generate_problem(
         topic = Topic(rng, not held_out and rng.random() < edition.plain_share, held_out, edition)
         if asked := _ask(topic, meanings := _meanings(topic)):
             break
-    sentences = list(_sentences(topic, meanings, held_out))
+    sentences, forms = zip(*_sentences(topic, meanings), strict=True)
     questions = []
     for number, (meaning, label, depth) in enumerate(asked, 1):
         draft = topic.draft()
         text, form = draft.finish(*write_question(draft, meaning))
         questions.append(Question(f"{name}-{number}", text, label, depth, json.dumps(form)))
-    context = " ".join(sentence.text for sentence in sentences)
-    return Problem(name, context, questions, json.dumps([sentence.form for sentence in sentences]))
+    return Problem(name, " ".join(sentences), questions, json.dumps(forms))

@@ -3,14 +3,14 @@
 Each returns a passage: one or more sentences that stay together.
 """
 
-from deduction.generation.rich_english.facts import write_facts
-from deduction.generation.rich_english.forms import Draft, Subject, Text, Word, words_in
-from deduction.generation.rich_english.generics import generic, noun_phrase, restriction
-from deduction.generation.rich_english.lexicon import plural
-from deduction.generation.rich_english.meanings import SOMEONE, Entity, Meaning, Predicate, Statement, of_anyone, tagged
-from deduction.generation.rich_english.phrases import conclude, name_of, suppose, written
-from deduction.generation.rich_english.rules import if_word
-from deduction.generation.rich_english.topics import Topic
+from .facts import write_facts
+from .forms import Draft, Subject, Text, Word, words_in
+from .generics import generic, noun_phrase, restriction
+from .lexicon import plural
+from .meanings import SOMEONE, Entity, Meaning, Predicate, Statement, of_anyone, tagged
+from .phrases import conclude, name_of, suppose, written
+from .rules import if_word
+from .topics import Topic
 
 _POSSESSIVES = {"he": "his", "she": "her", "it": "its", "they": "their"}
 _FRONTED = ("to", "in", "on", "for", "with", "from", "at")
@@ -29,7 +29,7 @@ def _variable_word(draft: Draft) -> Word:
 def quantified_object(topic: Topic) -> list[Meaning]:
     """ "The coach praises every player who scores"."""
     kinds = [topic.kind()] if topic.chance(0.55) else []
-    *firsts, last = topic.some(topic.rng.choice((1, 1, 1, 2)), *kinds)
+    *firsts, last = topic.some(topic.pick(1, 1, 1, 2), *kinds)
     others = [*of_anyone(*firsts), [Statement(SOMEONE, last, bool(kinds or firsts) and topic.chance(0.25))]]
     result = Statement(predicate=_to_anyone(topic), subject=topic.entity())
 

@@ -3,19 +3,12 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from deduction.generation.rich_english.forms import ANYONE, Draft, Subject, Text
-from deduction.generation.rich_english.generics import generic, is_plain, modifier, postposed, relative_clause
-from deduction.generation.rich_english.meanings import SOMEONE, WORLD, Entity, Group, Meaning, Statement
-from deduction.generation.rich_english.phrases import (
-    circumstances,
-    complement,
-    conclude,
-    name_of,
-    pronoun_for,
-    suppose,
-    verb_phrases,
-)
 from deduction.writing import article
+
+from .forms import ANYONE, Draft, Subject, Text
+from .generics import generic, is_plain, modifier, postposed, relative_clause
+from .meanings import SOMEONE, WORLD, Entity, Group, Meaning, Statement, all_of
+from .phrases import circumstances, complement, conclude, name_of, pronoun_for, suppose, verb_phrases
 
 _AS_OBJECT = {"they": "them", "he": "him", "she": "her", "he or she": "them"}
 
@@ -125,7 +118,7 @@ class Mentions:
         return self.draft.chance(0.8 if is_general else 0.6)
 
     def conclusions(self, statements: list[Statement]) -> Text:
-        return self.clauses([[statement] for statement in statements], "conclusion")
+        return self.clauses(all_of(statements), "conclusion")
 
     def unless(self, exceptions: list[Group]) -> Text:
         if not exceptions:
