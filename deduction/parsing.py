@@ -154,7 +154,7 @@ def _question(text: str, known: _Names) -> Literal:
         raise _Unreadable('a question is one statement, like "Bob is big."')
     if first.lower() in ("is", "does", "can"):
         words = rest.split()
-        ends = list(range(2 if words and words[0].lower() in _ARTICLES else 1, len(words)))
+        ends = range(2 if words and words[0].lower() in _ARTICLES else 1, len(words))
         end = ends[0] if len(ends) == 1 else _end_of_known_subject(ends, words, known)
         text = " ".join([*words[:end], first.lower(), *words[end:]])
     return _ground(_clause(text, known))
@@ -255,7 +255,9 @@ def _clause(text: str, known: _Names) -> Literal:
     start = next((position for position, word in enumerate(words) if word in _AUXILIARIES), None)
     if start is None:
         start = 1 if words and words[0] in _VARIABLES else _verb_position(written, known)
-    subject, rest = _entity(words[:start], is_subject=True), words[start:]
+    subject, rest = _entity(words[:start]), words[start:]
+    if start > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS):
+        raise _Unreadable(f'"{words[0]}" is not understood there; {_SHAPES}')
     if not rest:
         raise _Unreadable(_SHAPES)
     if words[0] in ("a", "an") and start > 1:
@@ -301,7 +303,7 @@ def _verb_position(words: list[str], known: _Names) -> int:
     return _end_of_known_subject(positions, words, known)
 
 
-def _end_of_known_subject(ends: list[int], words: list[str], known: _Names) -> int:
+def _end_of_known_subject(ends: Sequence[int], words: list[str], known: _Names) -> int:
     if not ends:
         raise _Unreadable(f"it has no subject followed by a verb in the present tense; {_SHAPES}")
     ends = [end for end in ends if " ".join(words[:end]).lower() in (known or ())]
@@ -318,12 +320,10 @@ def _object_position(words: list[str]) -> int:
     return max((position for position, word in enumerate(words) if word in _PREPOSITIONS), default=0) + 1
 
 
-def _entity(words: list[str], is_subject: bool = False) -> str:
+def _entity(words: list[str]) -> str:
     if len(words) == 1 and words[0] in _VARIABLES:
         return words[0]
     name = _phrase(words)
-    if is_subject and len(words) > 1 and (words[0] in LISTS["hedges"] or words[0] in _PREPOSITIONS):
-        raise _Unreadable(f'"{words[0]}" is not understood there; {_SHAPES}')
     return name if words[0] in _ARTICLES else " ".join([word.capitalize() for word in words])
 
 

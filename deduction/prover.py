@@ -62,8 +62,8 @@ class Prover:
             else:
                 (self._rules if rule[3] or rule[4] else facts).append(rule)
 
-        # `_blocking` has the atoms A for which the condition "not A" does not hold.
-        self._undetermined: set[GroundAtom] = set()
+        self.undetermined: set[Atom] = set()
+        # The atoms A for which the condition "not A" does not hold.
         self._blocking: typing.Collection[GroundAtom] = {fact[2] for fact in facts}
         usable = self._usable(self._rules)
         self._depths, self._reasons = derive(usable, facts)
@@ -71,7 +71,7 @@ class Prover:
             self._blocking = self._depths
             if any(atom in self._depths for rule in usable for atom in rule[4]):
                 values = well_founded(usable, facts)
-                self._undetermined = {atom for atom, value in values.items() if value is None}
+                self.undetermined = {Atom(*atom) for atom, value in values.items() if value is None}
                 self._blocking = {atom for atom, value in values.items() if value is not False}
                 self._depths, self._reasons = derive(self._usable(usable), facts)
 
@@ -98,10 +98,6 @@ class Prover:
         return {Atom(*atom): depth for atom, (depth, _) in self._denials.items()}
 
     @property
-    def undetermined(self) -> list[Atom]:
-        return sorted(Atom(*atom) for atom in self._undetermined)
-
-    @property
     def contradictions(self) -> list[Atom]:
         return [Atom(*atom) for atom in self._denials if atom in self._depths]
 
@@ -116,7 +112,7 @@ class Prover:
             if atom in self._denials:
                 return Verdict(None, None, "contradictory")
             return Verdict(positive, self._depths[atom], "proved")
-        if atom in self._undetermined:
+        if atom in self.undetermined:
             return Verdict(None, None, "undetermined")
         if atom in self._denials:
             return Verdict(not positive, self._denials[atom][0], "denied")
@@ -129,7 +125,7 @@ class Prover:
         deepest chain of rules that fails. If a negated condition stops that chain, the proof of its atom follows.
         """
         atom = question.atom
-        if atom in self._undetermined:
+        if atom in self.undetermined:
             return []
         roots = [self._reasons[atom]] if atom in self._depths else []
         roots += [self._denials[atom][1]] if atom in self._denials else []
@@ -155,7 +151,7 @@ class Prover:
                 yield step._replace(failed=failed[0])
 
     def _fails(self, atom: GroundAtom, positive: bool) -> bool:
-        return atom not in self._undetermined and (atom not in self._depths if positive else atom in self._blocking)
+        return atom not in self.undetermined and (atom not in self._depths if positive else atom in self._blocking)
 
     def _step(self, rule: GroundRule, distance: int, failed: Literal | None = None) -> Step:
         return Step(rule[0], self.theory[rule[0]].about(rule[1]), distance, failed)

@@ -112,8 +112,8 @@ class _Draft:
         dice = self.dice
         if not self._plant_chain():
             return []
-        fact_counts = _LISTS["facts_at_depth_5"] if self.depth == 5 else _LISTS["facts_by_entities"][len(self.entities)]
-        fact_count = dice.pick(fact_counts)
+        counts = _LISTS["facts_at_depth_5"] if self.depth == 5 else _LISTS["facts_by_entities"][len(self.entities)]
+        fact_count = dice.pick(counts)
         negative_share = _NEGATIVE_FACT * self.negation / (2 if self.depth == 5 else 1)
         negative_count = sum([dice.chance(negative_share) for _ in range(fact_count - len(self.facts))])
         wanted, taken = fact_count - negative_count, {*self.chain, *self.absent}
@@ -181,9 +181,11 @@ class _Draft:
         return True
 
     def _plant(self, atom: Atom, stated: bool) -> None:
-        (self.facts if stated else self.absent).append(atom)
         if stated:
+            self.facts.append(atom)
             self.chain[atom] = 0
+        else:
+            self.absent.append(atom)
 
     def _planted_conditions(self, link: Literal, level: int) -> tuple[list[Literal], str]:
         """Conditions that hold once `link` does, and the entity that stands for their variable."""

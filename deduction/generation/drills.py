@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count, cycle
 
-from deduction import pararule_plus
 from deduction.generation.dice import Dice, check_split
+from deduction.pararule_plus import DEPTHS, generate_problems
 from deduction.parsing import parse_theory
 from deduction.problem import Problem, Question
 from deduction.prover import Prover
@@ -48,7 +48,7 @@ def _ruletaker(split: str) -> Iterator[str]:
 
 def _pararule(split: str) -> Iterator[str]:
     while True:
-        for problems in zip(*(pararule_plus.generate_problems(d, split) for d in pararule_plus.DEPTHS), strict=True):
+        for problems in zip(*(generate_problems(depth, split) for depth in DEPTHS), strict=True):
             yield from (problem.context for problem in problems)
 
 

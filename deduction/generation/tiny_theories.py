@@ -9,7 +9,7 @@ from deduction.generation.questions import labelled, numbered
 from deduction.generation.vocabulary import ANIMALS, ATTRIBUTES, PEOPLE, VERBS
 from deduction.problem import Problem
 from deduction.prover import Prover
-from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule, atoms
+from deduction.theory import IS, VARIABLE, Atom, Literal, Predicate, Rule, atoms, fact, literal
 from deduction.verbs import looks_third_person, plain_form, third_person
 from deduction.word_lists import read_lists
 from deduction.writing import contracted, with_article, write_inverted, write_literal, write_predicate, write_rule
@@ -67,20 +67,19 @@ def _theory(dice: Dice, entities: list[str], predicates: list[Predicate]) -> lis
     theory: list[Rule] = []
     for position in range(dice.pick(_SIZES)):
         if dice.chance(0.4 if position else 0.93):
-            stated = Atom(dice.pick(entities[:2]), *dice.pick(predicates[:4]))
-            theory.append(Rule((), Literal(stated, dice.chance(0.9))))
+            theory.append(fact(dice.pick(entities[:2]), *dice.pick(predicates[:4]), dice.chance(0.9)))
             continue
         subject = VARIABLE if dice.chance(0.85) else dice.pick(entities[:2])
         concluded = [rule.conclusion.atom[1:] for rule in theory] or predicates
         first = dice.pick(concluded[-2:] if dice.chance(0.8) else predicates)
-        conditions = [Literal(Atom(subject, *first), dice.chance(0.94))]
+        conditions = [literal(subject, *first, dice.chance(0.94))]
         rest = [predicate for predicate in predicates if predicate != first]
         if dice.chance(0.3):
             second = dice.pick([other for other in concluded if other != first and dice.chance(0.7)] or rest)
             conditions.append(Literal(Atom(subject, *second), dice.chance(0.65)))
             rest.remove(second)
         about = subject if dice.chance(0.92 if subject == VARIABLE else 0.5) else dice.pick(entities)
-        theory.append(Rule(tuple(conditions), Literal(Atom(about, *dice.pick(rest)), dice.chance(0.94))))
+        theory.append(Rule(tuple(conditions), literal(about, *dice.pick(rest), dice.chance(0.94))))
     return list(dict.fromkeys(theory))
 
 

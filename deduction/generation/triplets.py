@@ -76,6 +76,7 @@ class _Chains:
     def __init__(self, dice: Dice, english: English, logic: Logic, depth: int) -> None:
         self.dice, self.english, self.is_classical = dice, english, logic == "classical"
         self.subject, decoy = english.pronouns
+        to_decoy = {self.subject: decoy}
         self.theory: list[Formula] = []
         # Most are about one person. Others start from everyone or from someone.
         opening = dice.pick(("one",) * 5 + ("all", "some")) if self.is_classical else "one"
@@ -83,7 +84,7 @@ class _Chains:
         ends = self._literals(3)
         self.starters = [end if opening == "one" else self._general(end, opening) for end in ends]
         if opening == "one":
-            self.theory.append(self._about(dice.pick(ends), decoy))
+            self.theory.append(filled(dice.pick(ends), to_decoy))
         for level in range(1, depth + 1):
             goals = self._literals(3)
             if level == depth:
@@ -96,13 +97,12 @@ class _Chains:
         if not self.is_classical and dice.chance(0.5):  # contraposition would settle the unknown one
             self.theory.append(self._general(implies(ends[1], ends[2].negated())))
         self.statement = self._statement(dice.pick(ends[:2]))
-        self._add_distractors(decoy)
-
-    def _about(self, formula: Formula, subject: str) -> Formula:
-        return filled(formula, {self.subject: subject})
+        first, second, third = (self._literals(1)[0] for _ in range(3))  # for the distractors
+        last = self._general(third, "some") if self.is_classical else filled(implies(second, third), to_decoy)
+        self.theory += [filled(first, to_decoy), self._general(implies(first, second)), last]
 
     def _general(self, formula: Formula, quantifier: Any = "all") -> Formula:
-        return Quantified(quantifier, VARIABLE, self._about(formula, VARIABLE))
+        return Quantified(quantifier, VARIABLE, filled(formula, {self.subject: VARIABLE}))
 
     def _literals(self, count: int) -> list[Literal]:
         positive = self.dice.chance(0.7)
@@ -131,9 +131,3 @@ class _Chains:
         side = self._fact()
         forms = (every(goal, side), either(goal, side.negated()), implies(side, goal), one_of(goal, side))
         return _with_neither(self.dice.pick(forms))
-
-    def _add_distractors(self, decoy: str) -> None:
-        first, second, third = (self._literals(1)[0] for _ in range(3))
-        self.theory += [self._about(first, decoy), self._general(implies(first, second))]
-        last = self._general(third, "some") if self.is_classical else self._about(implies(second, third), decoy)
-        self.theory.append(last)

@@ -245,10 +245,9 @@ def _add_objects(topic: Topic, meaning: Meaning) -> None:
 
 
 def widen(topic: Topic, meanings: list[Meaning]) -> list[Meaning]:
-    rng = topic.rng
     for meaning in meanings:
         _add_objects(topic, meaning)
     passages = [[meaning] for meaning in meanings]
-    for make in rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=topic.pick(2, 3, 3, 4)):
-        passages.insert(rng.randint(0, len(passages)), make(topic))
+    for make in topic.rng.choices(list(_PASSAGES), list(_PASSAGES.values()), k=topic.pick(2, 3, 3, 4)):
+        passages.insert(topic.rng.randint(0, len(passages)), make(topic))
     return [meaning for passage in passages for meaning in passage]

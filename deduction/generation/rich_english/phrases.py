@@ -169,12 +169,10 @@ def _neither(draft: Draft, subject: Subject, statements: Sequence[Statement], ro
 
 
 def conclude(draft: Draft, subject: Subject, statements: Sequence[Statement], flipped: bool = False) -> Text:
-    """The subject, and then all of `statements`."""
     return subject.text + verb_phrases(draft, subject, all_of(statements), "conclusion", flipped)
 
 
 def suppose(draft: Draft, subject: Subject, conditions: Sequence[Group], flipped: bool = False) -> Text:
-    """The subject, and then `conditions`."""
     return subject.text + verb_phrases(draft, subject, conditions, "condition", flipped)
 
 

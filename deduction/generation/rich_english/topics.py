@@ -257,8 +257,7 @@ class Topic(Lexicon):
 
     def _ability(self) -> Predicate:
         if self.widely(0.12) and (words := self._ready_made("states", 1)) and words[0].endswith("ed"):
-            modal = self.pick("must", "must", "can", "should", "may")
-            return _cut("verb", words)._replace(verb="be", modal=modal)
+            return _cut("verb", words)._replace(verb="be", modal=self.pick("must", "must", "can", "should", "may"))
         modal = self.rng.choice(SMALL["modals"])
         if self.chance(0.15):
             fields = self._phrase("passive", done=past(self.draw("transitive"), participle=True))
