@@ -23,7 +23,7 @@ _NAMES = {
     "proof": ("proof",),
     "options": ("options",),  # of a multiple-choice question
     "folio": ("premisesfol",),  # marks a file as FOLIO's
-    "nli": ("hypothesis", "sentence2", "premise", "sentence1"),  # mark a file in which 0 may mean entailment
+    "nli": ("hypothesis", "sentence2", "premise", "premises", "sentence1"),  # mark files where 0 may mean entailment
 }
 _TRUE = ("true", "1", "1.0", "yes", "y", "t", "entailment", "entailed")
 _FALSE = ("false", "0", "0.0", "no", "n", "f", "not entailment", "non entailment", "not entailed", "contradiction")

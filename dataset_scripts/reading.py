@@ -114,11 +114,12 @@ def records_to_problems(name: str, unit: str, records: Records, classes: Sequenc
                 raise CellError(f"found {shown(record)}; write an object with a context, a question and a label")
             row = cells.from_instruction(record) if record.keys() == _INSTRUCTION_KEYS else record
             columns = require_columns(tuple(row))
+            names = classes if classes or columns["nli"] else None  # with None, numbers mean what ours do
             if columns["question"]:
-                questions = [_question(row, columns, number, classes)]
+                questions = [_question(row, columns, number, names)]
                 theory = (row[columns["context"]], row.get(columns["theory_id"]))
             else:
-                questions, theory = _nested_questions(row[columns["questions"]], number, classes), None
+                questions, theory = _nested_questions(row[columns["questions"]], number, names), None
             if not questions:
                 unasked += 1
             elif problem and theory and theory == last_theory:
@@ -153,7 +154,7 @@ def _problem(row: dict[str, Any], columns: Columns, questions: list[Question]) -
     return Problem(str(theory_id), context, questions, cells.to_json_text(row.get(columns["context_forms"])))
 
 
-def _nested_questions(entries: Any, number: int, classes: Sequence[str]) -> list[Question]:
+def _nested_questions(entries: Any, number: int, classes: Sequence[str] | None) -> list[Question]:
     if isinstance(entries, dict):
         values = list(entries.values())
         if values and all(isinstance(column, list) and len(column) == len(values[0]) for column in values):
@@ -172,12 +173,12 @@ def _nested_questions(entries: Any, number: int, classes: Sequence[str]) -> list
     return questions
 
 
-def _question(row: dict[str, Any], columns: Columns, default_id: object, classes: Sequence[str]) -> Question:
+def _question(row: dict[str, Any], columns: Columns, default_id: object, classes: Sequence[str] | None) -> Question:
     text, label = cells.to_text(row[columns["question"]], "question"), row[columns["label"]]
     if columns["options"]:
         text, label = cells.multiple_choice(text, row[columns["options"]], label)
-    if classes or columns["nli"]:
-        label = cells.class_name(label, classes)
+    if classes is not None or columns["nli"]:
+        label = cells.class_name(label, classes or ())
     depth, question_id = row.get(columns["depth"]), row.get(columns["id"])
     if depth is None and type(meta := row.get(columns["meta"])) is dict:
         depth = meta.get("QDep", meta.get("depth"))

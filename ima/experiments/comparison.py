@@ -66,7 +66,8 @@ def _with_tests(study: Study, options: CompareOptions, trained: set[int]) -> Stu
     trained = trained.union(*(trained_theories(model, options.dataset) or () for model in models))
     found: dict[str, Rows] = {}
     for spec in options.dataset:
-        rows = known_rows(spec, data := open_data(spec, options.split), *select_rows(data, options, trained))
+        data = open_data(spec, options.split)
+        rows = known_rows(spec, data, *select_rows(data, options, trained))
         found[spec if isinstance(spec, str) else f"{rows.name} {len(found) + 1}"] = rows
     # A dataset is called by its path where its name would not tell it from another.
     names = [rows.name for rows in found.values()]

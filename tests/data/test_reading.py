@@ -259,7 +259,9 @@ def test_the_user_says_what_the_numbers_mean(tmp_path):
 
 def test_numbered_labels_in_memory_or_under_numbered_classes_are_not_guessed(tmp_path):
     in_memory = datasets.Dataset.from_dict({"premise": ["A is b."], "hypothesis": ["A is c."], "label": [0]})
-    for spec in (in_memory, class_label_file(tmp_path / "a.parquet", ["0", "1"], [0, 1])):
+    nested = datasets.Dataset.from_list([{"premise": "A is b.", "questions": [{"text": "A is c.", "label": 0}]}])
+    plural = in_memory.rename_columns({"premise": "premises", "hypothesis": "conclusion"})
+    for spec in (in_memory, nested, plural, class_label_file(tmp_path / "a.parquet", ["0", "1"], [0, 1])):
         with pytest.raises(InputError, match=r"row 1: .*different orders"):
             list(open_data(spec).problems())
 
