@@ -62,12 +62,15 @@ def to_latex(tables: Iterable[Table], short_names: Mapping[str, str]) -> str:
     return "\n".join(lines)
 
 
-def to_csv(rows: Sequence[Mapping[str, Any]]) -> str:
+def to_csv(rows: Sequence[Mapping[str, Any]], last: str) -> str:
+    """The columns come in the order in which the rows first have them, but for `last`."""
+
     def cell(value: Any) -> Any:
         """A spreadsheet would run text that starts like a formula."""
         return re.sub(r"^(?=[=+\-@])", "'", markdown.one_line(value)) if isinstance(value, str) else value
 
-    header, text = list(dict.fromkeys(key for row in rows for key in row)), io.StringIO()
+    header = [*dict.fromkeys(key for row in rows for key in row if key != last), last]
+    text = io.StringIO()
     lines: list[Iterable[Any]] = [header, *(map(row.get, header) for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(cell, line) for line in lines)
     return text.getvalue()

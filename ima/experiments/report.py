@@ -81,7 +81,7 @@ class Comparison:
         for data in self.datasets:
             about = {"kind": "shortcut", **{key: data[key] for key in ("dataset", "source", "n")}}
             rows += [{"model": name, **about, "accuracy": accuracy} for name, accuracy in data["baselines"].items()]
-        return formats.to_csv(rows)
+        return formats.to_csv(rows, last="pair_accuracy")
 
     def figure(self) -> Any:
         """Accuracy against depth, as a matplotlib `Figure`."""

@@ -81,6 +81,7 @@ def test_every_kind_of_model_scores_as_it_does_alone_in_every_format(save, answe
 
     with (folder / "comparison.csv").open() as file:
         rows = {(row["model"], row["dataset"]): float(row["accuracy"]) for row in csv.DictReader(file)}
+    assert (folder / "comparison.csv").read_text().splitlines()[0].endswith(",pair_accuracy")
     assert rows.items() >= {key: own["accuracy"] for key, own in alone.items()}.items()
     assert rows["mentioned", "depth2.jsonl"] == 0.5
     assert "| shortcut: mentioned | 0.500 | 0.500 | 0.500 |" in markdown
