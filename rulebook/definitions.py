@@ -6,13 +6,14 @@ from decimal import Decimal
 from deduction.logic.formulas import EXCEPTION, NUMBER, SLOTS, claim, is_a, kind_of
 from deduction.logic.quantities import exactly
 from deduction.logical_form import Comparison, Implication, Literal, Variable
-from rulebook.english.lexicon import LISTS, PREPOSITIONS, entry, inflected, personhood, words_of
+from rulebook.english.lexicon import LISTS, PREPOSITIONS, entry, inflected, past_of, personhood, words_of
 from rulebook.english.meaning.phrases import describing
 from rulebook.english.syntax import LABEL, Words, head_of
 
-X, Y, Z, W = TERMS = tuple(map(Variable, ("?x", "?y", "?z", "?w")))
+X, Y, Z = map(Variable, ("?x", "?y", "?z"))
 HAS, NUMBERED = "_ have _", f"_ have {LABEL} of {NUMBER}"
 PRIVATIVES, DOUBTFUL = words_of("privatives"), words_of("doubtful_modifiers")
+_LINKS = PREPOSITIONS - {"of"}
 _NEGATIVE_PREFIXES = ("non ", "un", "in", "non")
 
 
@@ -52,11 +53,11 @@ def of_noun(noun: Words, qualities: Collection[str]) -> Iterator[Implication]:
         yield implies(whole, is_a(" ".join(rest), X))
     for cut in range(1, head_of(noun) + 1):
         modifier, kind = noun[:cut], is_a(" ".join(noun[cut:]), X)
+        quality = claim(describing(modifier), X)
         if modifier[-1] in ("retired", "forged", "fake", "counterfeit"):  # a member who is retired, but not the reverse
-            yield implies(claim(describing(modifier), X), kind, whole)
+            yield implies(quality, kind, whole)
         if modifier[-1] in PRIVATIVES or modifier[-1] in DOUBTFUL:
             return
-        quality = claim(describing(modifier), X)
         preposition, _, place = " ".join(modifier).partition(" ")
         if place and preposition in PREPOSITIONS:  # "an at-risk child"
             yield implies(claim(f"_ be {preposition} _", X, place), kind, whole)
@@ -94,16 +95,17 @@ def of_given(
     elif verb.startswith(f"{HAS} "):
         yield implies(whole, claim(HAS, subject, terms[0]))
     elif words[:2] == ["_", "be"]:
-        cut = next((at for at, word in enumerate(words) if at > 2 and word in (PREPOSITIONS | {NUMBER}) - {"of"}), 0)
+        cut = next((at for at, word in enumerate(words) if at > 2 and word in _LINKS | {NUMBER}), 0)
         if cut and (noun_words := tuple(words[2:cut])) in nouns:  # "is a nurse on ward 5"
             yield implies(whole, is_a(" ".join(noun_words), subject))
             if verb not in needed and words[cut] != NUMBER:
                 yield implies(whole, claim(" ".join(["_", "be", *words[cut:]]), subject, *terms))
             if rest := shorter(noun_words):
                 yield implies(whole, claim(" ".join(["_", "be", *rest, *words[cut:]]), subject, *terms))
-        if verb.endswith(" of _") and len(terms) == 1 and "_ be for _" in needed and not personhood(words[-3]):
+        is_role = verb.endswith(" of _") and len(terms) == 1
+        if is_role and "_ be for _" in needed and not personhood(words[-3]):
             yield implies(whole, claim("_ be for _", subject, *terms))  # "a claim for damage"
-        if verb.endswith(" of _") and len(terms) == 1 and HAS in needed:
+        if is_role and HAS in needed:
             yield implies(whole, claim(HAS, terms[0], subject))
     elif len(words) > 2 and words[0] == "_" and "_" in words[2:4]:  # what Ann approves is approved
         at = words.index("_", 1)
@@ -114,9 +116,9 @@ def of_given(
         if passive in needed and modal == ["can"] and verb in ruled:  # what cannot be returned, no one can return
             yield implies(claim(EXCEPTION + passive, *terms), whole.negated())
     if words[1:2] not in (["be"], ["have"], ["can"], ["must"], ["should"]):  # who lives in York with Bob lives in York
-        for cut in (
-            at for at, word in enumerate(words) if at > 2 and word in PREPOSITIONS - {"of"} and words[at - 1] in SLOTS
-        ):
+        for cut in range(3, len(words)):
+            if words[cut] not in _LINKS or words[cut - 1] not in SLOTS:
+                continue
             is_later = verb in ruled and words[cut] in ("after", "upon", "until")
             if (start := " ".join(words[:cut])) in needed and not is_later:
                 yield implies(whole, general(start))
@@ -133,7 +135,7 @@ def of_needed(verb: str, nouns: Collection[Words], given: Collection[str]) -> It
         yield from _in_other_words(verb, given)
     if words[:2] != ["_", "be"]:
         return
-    if words[3:] in (["_"], ["to", "_"]) and _past_of(words[2]) in LISTS["two_objects"]:
+    if words[3:] in (["_"], ["to", "_"]) and past_of(words[2]) in LISTS["two_objects"]:
         other = f"_ be {words[2]} {'_' if words[3] == 'to' else 'to _'}"  # she is sent it, and it is sent to her
         if other in given:
             yield implies(claim(other, terms[0], subject), whole)
@@ -141,15 +143,10 @@ def of_needed(verb: str, nouns: Collection[Words], given: Collection[str]) -> It
         order, measure = LISTS["comparatives"][words[2]]
         if (value := f"_ have {measure} of {NUMBER}") in given:
             yield implies(claim(value, subject, X), claim(value, terms[0], Y), Comparison(X, order, Y), whole)
-    cut = next((at for at, word in enumerate(words) if at > 2 and word in PREPOSITIONS - {"of"}), 0)
+    cut = next((at for at, word in enumerate(words) if at > 2 and word in _LINKS), 0)
     if cut and tuple(words[2:cut]) in nouns:
         place = claim(" ".join(["_", "be", *words[cut:]]), subject, *terms)
         yield implies(is_a(" ".join(words[2:cut]), subject), place, whole)
-
-
-def _past_of(word: str) -> str:
-    """The verb whose past participle it is, if any."""
-    return entry(word).verbs.get("past", (0, ""))[1]
 
 
 def _in_other_words(verb: str, given: Collection[str]) -> Iterator[Implication]:
@@ -165,7 +162,7 @@ def _in_other_words(verb: str, given: Collection[str]) -> Iterator[Implication]:
         yield implies(claim(" ".join([f"{EXCEPTION}_", "can", *rest[1:]]), subject, *terms), whole)
     if first != "be":
         return
-    if not rest[1:] and (lemma := _past_of(rest[0])) in LISTS["changing"] and f"_ {lemma}" in given:
+    if not rest[1:] and (lemma := past_of(rest[0])) in LISTS["changing"] and f"_ {lemma}" in given:
         yield implies(claim(f"_ {lemma}", subject), whole)
     for prefix in _NEGATIVE_PREFIXES:
         plain = f"_ be {' '.join(rest).removeprefix(prefix)}"

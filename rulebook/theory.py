@@ -18,7 +18,7 @@ from rulebook.doubts.near_matches import Guess, NearMatches
 from rulebook.english import ReadBook
 from rulebook.english.wording import Wording
 from rulebook.tables import Table
-from rulebook.vocabulary import Vocabulary, forms_and_notes
+from rulebook.vocabulary import Vocabulary
 
 FIRST_GUESS = -10  # the source of the first guess that is taken; the others count down
 
@@ -45,14 +45,12 @@ class Theory:
     def __init__(self, book: ReadBook, table: Table | None, exceptions: bool) -> None:
         self.book, self.table = book, table
         self._has_members: dict[str, bool] = {}
-        parts = forms_and_notes(book.statements)
-        parts += [(TABLE, *reading) for reading in table.readings] if table else []
+        columns = [(TABLE, tuple(forms), notes) for forms, notes in table.readings] if table else []
+        parts = [(source, said.forms, said.notes) for source, said in enumerate(book.statements)] + columns
         self.wording = Wording(notes for _, _, notes in parts)
         if table:
             self.wording.spellings.maps.insert(0, table.spellings)
-        self.uses = book.uses + Counter(
-            phrase for _, _, notes in parts[len(book.statements) :] for phrase in notes.phrases
-        )
+        self.uses = book.uses + Counter(phrase for _, _, notes in columns for phrase in notes.phrases)
         self.vocabulary = Vocabulary(parts)
         self.generic = {key for _, _, notes in parts for key in notes.generic}
         self.program = Program(exceptions)

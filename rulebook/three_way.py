@@ -192,9 +192,8 @@ class ThreeWayBook:
 
     def _step(self, premise: Premise, inference: Inference) -> Step:
         concludes, failed = " and ".join(map(write_literal, inference.yields)), None
-        finding = (
-            "Stated." if (is_stated := is_fact(premise.formula)) else f"So {concludes}." if concludes else "Given."
-        )
+        is_stated = is_fact(premise.formula)
+        finding = "Stated." if is_stated else f"So {concludes}." if concludes else "Given."
         if inference.lacks:
             failed = f"nothing shows that {write_literal(inference.lacks)}"
             finding = f"Would show that {concludes}, but {failed}."

@@ -1,7 +1,7 @@
 """What a text gives and what it asks for, phrase by phrase, with the definitions that join the two."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from deduction.logic.formulas import (
@@ -21,6 +21,7 @@ from rulebook.definitions import HAS, NUMBERED, of_given, of_labels, of_needed, 
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.syntax import singular
+from rulebook.english.wording import is_twin
 
 OPEN, HELD = "\0open", "\0held"  # a name or a variable; and the badge of "has a badge"
 
@@ -55,21 +56,20 @@ def _plain(words: str) -> str:
     return " ".join(singular(tuple(words.split()))) if words.strip() else words
 
 
+def _head(definition: Implication) -> str:
+    return next(atoms_in(*definition.conclusions)).verb
+
+
 class Vocabulary:
     """With `base`, it holds only what a question adds to a text."""
 
     def __init__(
         self, parts: Sequence[tuple[int, Sequence[Implication], Notes]], base: "Vocabulary | None" = None
     ) -> None:
-        notes = [own for _, _, own in parts]
+        notes = [each for _, _, each in parts]
         self.base = base
-        self.names: set[str] = {
-            one.atom.subject
-            for own in notes
-            for form in own.implied
-            for one in form.conclusions
-            if isinstance(one, Literal) and one.atom.verb == NAMED
-        }
+        implied = (atom for each in notes for form in each.implied for atom in atoms_in(*form.conclusions))
+        self.names: set[str] = {atom.subject for atom in implied if atom.verb == NAMED}
         self.needs: dict[Use, Place] = {}
         self.gives: dict[Use, Place] = {}
         self.rules: list[Dependency] = []
@@ -80,26 +80,23 @@ class Vocabulary:
         self.heads: Counter[str] = Counter()  # for each kind, how many sentences have a variable of it
         self.described: set[str] = set()  # the kinds of variables that some other condition is about
         self.related: set[str] = set()  # and of those that a condition relates to another variable
-        for source, forms, own in parts:
-            self.heads.update({kind.split()[-1] for kind in own.heads})
+        for source, forms, each in parts:
+            self.heads.update({kind.split()[-1] for kind in each.heads})
             for form in forms:
                 self._collect(source, form, True)
-            for form in own.implied:
+            for form in each.implied:
                 self._collect(source, form, False)
-        self.nouns = with_shorter(noun for own in notes for noun in own.nouns)
-        self.roles = with_shorter(noun for own in notes for noun in own.roles)
-        self.qualities = {key[1] for own in notes for key in own.phrases if key[0] == "whole"} - set(
-            map(" ".join, self.nouns)
-        )
+        self.nouns = with_shorter(noun for each in notes for noun in each.nouns)
+        self.roles = with_shorter(noun for each in notes for noun in each.roles)
+        wholes = {key[1] for each in notes for key in each.phrases if key[0] == "whole"}
+        self.qualities = wholes - set(map(" ".join, self.nouns))
         self.definitions = list(dict.fromkeys(self._definitions()))
         self.by_verb: dict[bool, defaultdict[str, list[Use]]] = {True: defaultdict(list), False: defaultdict(list)}
         for is_given, uses in ((True, self.gives), (False, self.needs)):
             for use in uses:
                 self.by_verb[is_given][use.verb].append(use)
         self.given = self._closure()
-        self._defined = {
-            atom.verb for form in self.definitions for atom in atoms_in(*form.conclusions) if self._fires(form)
-        }
+        self._defined = set(map(_head, filter(self._fires, self.definitions)))
         self.wanted = self._wanted()
 
     def _slot(self, term: Any, kinds: dict[Any, str], counts: Counter[Any], is_held: bool) -> str:
@@ -113,127 +110,108 @@ class Vocabulary:
         conditions = (*form.conditions[:-1], *form.conclusions) if form.necessary else form.conditions
         conclusions = () if form.necessary else form.conclusions
         counts = Counter(variables_in(*form.conditions, *form.conclusions))
-        parts = [part for one in conditions for part in simple_parts(one)]
-        subjects = Counter(one.atom.subject for one in parts if isinstance(one, Literal))
-        repeats = (one for one in atoms_in(*conditions) if is_spelled_out(one.verb) and not one.verb.endswith(" of _"))
+        parts = [part for condition in conditions for part in simple_parts(condition)]
+        literals, atoms = [part for part in parts if isinstance(part, Literal)], list(atoms_in(*conditions))
+        subjects = Counter(atom.subject for atom, _ in literals)
+        repeats = (atom for atom in atoms if is_spelled_out(atom.verb) and not atom.verb.endswith(" of _"))
         spelled = Counter(term for atom in repeats for term in atom.object)
+        typed = [(part, part.atom.subject, kind) for part in literals if (kind := kind_of(part.atom.verb))]
         kinds = {
-            one.atom.subject: kind_of(one.atom.verb)
-            for one in parts
-            if isinstance(one, Literal)
-            and kind_of(one.atom.verb)
-            and 2 in (counts[one.atom.subject], counts[one.atom.subject] - spelled[one.atom.subject])
-            and subjects[one.atom.subject] == 1
-            and any(one.atom.subject in atom.object for atom in atoms_in(*conditions))
+            term: kind
+            for _, term, kind in typed
+            if subjects[term] == 1 and 2 in (counts[term], counts[term] - spelled[term])
+            if any(term in atom.object for atom in atoms)
         }
-        bounds = [one for one in parts if isinstance(one, Comparison) and isinstance(one.right, Quantity)]
 
         def use(literal: Literal) -> Use:
             first, *rest = terms_of(literal.atom)
-            subject = self._slot(first, {}, counts, literal.atom.verb.endswith(" of _"))
-            return Use(
-                literal.atom.verb,
-                (subject if subject == HELD else OPEN, *(self._slot(one, kinds, counts, False) for one in rest)),
-            )
+            subject = HELD if self._slot(first, {}, counts, literal.atom.verb.endswith(" of _")) == HELD else OPEN
+            return Use(literal.atom.verb, (subject, *(self._slot(term, kinds, counts, False) for term in rest)))
 
-        for one in parts:
-            if (
-                isinstance(one, Literal)
-                and (kind := kind_of(one.atom.verb))
-                and (term := one.atom.subject) not in kinds
-            ):
-                others = (other for other in parts if other != one and getattr(other, "positive", True))
-                self.described.update([kind.split()[-1]] * (term in variables_in(*others) or " " in kind))
-                self.related.update(
-                    [kind.split()[-1]]
-                    * any(
-                        term in terms_of(atom) and len(set(variables_in(Literal(atom))) - kinds.keys()) > 1
-                        for atom in atoms_in(*conditions)
-                    )
-                )
-        is_twin = any(isinstance(one, Literal) and one.atom.verb in (NAMED, MENTIONED) for one in form.conditions)
+        relating = [atom for atom in atoms if len(set(variables_in(Literal(atom))) - kinds.keys()) > 1]
+        for literal, term, kind in typed:
+            others = (part for part in parts if part != literal and getattr(part, "positive", True))
+            if term not in kinds and (term in variables_in(*others) or " " in kind):
+                self.described.add(kind.split()[-1])
+            if term not in kinds and any(term in terms_of(atom) for atom in relating):
+                self.related.add(kind.split()[-1])
         self.uses_in[source].update(map(use, signed(every(*conditions, *conclusions))))
-        if is_said and form.conditions and not is_twin:
+        if is_said and is_twin(form):
+            for literal in literals:
+                if literal.atom.verb.endswith(" of _"):
+                    self.optional.setdefault(Use(literal.atom.verb, (OPEN, OPEN)), Place(source, literal))
+        elif is_said and form.conditions:
             heads = signed(form.conditions[-1], False) if form.necessary else signed(every(*conclusions))
-            body = [(use(one), one.positive != form.necessary) for one in signed(every(*conditions))]
-            self.rules.append(Dependency(source, form, body, [(use(one), one.positive) for one in heads], use))
-        for one in parts if is_twin and is_said else ():
-            if isinstance(one, Literal) and one.atom.verb.endswith(" of _"):
-                self.optional.setdefault(Use(one.atom.verb, (OPEN, OPEN)), Place(source, one))
-        for one in parts if is_said and not is_twin else ():
-            if (
-                isinstance(one, Literal)
-                and one.atom.verb not in (NAMED, MENTIONED)
-                and not (one.atom.subject in kinds and kind_of(one.atom.verb))
-            ):
-                units = frozenset(bound.right.unit for bound in bounds if bound.left in one.atom.object)  # type: ignore[union-attr]
-                place = self.needs.setdefault(use(one), Place(source, one, units))
-                self.needs[use(one)] = place._replace(units=place.units | units)
-        for one in (part for own in conclusions for part in simple_parts(own)):
-            if isinstance(one, Literal) and one.atom.verb != NAMED:
-                if one.positive:
-                    own = frozenset(term.unit for term in one.atom.object if isinstance(term, Quantity))
-                    self.gives.setdefault(use(one), Place(source if is_said else -1, one, own))
-                    self.subjects[use(one)].update([one.atom.subject] * bool(own))
-                    self.ruled.update([one.atom.verb] * bool(form.conditions and source >= 0))
-                elif (
-                    is_said and form.conditions and one.atom.verb[0] != EXCEPTION
-                ):  # an exception is of use only against something given
-                    self.needs.setdefault(use(one), Place(source, one, is_denied=True))
+            body = [(use(part), part.positive != form.necessary) for part in signed(every(*conditions))]
+            self.rules.append(Dependency(source, form, body, [(use(head), head.positive) for head in heads], use))
+            bounds = [part for part in parts if isinstance(part, Comparison) and isinstance(part.right, Quantity)]
+            for literal in literals:
+                subject, verb, objects = literal.atom
+                if verb not in (NAMED, MENTIONED) and not (subject in kinds and kind_of(verb)):
+                    units = frozenset(bound.right.unit for bound in bounds if bound.left in objects)  # type: ignore[union-attr]
+                    place = self.needs.setdefault(use(literal), Place(source, literal, units))
+                    self.needs[use(literal)] = place._replace(units=place.units | units)
+        for head in (part for conclusion in conclusions for part in simple_parts(conclusion)):
+            if not isinstance(head, Literal) or head.atom.verb == NAMED:
+                continue
+            if head.positive:
+                units = frozenset(term.unit for term in head.atom.object if isinstance(term, Quantity))
+                self.gives.setdefault(use(head), Place(source if is_said else -1, head, units))
+                if units:
+                    self.subjects[use(head)].add(head.atom.subject)
+                if form.conditions and source >= 0:
+                    self.ruled.add(head.atom.verb)
+            elif is_said and form.conditions and head.atom.verb[0] != EXCEPTION:
+                # An exception is of use only against something given.
+                self.needs.setdefault(use(head), Place(source, head, is_denied=True))
 
     def _definitions(self) -> Iterator[Implication]:
         base = self.base
         needed = {use.verb for use in self.needs}
         given = {use.verb for use in self.gives}
         qualities = self.qualities | base.qualities if base else self.qualities
-        own: list[Implication] = []
-        for noun in sorted(self.nouns - base.nouns if base else self.nouns):
-            own += of_noun(noun, qualities)
-        for noun in sorted(self.roles - base.roles if base else self.roles):
-            own += of_role(noun)
-        yield from own
-        needed |= {atom.verb for form in own for atom in atoms_in(*form.conditions) if kind_of(atom.verb)}
+        nouns, roles = (self.nouns - base.nouns, self.roles - base.roles) if base else (self.nouns, self.roles)
+        forms = [form for noun in sorted(nouns) for form in of_noun(noun, qualities)]
+        forms += (form for noun in sorted(roles) for form in of_role(noun))
+        yield from forms
+        needed |= {atom.verb for form in forms for atom in atoms_in(*form.conditions) if kind_of(atom.verb)}
         if base is None:
             for verb in sorted(given):
                 yield from of_given(verb, self.nouns, needed, self.ruled)
+            if NUMBERED in needed:
+                yield from of_labels(sorted(self.names))
+            # The first words of the given nouns say something too: "unpaid", for one who has an unpaid bill.
+            given |= {f"_ be {verb.split()[2]}" for verb in given if verb.startswith("_ be ")}
         else:
+            given = base.given
             needed -= base.by_verb[False].keys()
-            for verb in base.by_verb[True] if needed - base.given else ():
-                yield from (
-                    form
-                    for form in of_given(verb, (), needed, base.ruled)
-                    if next(atoms_in(*form.conclusions)).verb in needed
-                )
-        if base is None and NUMBERED in needed:
-            yield from of_labels(sorted(self.names))
+            for verb in base.by_verb[True] if needed - given else ():
+                yield from (form for form in of_given(verb, (), needed, base.ruled) if _head(form) in needed)
         for verb in sorted(needed):
-            yield from of_needed(verb, self.nouns, base.given if base else given | self._described(given))
-
-    def _described(self, given: set[str]) -> set[str]:
-        """What the first words of the given nouns say: "unpaid", for one who has an unpaid bill."""
-        return {f"_ be {verb.split()[2]}" for verb in given if verb.startswith("_ be ")}
+            yield from of_needed(verb, self.nouns, given)
 
     def _fires(self, form: Implication) -> bool:
         is_had = any(atom.verb == HAS for atom in atoms_in(*form.conditions[:1]))
         if is_had and Use(HAS, (OPEN, OPEN)) not in (self.base or self).gives:
             having = (use for use in (self.base or self).gives if use.verb.startswith(f"{HAS} "))
-            noun = next(atoms_in(*form.conclusions)).verb[5:-5]
+            noun = _head(form)[5:-5]
             return any(f" {use.slots[1]}".endswith(f" {noun}") for use in having)
-        return all(one.atom.verb in self.given for one in form.conditions if isinstance(one, Literal) and one.positive)
+        needed = (part for part in form.conditions if isinstance(part, Literal) and part.positive)
+        return all(part.atom.verb in self.given for part in needed)
 
     def _closure(self) -> set[str]:
         self.given = {*self.by_verb[True], *(self.base.given if self.base else ())}
         waiting = self.definitions
         while fired := [form for form in waiting if self._fires(form)]:
-            self.given.update(atom.verb for form in fired for atom in atoms_in(*form.conclusions))
-            waiting = [form for form in waiting if form.conclusions[0].atom.verb not in self.given]  # type: ignore[union-attr]
+            self.given.update(map(_head, fired))
+            waiting = [form for form in waiting if _head(form) not in self.given]
         return self.given
 
     def _wanted(self) -> set[str]:
         """The verbs that meet some condition by a definition."""
         needs: defaultdict[str, set[str]] = defaultdict(set)
         for form in self.definitions:
-            needs[next(atoms_in(*form.conclusions)).verb].update(atom.verb for atom in atoms_in(*form.conditions))
+            needs[_head(form)].update(atom.verb for atom in atoms_in(*form.conditions))
         wanted: set[str] = set()
         stack = list(self.by_verb[False])
         while stack:
@@ -252,16 +230,7 @@ class Vocabulary:
 
 
 def fits(need: Use, give: Use) -> bool:
-    def slot_fits(wanted: str, given: str) -> bool:
-        return (
-            wanted[0] == "\0"
-            or given[0] == "\0"
-            or f" {given} ".endswith(f" {wanted} ")
-            or given.startswith(f"{wanted} of ")
-        )
-
-    return all(map(slot_fits, need.slots, give.slots))
-
-
-def forms_and_notes(statements: Iterable[Any]) -> list[tuple[int, Sequence[Implication], Notes]]:
-    return [(source, one.forms, one.notes) for source, one in enumerate(statements)]
+    return all(
+        "\0" in (wanted[:1], given[:1]) or f" {given}".endswith(f" {wanted}") or given.startswith(f"{wanted} of ")
+        for wanted, given in zip(need.slots, give.slots, strict=False)
+    )

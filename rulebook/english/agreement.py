@@ -42,9 +42,8 @@ def note_links(readings: Sequence[Reading]) -> None:
         for form in (form for form in reading.forms if not form.necessary):
             for verb in (atom.verb for atom in atoms_in(*form.conclusions)):
                 phrases["give", verb] = 0.0
-                phrases.update({("give", f"_ be {word}"): 0.0 for word in verb.split()[2:-1] * bool(kind_of(verb))})
-        if reading.notes.nouns:
-            phrases.update({("give", f"_ be {noun[0]}"): 0.0 for noun in reading.notes.nouns if noun[1:]})
+                phrases.update({("give", f"_ be {word}"): 0.0 for word in kind_of(verb).split()[:-1]})
+        phrases.update({("give", f"_ be {noun[0]}"): 0.0 for noun in reading.notes.nouns if noun[1:]})
 
 
 def _stated(reading: Reading) -> Iterator[Any]:
@@ -64,11 +63,11 @@ def _compares_in_words(atom: Atom) -> bool:
     return bool(_IN_WORDS.search(atom.verb)) or (atom.verb == "_ exceed _" and not isinstance(atom.subject, Variable))
 
 
-def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
+def misfit(reading: Reading, uses: Uses, vouched: Container[Any] = ()) -> float:
     """The cost of phrases that no other sentence has, conditions that none meets, and terms of the wrong kind."""
 
     def lacks(*phrase: Any) -> bool:
-        return uses[phrase] <= (phrase in own)
+        return uses[phrase] <= (phrase in vouched)
 
     phrases = reading.notes.phrases
     slots = {key[1:3] for key in phrases if key[0] == "slot"}
@@ -82,9 +81,9 @@ def misfit(reading: Reading, uses: Uses, own: Container[Any] = ()) -> float:
     return sum(cost * (_NEW if lacks(*phrase) else -_SHARED) for phrase, cost in costs) + _CLASH * clashes
 
 
-def ranked(readings: Iterable[Reading], uses: Uses, own: Container[Any] = ()) -> list[Reading]:
+def ranked(readings: Iterable[Reading], uses: Uses, vouched: Container[Any] = ()) -> list[Reading]:
     """The best, then those that cost little more and that the rest of the text does not tell against."""
-    misfits = ((misfit(reading, uses, own), reading) for reading in readings)
+    misfits = ((misfit(reading, uses, vouched), reading) for reading in readings)
     scored = [(extra, reading._replace(cost=reading.cost + extra)) for extra, reading in misfits]
     scored.sort(key=lambda pair: pair[1].cost)
     least, best = scored[0]
@@ -93,14 +92,12 @@ def ranked(readings: Iterable[Reading], uses: Uses, own: Container[Any] = ()) ->
 
 def agreed(sentences: Sequence[Sequence[Reading]]) -> tuple[list[list[Reading]], Uses]:
     """First every likely reading vouches for its phrases, and then only each chosen one."""
-    note_links([reading for own in sentences for reading in own])
-    vouched = [
-        {phrase for one in own if one.cost < own[0].cost + _VOUCHES_WITHIN for phrase in one.notes.phrases}
-        for own in sentences
-    ]
-    uses = Counter(phrase for own in vouched for phrase in own)
-    found = [list(own) for own in sentences]
-    for at in [at for at, own in enumerate(sentences) if own[1:]] * 2:
+    note_links([reading for readings in sentences for reading in readings])
+    likely = ([each for each in readings if each.cost < readings[0].cost + _VOUCHES_WITHIN] for readings in sentences)
+    vouched = [{phrase for reading in readings for phrase in reading.notes.phrases} for readings in likely]
+    uses = Counter(phrase for phrases in vouched for phrase in phrases)
+    found = list(map(list, sentences))
+    for at in [at for at, readings in enumerate(sentences) if readings[1:]] * 2:
         found[at] = ranked(sentences[at], uses, vouched[at])
         uses.subtract(vouched[at])
         vouched[at] = set(found[at][0].notes.phrases)

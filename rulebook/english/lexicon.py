@@ -123,17 +123,21 @@ def is_listed(word: str) -> bool:
     return len(word) > 1 and bool(_lemminflect().getAllLemmas(word))
 
 
+def past_of(word: str) -> str:
+    """The verb whose past tense or participle it is, if any."""
+    return entry(word).verbs.get("past", (0, ""))[1]
+
+
 def is_only_participle(word: str) -> bool:
     """As "grown" is, unlike "grew" and "paid"."""
-    lemma = entry(word).verbs.get("past", (0, ""))[1]
+    lemma = past_of(word)
     return word.endswith(("n", "ne")) and word == inflected(lemma, "VBN") != inflected(lemma, "VBD")
 
 
 def spelled(word: str) -> str:
     """One spelling for the British and the American."""
-    word = (
-        re.sub(r"(?<=\w{3})iz(?=e[sdr]?$|ing$|ations?$)", "is", word) if "iz" in word and "size" not in word else word
-    )
+    if "iz" in word and "size" not in word:
+        word = re.sub(r"(?<=\w{3})iz(?=e[sdr]?$|ing$|ations?$)", "is", word)
     if (stem := word.removesuffix("s")) in LISTS["spellings"]:
         return LISTS["spellings"][stem][0] + word[len(stem) :]
     return word
@@ -160,9 +164,8 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=2**14)
 def root(word: str) -> str:
     """What "insured" and "insurance" share too."""
-    short = re.sub(
-        r"(?<=\w{5})(?:at)?(?:ion|anc|ency?|al|ment|ship|)$", "", stem(word).replace("bility", "bl"), count=1
-    )
+    plain = stem(word).replace("bility", "bl")
+    short = re.sub(r"(?<=\w{5})(?:at)?(?:ion|anc|ency?|al|ment|ship|)$", "", plain, count=1)
     return re.sub(r"(?<=t)r$|(?<=\w{5})e$", "", short)
 
 
@@ -170,7 +173,7 @@ def root(word: str) -> str:
 def synonyms() -> dict[str, frozenset[str]]:
     """For each word, the others whose commonest sense is its own."""
     found: dict[str, frozenset[str]] = {}
-    for group in (own.split("/") for own in _wordnet()["synonyms"]):
+    for group in (line.split("/") for line in _wordnet()["synonyms"]):
         for word in group:
             found[word] = found.get(word, frozenset()).union(group) - {word}
     return found

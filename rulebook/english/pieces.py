@@ -9,6 +9,7 @@ from rulebook.english.units import unit_named
 _COLON = re.compile(r"(?<=\S): +|,? [-–—] (?=\S)(?!.* [-–—] )")
 _JOINT = re.compile(r",? (?:and|but|while|whereas|so) (?=\w)|(?<=\w), (?=[A-Z]|the )")
 _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|whenever|unless|once|provided|where|except|long as|only|otherwise)\b")
+_OPENS_A_CLAUSE = ("if", "when", "you", "we", "the", "any", "all", "every", "it", "they", "please")
 _COUNTED = re.compile(
     r"(?i)\b(?:two|three|four|five|six|seven|eight|nine|ten|\d+|following|these|several|our|the|'s)"
     r" ((?:[a-z-]+ ){0,2}?[a-z]+)\b"
@@ -57,14 +58,14 @@ def with_amounts(text: str, before: str) -> str:
 
 def long_names(texts: Iterable[str]) -> dict[str, str]:
     """Names with a small word in them, each with its term: "War and Peace is", "Intro to Law has", "de Vries"."""
-    found = (one[1] for text in texts for one in (_LONG_NAME.match(text), *_SURNAME.finditer(text)) if one)
+    found = (match[1] for text in texts for match in (_LONG_NAME.match(text), *_SURNAME.finditer(text)) if match)
     return {name: name.lower() for name in found if name.split()[0].lower() not in CLOSED}
 
 
 def named_amounts(texts: Iterable[str]) -> dict[str, str]:
     """From "The limit is 20 kg"."""
-    found = (one for text in texts if text.startswith(("The ", "Our ")) and (one := _NAMED_AMOUNT.fullmatch(text)))
-    return {one[1].lower(): one[2] for one in found}
+    found = filter(None, map(_NAMED_AMOUNT.fullmatch, texts))
+    return {match[1].lower(): match[2] for match in found}
 
 
 def with_named_amounts(text: str, amounts: Mapping[str, str]) -> str:
@@ -74,11 +75,10 @@ def with_named_amounts(text: str, amounts: Mapping[str, str]) -> str:
         words = found[2].split()
         for size in range(len(words), 0, -1):
             name = " ".join(words[:size])
-            own = [amount for key, amount in amounts.items() if f" {key}".endswith(f" {name}")]
-            if len(own) == 1 and words[size : size + 1] != ["of"]:
-                return " ".join(
-                    [re.sub("^meet(s?)", lambda one: f"reach{'es' * bool(one[1])}", found[1]), *own, *words[size:]]
-                )
+            named = [amount for key, amount in amounts.items() if f" {key}".endswith(f" {name}")]
+            if len(named) == 1 and words[size : size + 1] != ["of"]:
+                order = {"meet": "reach", "meets": "reaches"}.get(found[1], found[1])
+                return " ".join([order, *named, *words[size:]])
         return found[0]
 
     return _COMPARED.sub(spelled, text) if amounts else text
@@ -93,22 +93,22 @@ def at_colon(text: str) -> tuple[str, str] | None:
 
 def _entry(text: str) -> str:
     """ "Is a nurse", "has 3 points" or "has a rent of $5", from "nurse", "3 points" or "rent $5"."""
-    first, *_, last = words = [*text.lower().split(), text.lower().split()[-1]]
-    own = entry(first)
-    if first in AUXILIARIES or (words[2:] and own.verbs.get("s", (9,))[0] < 0.8):
+    words = text.lower().split()
+    first, last, verbs = words[0], words[-1], entry(words[0]).verbs
+    if first in AUXILIARIES or (words[1:] and verbs.get("s", (9,))[0] < 0.8):
         return text
-    if first in ("age", "aged") or (first.isdigit() and (not words[2:] or last == "old")):
+    if first in ("age", "aged") or (first.isdigit() and (not words[1:] or last == "old")):
         return f"is {text.removeprefix('age ')}"
     if found := re.fullmatch(r"([a-z ]+?) (?:of )?([$£€]?\d.*)", text):
-        return text if "past" in own.verbs else f"has a {found[1]} of {found[2]}"
+        return text if "past" in verbs else f"has a {found[1]} of {found[2]}"
     if first == "no" or first[0].isdigit():
         return f"has {text}" if not unit_named(last) else f"is {text}"
-    if "past" in own.verbs and words[2:] and words[1] in ("a", "an", "the"):
+    if "past" in verbs and words[1:] and words[1] in ("a", "an", "the"):
         return text
     is_kind = CLOSED.isdisjoint(words) and entry(last).noun < 0.3 and entry(last).number != PLURAL
     if is_kind and not personhood(last):  # a spaniel is one, and a garden is had
         return f"is a {text} and has a {text}"
-    return f"is {'a ' * is_kind}{text}"
+    return f"is a {text}" if is_kind else f"is {text}"
 
 
 def record(lead: str, rest: str) -> list[str]:
@@ -117,37 +117,26 @@ def record(lead: str, rest: str) -> list[str]:
         lead[-1].isdigit() or re.match("The [A-Z]", lead) or entry(lead.split()[-1].lower()).number != PLURAL
     )
     parts = re.split(r"[,;] (?:and )?", rest.rstrip("."))
-    opens_a_clause = rest.split()[0] in (
-        "if",
-        "when",
-        "you",
-        "we",
-        "the",
-        "any",
-        "all",
-        "every",
-        "it",
-        "they",
-        "please",
-    )
+    opens_a_clause = rest.split()[0] in _OPENS_A_CLAUSE
     if not is_name or opens_a_clause or any(not part or part[0].isupper() for part in parts) or has_conditions(rest):
         return []
-    is_a_word = " " not in lead and entry(lead.lower()).noun == 0 and entry(parts[0].split()[0]).noun == 0
-    is_a_word = is_a_word and entry(parts[0].split()[0]).number == PLURAL  # "Parking: visitors pay"
+    first = entry(parts[0].split()[0])  # "Parking: visitors pay"
+    is_a_word = " " not in lead and entry(lead.lower()).noun == 0 and first.noun == 0 and first.number == PLURAL
     return [] if is_a_word else [f"{lead} {_entry(part)}." for part in parts]
+
+
+def _plural(text: str) -> str:
+    """Its start, up to a plural among its first three words."""
+    words = text.lower().split()[:3]
+    ends = (at + 1 for at, word in enumerate(words) if word.isalpha() and entry(word).number == PLURAL)
+    return " ".join(words[: next(ends, 0)])
 
 
 def members(lead: str, rest: str) -> str:
     """ "Ann and Bob are guests.", from "Two guests have come" and "Ann and Bob". Empty if it is no such list."""
-    kinds = []
-    for found in _COUNTED.finditer(lead):
-        words = lead[found.start(1) :].lower().split()[:3]
-        last = next((at for at, word in enumerate(words) if word.isalpha() and entry(word).number == PLURAL), None)
-        kinds += [] if last is None else [" ".join(words[: last + 1])]
-    words = lead.lower().split()[:3]  # "Applicants this year", "New members"
-    last = next((at for at, word in enumerate(words) if word.isalpha() and entry(word).number == PLURAL), None)
-    if last is not None and not kinds and CLOSED.isdisjoint(words[: last + 1]):
-        kinds.append(" ".join(words[: last + 1]))
+    kinds = [kind for found in _COUNTED.finditer(lead) if (kind := _plural(lead[found.start(1) :]))]
+    if (kind := _plural(lead)) and CLOSED.isdisjoint(kind.split()):  # "Applicants this year", "New members"
+        kinds.append(kind)
     if not kinds or not _LIST.fullmatch(names := rest.rstrip(".")):
         return ""
     names = re.sub(r"\ban? (?=[a-z])", "the ", names)

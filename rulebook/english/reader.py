@@ -10,6 +10,7 @@ from deduction.errors import InputError
 from deduction.layout import Document
 from deduction.logic.formulas import atoms_in, kind_of
 from deduction.logical_form import Implication
+from rulebook.english import pieces
 from rulebook.english.agreement import agreed, ranked
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.grammar.determiners import IMPLIED
@@ -18,18 +19,6 @@ from rulebook.english.lexicon import CLOSED, entry, words_of
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.ellipses import Context
 from rulebook.english.meaning.readings import Reading, readings_of
-from rulebook.english.pieces import (
-    at_colon,
-    at_joints,
-    has_conditions,
-    long_names,
-    members,
-    named_amounts,
-    record,
-    with_amounts,
-    with_named_amounts,
-    with_plain_asides,
-)
 from rulebook.english.syntax import MARKS
 from rulebook.english.tokens import Token, name_key, tokens_of
 from rulebook.english.unread_words import SIGNS, unread_words
@@ -59,7 +48,7 @@ class Statement(NamedTuple):
 
 @dataclass
 class _Draft:
-    origin: int  # an index into the document's statements
+    origin: int  # an index into the document's sentences
     text: str
     before: Context
     parses: Sequence[tuple[float, Any]] = ()
@@ -74,9 +63,8 @@ class _Draft:
 def _refuse_if_long(tokens: Sequence[Token]) -> None:
     if len(tokens) > MAX_WORDS:
         start = " ".join(token.text for token in tokens[:8])
-        raise InputError(
-            f'the sentence that starts "{start}" has {len(tokens)} words, over the limit of {MAX_WORDS}; split it'
-        )
+        limit = f"has {len(tokens)} words, over the limit of {MAX_WORDS}; split it"
+        raise InputError(f'the sentence that starts "{start}" {limit}')
 
 
 def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> list[tuple[float, Any]]:
@@ -88,11 +76,10 @@ def _parsed(tokens: Sequence[Token], number: int, is_question: bool = False) -> 
 
 def _statement(draft: _Draft, readings: Sequence[Reading], uses: Counter[Any]) -> Statement:
     if not readings or readings[0].doubt.startswith(UNREAD_OPENING):
-        return Statement(
-            draft.origin, draft.text, (), Notes(), (), readings[0].doubt if readings else draft.problem, 0.0
-        )
+        problem = readings[0].doubt if readings else draft.problem
+        return Statement(draft.origin, draft.text, (), Notes(), (), problem, 0.0)
     best, *alternatives = readings
-    confidence = 1 / sum(20 ** (best.cost - one.cost) for one in (best, *alternatives))
+    confidence = 1 / sum(20 ** (best.cost - reading.cost) for reading in readings)
     doubt = best.doubt or unread_words(draft.text, best.forms, best.notes, uses)
     return Statement(draft.origin, draft.text, best.forms, best.notes, tuple(alternatives), doubt, confidence)
 
@@ -101,7 +88,7 @@ def _with_speaker(tokens: list[Token]) -> list[Token]:
     """ "I", "me" and "my" are one name."""
     speaker = Token("i", "I", True)
     forms = {"I": [speaker], "me": [speaker], "my": [speaker, Token("'s", "'s")]}
-    return [own for one in tokens for own in forms.get(one.text.replace("My", "my"), [one])]
+    return [form for token in tokens for form in forms.get(token.text.replace("My", "my"), [token])]
 
 
 class ReadBook:
@@ -113,23 +100,22 @@ class ReadBook:
                 f"the context has {count:,} sentences, over the limit of {MAX_STATEMENTS:,}; give the facts as a table"
             )
         self.document = document
-        own_it = [bool(re.search(r"(?i)\bits?\b", one.text)) for one in document.sentences]
-        self._rewritten = {text for sentence, text in document.statements if not own_it[sentence]}
+        has_it = [re.search(r"(?i)\bits?\b", sentence.text) for sentence in document.sentences]
+        self._rewritten = {text for sentence, text in document.statements if not has_it[sentence]}
         whole = "\n".join(text for _, text in document.statements)
         small = {entry(word).singular for word in set(re.findall(r"\b[a-z]+\b", whole))}
         within = set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b(?! [A-Z\d])", whole))
-        self._names = {
-            word for word in within if word.lower() not in CLOSED and entry(word.lower()).singular not in small
-        }
-        self._long_names = long_names(text for _, text in document.statements)
+        within = {word for word in within if word.lower() not in CLOSED}
+        self._names = {word for word in within if entry(word.lower()).singular not in small}
+        self._long_names = pieces.long_names(text for _, text in document.statements)
         self.known: set[tuple[str, str]] = set()
-        self.uses: Counter[Any] = Counter()
         self.introduced: set[int] = set()  # the sentences whose colon was understood
-        self._last = Context()
         self._count = 0
-        self._limits: dict[str, str] = {}
-        statements = self._read([(origin, text) for origin, (_, text) in enumerate(document.statements)])
-        self.statements = [one._replace(sentence=document.statements[one.sentence][0]) for one in statements]
+        drafts = self._read()
+        self._last = drafts[-1].after if drafts else Context()
+        self._reread(drafts)
+        chosen, self.uses = agreed([draft.readings for draft in drafts])
+        self.statements = [_statement(*pair, self.uses) for pair in zip(drafts, chosen, strict=True)]
 
     def _draft(self, origin: int, text: str, before: Context, earlier: _Draft | None = None) -> _Draft:
         draft, tokens = _Draft(origin, text, before), self._tokens(text)
@@ -151,66 +137,64 @@ class ReadBook:
     def _drafts(self, origin: int, text: str, earlier: _Draft | None) -> list[_Draft]:
         """One for the whole sentence, or one for each part that can be read alone."""
         before = earlier.after if earlier else Context()
-        text = with_amounts(text, earlier.text if earlier else "")
-        text = _EXCEPTIONS.sub(", except ", with_plain_asides(text))
-        if (cut := at_colon(text)) and cut[0].lower() not in _LIMITING | SIGNS["rules"] and (entries := record(*cut)):
+        text = pieces.with_amounts(text, earlier.text if earlier else "")
+        text = _EXCEPTIONS.sub(", except ", pieces.with_plain_asides(text))
+        cut = pieces.at_colon(text)
+        if cut and cut[0].lower() not in _LIMITING | SIGNS["rules"] and (entries := pieces.record(*cut)):
             drafts: list[_Draft] = []
-            for one in entries:
-                drafts.append(self._draft(origin, one, drafts[-1].after if drafts else before))
+            for part in entries:
+                drafts.append(self._draft(origin, part, drafts[-1].after if drafts else before))
             if all(draft.readings for draft in drafts):
-                self.introduced.add(self.document.statements[origin][0])
+                self.introduced.add(origin)
                 return drafts
-        if cut and not has_conditions(cut[0]):
-            lead = self._draft(origin, cut[0], before)
-            last = lead if lead.readings else earlier
-            rest = self._drafts(origin, members(*cut) or cut[1][0].upper() + cut[1][1:], last)
-            is_limit = _LIMITS.search(cut[0]) or any(
-                entry(word).singular in _LIMITING for word in cut[0].lower().split()
-            )
-            if rest[0].readings and (lead.readings or members(*cut) or not is_limit):
-                self.introduced.add(self.document.statements[origin][0])
-                return [lead] * (bool(lead.readings) and cut[0].count(" ") > 1 and not members(*cut)) + rest
+        if cut and not pieces.has_conditions(cut[0]):
+            start, end = cut
+            lead, members = self._draft(origin, start, before), pieces.members(start, end)
+            rest = self._drafts(origin, members or end[0].upper() + end[1:], lead if lead.readings else earlier)
+            is_limit = _LIMITS.search(start) or any(entry(word).singular in _LIMITING for word in start.lower().split())
+            if rest[0].readings and (lead.readings or members or not is_limit):
+                self.introduced.add(origin)
+                return [lead, *rest] if lead.readings and start.count(" ") > 1 and not members else rest
         whole = self._draft(origin, text, before, earlier)
         if whole.problem != NOT_FOUND or len(text) > _LONGEST_CUT:
             return [whole]
-        for start, end in reversed(at_joints(text)[:_MOST_CUTS]) if not has_conditions(text) else ():
+        for start, end in reversed(pieces.at_joints(text)[:_MOST_CUTS]) if not pieces.has_conditions(text) else ():
             is_whole = start.count(" ") > 1 and not (_RELATIVE.search(start) and end[0].islower() and end[:4] != "the ")
             if is_whole and (first := self._draft(origin, start, before)).readings:
                 second = self._draft(origin, end[0].upper() + end[1:], first.after)
                 return [first, second] if second.readings else [whole]
         return [whole]
 
-    def _read(self, statements: Sequence[tuple[int, str]]) -> list[Statement]:
+    def _read(self) -> list[_Draft]:
+        statements = self.document.statements
         for _, text in statements:  # before the slow work, unless a colon or an aside may yet cut the sentence short
             if len(text) > MAX_WORDS and ":" not in text and "(" not in text:
                 _refuse_if_long(self._tokens(text))
         drafts: list[_Draft] = []
-        self._limits = named_amounts(text for _, text in statements)
+        limits = pieces.named_amounts(text for _, text in statements)
         for origin, text in statements:
-            drafts += self._drafts(origin, with_named_amounts(text, self._limits), drafts[-1] if drafts else None)
-        self._last = drafts[-1].after if drafts else Context()
+            drafts += self._drafts(origin, pieces.with_named_amounts(text, limits), drafts[-1] if drafts else None)
+        return drafts
 
-        self.known = set()
-        for notes in (draft.readings[0].notes for draft in drafts if draft.readings):
-            self.known.update(("kind", kind.split()[-1]) for kind in notes.kinds)
-            self.known.update(("kind", kind) for kind in notes.kinds | notes.heads)
-            self.known.update(("role", " ".join(role)) for role in notes.roles)
-            self.known.update(("role", verb[5:-5]) for verb in notes.tenses if verb.endswith(" to _"))
-            self.known.update(("subject", name[8:]) for name in notes.individuals if name.startswith("subject "))
-        facts = (one for draft in drafts if draft.readings for one in draft.readings[0].forms if not one.conditions)
-        self.known.update(("stated", kind_of(atom.verb)) for form in facts for atom in atoms_in(*form.conclusions))
-        for form in (one for draft in drafts if draft.readings for one in draft.readings[0].forms):
-            for atom in atoms_in(*form.conclusions) if not form.conditions else ():
-                self.known.update(("owned", noun) for noun in _OWNED.findall(atom.verb) if "'s " not in atom.subject)
-        asked_about = {word for _, word in self.known}
+    def _reread(self, drafts: Sequence[_Draft]) -> None:
+        """Notes what the whole text shows of its words, and reads again the sentences that depend on that."""
+        known = self.known
+        for _, forms, notes, *_ in (draft.readings[0] for draft in drafts if draft.readings):
+            known.update(("kind", kind.split()[-1]) for kind in notes.kinds)
+            known.update(("kind", kind) for kind in notes.kinds | notes.heads)
+            known.update(("role", " ".join(role)) for role in notes.roles)
+            known.update(("role", verb[5:-5]) for verb in notes.tenses if verb.endswith(" to _"))
+            known.update(("subject", name[8:]) for name in notes.individuals if name.startswith("subject "))
+            for atom in (atom for form in forms if not form.conditions for atom in atoms_in(*form.conclusions)):
+                known.add(("stated", kind_of(atom.verb)))
+                known.update(("owned", noun) for noun in _OWNED.findall(atom.verb) if "'s " not in atom.subject)
+        asked_about = {word for _, word in known}
         for draft in drafts:
             if any(not reading.notes.asked.isdisjoint(asked_about) for reading in draft.readings):
                 try:
-                    draft.readings = readings_of(draft.parses, draft.before, self.known, False)
+                    draft.readings = readings_of(draft.parses, draft.before, known, False)
                 except Unreadable as reason:
                     draft.readings, draft.problem = (), str(reason)
-        chosen, self.uses = agreed([draft.readings for draft in drafts])
-        return [_statement(draft, readings, self.uses) for draft, readings in zip(drafts, chosen, strict=True)]
 
     def _with_name(self, tokens: list[Token]) -> list[Token]:
         """A first word is a name if it has its capital elsewhere too."""
@@ -222,7 +206,7 @@ class ReadBook:
         tokens = self._with_name(tokens_of(text, self._long_names))
         if text not in self._rewritten:
             return tokens
-        return [one._replace(word=IMPLIED + one.word[2:]) if one.word in ("it", "its") else one for one in tokens]
+        return [each._replace(word=IMPLIED + each.word[2:]) if each.word in ("it", "its") else each for each in tokens]
 
     def question(
         self, text: str, identifiers: Mapping[str, str] | None = None, uses: Counter[Any] | None = None

@@ -167,10 +167,20 @@ def det_of(tree: Any) -> str | None:
     return tree.det if isinstance(tree, Noun) else None
 
 
+def mark_of(tree: Any) -> str:
+    return tree.mark if isinstance(tree, Noun) else ""
+
+
+def modal_of(tree: Any) -> str:
+    return tree.modal if isinstance(tree, Verb) else ""
+
+
+def is_join(tree: Any, connective: str) -> bool:
+    return isinstance(tree, Join) and tree.connective == connective
+
+
 def number_of(tree: Any) -> int:
-    if isinstance(tree, Noun):
-        return tree.number
-    return PLURAL if isinstance(tree, Join) and tree.connective == "and" else ANY
+    return tree.number if isinstance(tree, Noun) else PLURAL if is_join(tree, "and") else ANY
 
 
 def are_names(tree: Any) -> bool:
@@ -218,6 +228,10 @@ def rewritten(tree: Any, change: Callable[[Any], Any]) -> Any:
     return tuple.__new__(type(tree), parts)
 
 
+def replaced(tree: Any, old: Any, new: Any) -> Any:
+    return rewritten(tree, lambda node: new if node == old else None)
+
+
 def start_of(tree: Any) -> int:
     """The place of its first noun phrase."""
     return min((noun.at for noun in nouns_in(tree) if noun.at >= 0), default=10**9)
@@ -229,12 +243,11 @@ def there_is(at: int, noun: Any) -> Clause:
 
 def with_place_as_owner(clause: Any) -> Clause | None:
     """ "There is a fee for every dog" says that every dog has a fee."""
-    if not isinstance(clause, Clause) or not isinstance(clause.subject, Noun) or clause.subject.words != THERE:
-        return None
-    noun = clause.predicate.parts[0]
-    match noun.clauses[-1:] if isinstance(noun, Noun) else ():
-        case [Clause(_, Verb("be", ("for" | "on" | "in" | "at" | "against", Noun() | Join() as place)))]:
-            return Clause(place, Verb("have", (noun._replace(clauses=noun.clauses[:-1]),)))
+    match clause:
+        case Clause(Noun(words=["there"]), Verb(parts=[Noun(clauses=[*_, last]) as noun, *_])):
+            match last:
+                case Clause(_, Verb("be", ("for" | "on" | "in" | "at" | "against", Noun() | Join() as place))):
+                    return Clause(place, Verb("have", (noun._replace(clauses=noun.clauses[:-1]),)))
     return None
 
 

@@ -44,19 +44,7 @@ _PLURAL_OWNER = re.compile(r"(?:[^']|(?<=\w)')*s'$")  # and no quotation is open
 _AGE_GROUP = re.compile(r"(?i)\b(?:the )?(under|over)-(\d+)s\b")
 _CONTRACTIONS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'": "'s", "plus": "and"}
 _BEFORE_EMPHASIS = {"is", "are", "that", "who", "which", "not", "they", "it", "you", "can", "may", "must", "be"}
-_OPEN_BEFORE_NAMES = {
-    "like",
-    "unlike",
-    "meet",
-    "take",
-    "suppose",
-    "today",
-    "now",
-    "also",
-    "however",
-    "remember",
-    "note",
-}
+_LEAD_INS = {"like", "unlike", "meet", "take", "suppose", "today", "now", "also", "however", "remember", "note"}
 _DATED = re.compile(r"\b(?:(?:up to|out of) date|in charge(?= of))\b")
 _REMAINING = re.compile(r"^(?:The|All|Any|All the) remaining (?=[a-z]+s\b)")
 _EXCLUDED = re.compile(r" \(([a-z][a-z -]*) (?:are )?(?:excluded|excepted)\)")
@@ -94,7 +82,7 @@ def _pieces(sentence: str, identifiers: Mapping[str, str]) -> list[tuple[str, bo
             split = _NUMBER_AND_UNIT.fullmatch(text)
             unit = split[2] if split and (split[2][1:] or split[2].islower()) else ""  # "4G" is a name
             if split and (unit.lower() in _ENDINGS or unit_named(unit.lower())):
-                pieces += [(split[1], False), (split[2].lower(), False), *[("old", False)] * bool(split[3])]
+                pieces += [(part, False) for part in (split[1], split[2].lower(), split[3] and "old") if part]
             elif text not in "\"'`*“”" or (text == "'" and _PLURAL_OWNER.match(sentence, 0, found[at - 1].end())):
                 pieces.append((text, False))
     return pieces
@@ -142,10 +130,9 @@ def _is_name(texts: list[str], at: int) -> bool:
     if word in ("will", "may") and text[0].isupper() and not at:
         return texts[-1] != "?" and following not in ("be", "not")
     if not at:
-        opens_a_name = (
-            following[0].isupper() and following != "I" and not (word.endswith("ly") and entry(word).noun > 1)
-        )
-        return word not in CLOSED and word not in _OPEN_BEFORE_NAMES and (not text[1:].islower() or opens_a_name)
+        is_adverb = word.endswith("ly") and entry(word).noun > 1
+        opens_a_name = following[0].isupper() and following != "I" and not is_adverb
+        return word not in CLOSED and word not in _LEAD_INS and (not text[1:].islower() or opens_a_name)
     return not text.islower() and (word not in CLOSED or word in ("a", "i", "it", "us", "will", "may"))
 
 
@@ -161,10 +148,8 @@ def tokens_of(sentence: str, identifiers: Mapping[str, str] | None = None) -> li
         plain = _with_plain_numerals(sentence)
         if not any(word.strip("?.,") in identifiers and word not in plain for word in sentence.split()):
             sentence = plain
-    pieces = _pieces(
-        _AGE_GROUP.sub(lambda one: f"people {one[1].lower()} {one[2]}", sentence) if "-" in sentence else sentence,
-        identifiers,
-    )
+    sentence = _AGE_GROUP.sub(lambda found: f"people {found[1].lower()} {found[2]}", sentence)
+    pieces = _pieces(sentence, identifiers)
     texts = [text for text, _ in pieces]
     tokens: list[Token] = []
     for at, (text, is_exact) in enumerate(pieces):
@@ -213,14 +198,11 @@ def _tidied(tokens: list[Token]) -> list[Token]:
         is_filler = token.word in _FILLERS or (token.word in ("too", "either", "though") and is_last and bool(kept))
         if token.word == "own" and kept[1:] and kept[-2].word in _GETS and not is_last:  # "get their own desk"
             kept[-1], is_filler = Token("some", "their own"), True
-        is_filler = is_filler or (token.word == "own" and before in ("their", "its", "his", "her", "your", "'s"))
-        is_filler = is_filler or (token.word == "only" and not following and kept[-2:-1] in _BEFORE_ONLY)
-        is_emphasis = token.word.endswith(("self", "selves")) and before in _BEFORE_EMPHASIS and not is_last
-        if (
-            (is_filler or is_emphasis)
-            and not token.is_name
-            and not (before in ("is", "are") and not following and token.word != "too")
-        ):
+        is_filler |= token.word == "own" and before in ("their", "its", "his", "her", "your", "'s")
+        is_filler |= token.word == "only" and not following and kept[-2:-1] in _BEFORE_ONLY
+        is_filler |= token.word.endswith(("self", "selves")) and before in _BEFORE_EMPHASIS and not is_last
+        is_predicate = before in ("is", "are") and not following and token.word != "too"
+        if is_filler and not token.is_name and not is_predicate:
             if following == "," and before in (",", ""):  # "Shift workers, however, may not"
                 kept[-1:], at = [], at + 1
         elif token.word != "," or before not in (",", ""):

@@ -14,6 +14,7 @@ from deduction.logic.formulas import (
     atoms_in,
     conjuncts,
     every,
+    is_compound,
     kind_of,
     terms_of,
     variables_in,
@@ -32,9 +33,13 @@ def _a(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeio' or (noun[0] == 'u' and not noun.startswith(('us', 'uni'))) else 'a'} {noun}"
 
 
+def _is_device(part: Condition) -> bool:
+    return isinstance(part, Literal) and part.atom.verb in (NAMED, MENTIONED)
+
+
 def is_twin(form: Implication) -> bool:
     """Whether it only applies another form of its sentence to things with names."""
-    return any(isinstance(one, Literal) and one.atom.verb in (NAMED, MENTIONED) for one in form.conditions)
+    return any(map(_is_device, form.conditions))
 
 
 class Wording:
@@ -44,11 +49,11 @@ class Wording:
         self.tenses: ChainMap[str, str] = ChainMap({}, *(base.tenses.maps if base else ()))
         self.nouns: ChainMap[str, str] = ChainMap({}, *(base.nouns.maps if base else ()))  # each with its article
         self.counted: set[str] = set(base.counted if base else ())
-        for own in notes:
-            nouns = {noun: noun if noun in own.uncounted else _a(noun) for noun in map(" ".join, own.nouns)}
-            for known, new in ((self.spellings, own.spellings), (self.tenses, own.tenses), (self.nouns, nouns)):
+        for each in notes:
+            nouns = {noun: noun if noun in each.uncounted else _a(noun) for noun in map(" ".join, each.nouns)}
+            for known, new in ((self.spellings, each.spellings), (self.tenses, each.tenses), (self.nouns, nouns)):
                 known.update({key: value for key, value in new.items() if key not in known})
-            self.counted |= own.counted
+            self.counted |= each.counted
 
     def name(self, term: Any) -> str:
         if isinstance(term, Quantity):
@@ -77,53 +82,44 @@ class Wording:
 
     def _letters(self, *conditions: Condition) -> dict[Any, Any]:
         """A letter for each variable, or None for one that a phrase can stand for: "has a badge"."""
-        shown = [self._shown(one) for one in conditions]
+        shown = list(map(self._shown, conditions))
         counts = Counter(variables_in(*shown))
         names: dict[Any, Any] = {}
-        for group in (one for condition in shown for one in _conjunctions(condition)):
-            for variable, (phrase, _) in self._foldable(group, counts).items():
-                names[variable] = phrase
-        unnamed = sorted((one for one in counts if one not in names), key=lambda one: counts[one] == 1)
-        names.update({one: _LETTERS[at] if at < len(_LETTERS) else f"X{at}" for at, one in enumerate(unnamed)})
+        for group in (group for condition in shown for group in _conjunctions(condition)):
+            names |= {variable: phrase for variable, (phrase, _) in self._foldable(group, counts).items()}
+        unnamed = sorted((term for term in counts if term not in names), key=lambda term: counts[term] == 1)
+        names |= {term: _LETTERS[at] if at < len(_LETTERS) else f"X{at}" for at, term in enumerate(unnamed)}
         return names | {None: counts}
 
     def _shown(self, condition: Condition) -> Condition:
         """Without the reader's own devices."""
         if not isinstance(condition, Compound):
             return condition
-        parts = [
-            one for one in condition.parts if not isinstance(one, Literal) or one.atom.verb not in (NAMED, MENTIONED)
-        ]
+        parts = [part for part in condition.parts if not _is_device(part)]
         first = next(atoms_in(*parts), None)
         if condition.connective == "or" and first and isinstance(parts[0], Literal) and len(parts) == 2:
             roles = (atom.verb[5:] for atom in atoms_in(parts[1]) if atom.verb.endswith(" of _"))
             is_twice = any(f"the {role}" in first.verb or f"every {role}" in first.verb for role in roles)
             if is_twice or any(str(term).startswith("every ") for term in terms_of(first)):
                 return parts[0]
-        return (
-            parts[0]
-            if len(parts) == 1 and condition.connective != "not" and isinstance(parts[0], Literal)
-            else Compound(condition.connective, tuple(map(self._shown, parts)))
-        )
+        if len(parts) == 1 and condition.connective != "not" and isinstance(parts[0], Literal):
+            return parts[0]
+        return Compound(condition.connective, tuple(map(self._shown, parts)))
 
     def _foldable(self, parts: tuple[Condition, ...], counts: Counter[Any]) -> dict[Variable, tuple[str, list[Any]]]:
         """The variables that one verb uses and that the rest only describes, each with those descriptions."""
         found: dict[Variable, tuple[str, list[Any]]] = {}
-        literals = [one for one in parts if isinstance(one, Literal) and one.positive]
-        for variable in {term for one in literals for term in one.atom.object if isinstance(term, Variable)}:
-            kinds = [one for one in literals if one.atom.subject == variable and kind_of(one.atom.verb) in self.nouns]
-            tests = [
-                one
-                for one in parts
-                if isinstance(one, Comparison) and one.left == variable and isinstance(one.right, Quantity)
-            ]
+        literals = [part for part in parts if isinstance(part, Literal) and part.positive]
+        nouns = [part for part in literals if kind_of(part.atom.verb) in self.nouns]
+        bounds = [part for part in parts if isinstance(part, Comparison) and isinstance(part.right, Quantity)]
+        for variable in {term for part in literals for term in part.atom.object if isinstance(term, Variable)}:
+            kinds = [part for part in nouns if part.atom.subject == variable]
+            tests = [part for part in bounds if part.left == variable]
             if len(kinds) == 1 and counts[variable] == 2:
                 found[variable] = self.nouns[kind_of(kinds[0].atom.verb)], kinds
             elif tests and counts[variable] == len(tests) + 1:
-                found[variable] = (
-                    " and ".join(f"{order_words(o, bound)} {self.name(bound)}".strip() for _, o, bound in tests),
-                    tests,
-                )
+                said = (f"{order_words(order, bound)} {self.name(bound)}".strip() for _, order, bound in tests)
+                found[variable] = " and ".join(said), tests
         return found
 
     def _say(self, condition: Condition, names: Mapping[Any, Any], is_inner: bool = False) -> str:
@@ -136,32 +132,29 @@ class Wording:
             return " ".join(filter(None, (left, "is", order, right)))
         parts = self._unfolded(condition, names)
         if condition.connective == "not":
-            inner = (
-                self._unfolded(parts[0], names)
-                if isinstance(parts[0], Compound) and parts[0].connective == "and"
-                else parts
-            )
+            inner = self._unfolded(parts[0], names) if is_compound(parts[0], "and") else parts
             if len(inner) == 1 and isinstance(inner[0], Literal):
-                lone = [one for one in variables_in(inner[0]) if names[None][one] == 1]
+                lone = [term for term in variables_in(inner[0]) if names[None][term] == 1]
                 if len(lone) == 1 and inner[0].positive and not inner[0].atom.verb.endswith(" of _"):
                     return self._literal(inner[0], {**names, lone[0]: "none"})
                 return self._literal(inner[0].negated(), names)
             return f"it is not so that {self._say(parts[0], names, True)}"
-        text = (" and " if condition.connective == "and" else " or ").join(self._say(one, names, True) for one in parts)
-        text += ", but not both" * (condition.connective == "xor")
+        said = (self._say(part, names, True) for part in parts)
+        text = (" and " if condition.connective == "and" else " or ").join(said)
+        if condition.connective == "xor":
+            text += ", but not both"
         return f"({text})" if is_inner and parts[1:] else text
 
-    def _unfolded(self, condition: Compound, names: Mapping[Any, Any]) -> list[Condition]:
+    def _unfolded(self, condition: Any, names: Mapping[Any, Any]) -> list[Condition]:
         folded = self._foldable(condition.parts, names[None]) if condition.connective == "and" else {}
-        hidden = [one for _, own in folded.values() for one in own]
-        return [one for one in condition.parts if one not in hidden]
+        hidden = [part for _, parts in folded.values() for part in parts]
+        return [part for part in condition.parts if part not in hidden]
 
     def _literal(self, literal: Literal, names: Mapping[Any, Any]) -> str:
         if literal.atom.verb[0] == EXCEPTION:
             denial = Literal(literal.atom._replace(verb=literal.atom.verb[1:]), False)
-            return (
-                f'the rule that "{self._literal(denial, names)}" {"applies" if literal.positive else "does not apply"}'
-            )
+            outcome = "applies" if literal.positive else "does not apply"
+            return f'the rule that "{self._literal(denial, names)}" {outcome}'
         verb, terms = literal.atom.verb, list(terms_of(literal.atom))
         words, tense = verb.split(), self.tenses.get(verb, "")
         if verb.startswith("_ be ") and verb.endswith(" of _") and verb.count("_") == 2:
@@ -169,14 +162,8 @@ class Wording:
             if (names[None][thing] == 1 and isinstance(thing, Variable)) or "'s " in thing:  # "has a badge"
                 words, terms = ["_", "have", self.nouns.get(verb[5:-5]) or _a(verb[5:-5])], terms[1:]
         at = words.index("_") + 1
-        noun = next(
-            (
-                " ".join(words[at + 1 : end])
-                for end in range(len(words), at + 1, -1)
-                if " ".join(words[at + 1 : end]) in self.nouns
-            ),
-            "",
-        )
+        starts = (" ".join(words[at + 1 : end]) for end in range(len(words), at + 1, -1))
+        noun = next((start for start in starts if start in self.nouns), "")
         if words[at] == "be" and noun and entry(noun.split()[-1]).noun < 2:
             words[at + 1] = self.nouns[noun].removesuffix(noun) + words[at + 1]
         elif words[at] == "have" and words[-2:] == ["of", NUMBER] and " ".join(words[at + 1 : -2]) not in self.counted:
@@ -197,7 +184,7 @@ def _finite(verb: str, tense: str, positive: bool) -> str:
     if verb in _MODALS:
         return "cannot" if (verb, positive) == ("can", False) else verb if positive else "need not"
     if verb == "be":
-        return {"past": "was", "perfect": "has"}.get(tense, "is") + no + " been" * (tense == "perfect")
+        return {"past": f"was{no}", "perfect": f"has{no} been"}.get(tense, f"is{no}")
     if tense == "perfect":
         return f"has{no} {inflected(verb, 'VBN')}"
     if positive:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rulebook.english.classical.links import roots
-from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Pronoun, Some, Tree, leaves
+from rulebook.english.classical.trees import Clause, Joined, Leaf, Name, Phrase, Pronoun, Some, Tree, leaves
 from rulebook.english.classical.words import INDEFINITES, LISTS, noun_key, words_key
 from rulebook.english.lexicon import personhood
 
@@ -58,9 +58,8 @@ def doubt_about(sentence: str, tree: Tree, is_question: bool) -> str:
         word = (found[1] or found[2]).lower()
         if not any(word in phrase.words for phrase in phrases):
             return f'the logic has no "{word}"'
-    if (aside := _LAST_ASIDE.search(sentence)) and not any(
-        roots(phrase.key) & roots(words_key((aside[1],))) for phrase in phrases
-    ):
+    aside = _LAST_ASIDE.search(sentence)
+    if aside and not any(roots(phrase.key) & roots(words_key((aside[1],))) for phrase in phrases):
         return f'its clause that ends in "{aside[1]}" is not used'
     if _LEANS_ON_THE_LAST.match(sentence):
         return "it may hold only under the condition of the sentence before it"
@@ -78,35 +77,34 @@ def qualifies_the_last(sentence: str, tree: Tree | None) -> bool:
 
 def _concludes_of_a_stranger(tree: Tree) -> bool:
     """ "If Ann sings, a dog barks." """
-    if not isinstance(tree, Joined) or tree.connective != "if" or not isinstance(then := tree.parts[1], Clause):
-        return False
-    subjects = [leaf for leaf in leaves(tree.parts[0]) if not isinstance(leaf, Phrase)]
-    is_new = isinstance(then.subject, Some) and then.subject.quantifier == "a" and then.subject.kind is not None
-    return is_new and all(isinstance(one, Name) for one in subjects)
+    match tree:
+        case Joined("if", [condition, Clause(Some("a", Phrase()))]):
+            return all(isinstance(leaf, Phrase | Name) for leaf in leaves(condition))
+    return False
 
 
 def has_loose_pronoun(tree: Tree | None, earlier: Tree | None) -> bool:
     """A pronoun is taken for the last subject. It may be for another subject, or for an object."""
-    before: list[Phrase | Name | Pronoun | Some] = []
+    before: list[Leaf] = []
     for leaf in leaves(tree):
         if isinstance(leaf, Pronoun):
-            has_subject = any(isinstance(one, Name | Some) for one in before)
+            has_subject = any(isinstance(other, Name | Some) for other in before)
             if any(_alternatives(leaf.word, before if has_subject else [*leaves(earlier), *before])):
                 return True
         before.append(leaf)
     return False
 
 
-def _alternatives(pronoun: str, before: list[Phrase | Name | Pronoun | Some]) -> Iterator[bool]:
-    names = {one.key: one for one in before if isinstance(one, Name) and not one.words[0].endswith("'s")}
-    kinds = [one.kind for one in before if isinstance(one, Some)]
-    if any(one == Pronoun(pronoun) for one in before):  # it has been settled
+def _alternatives(pronoun: str, before: list[Leaf]) -> Iterator[bool]:
+    names = {leaf.key: leaf for leaf in before if isinstance(leaf, Name) and not leaf.words[0].endswith("'s")}
+    kinds = [leaf.kind for leaf in before if isinstance(leaf, Some)]
+    if Pronoun(pronoun) in before:  # it has been settled
         return
     yield len(names) > 1 and not kinds
     is_person = any(kind and personhood(kind.key[-1]) > 0.5 for kind in kinds) or (
         not kinds and any(len(name.words) == 1 and name.words[0].istitle() for name in names.values())
     )
-    for verb, *rest in (one.words for one in before if isinstance(one, Phrase)):
+    for verb, *rest in (leaf.words for leaf in before if isinstance(leaf, Phrase)):
         if verb == "be" or not rest:
             continue
         is_one = rest[0] in ("a", "an") and len(rest) < 4

@@ -26,7 +26,6 @@ _FAMILIES = {
     for form in (word, noun_key(word))
 }
 _AFTER_A_HEAD = PREPOSITIONS | {"that", "who", "which"}
-_IS_A = (("be", "a"), ("be", "an"))
 _MOST_COMPARED = 20
 
 
@@ -70,7 +69,7 @@ def _flourishes(key: Key) -> frozenset[str]:
     adverbs = (word for word in key[1:] if word.endswith("ly") and entry(word).adverb < 0.5 and len(roots(key)) > 2)
     praise = (word for word in key[1:-1] if word in LISTS["praise"])
     bearing = (word for word in key[2:] if word in LISTS["bearing"] and key[0] == "have")
-    living = ("lead",) * (key[0] == "lead" and "life" in key)
+    living = key[:1] if key[0] == "lead" and "life" in key else ()
     return frozenset(map(root, (*vague, *adverbs, *praise, *bearing, *living)))
 
 
@@ -81,30 +80,31 @@ def links(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], kinds: 
     alike: defaultdict[object, list[Key]] = defaultdict(list)
     having: defaultdict[str, list[Key]] = defaultdict(list)
     for key in phrases:
-        own = roots(key)
-        words = [word for word in key if root(word) in own]
+        meaning = roots(key)
+        words = [word for word in key if root(word) in meaning]
         orders = (words, words[::-1]) if 0 < len(words) < 3 else ()
         compounds = {"".join(order[:-1]) + root(order[-1]) for order in orders}  # "hardworking"
-        for likeness in (own - _flourishes(key), own, *sorted(compounds), "".join(key)):
+        for likeness in (meaning - _flourishes(key), meaning, *sorted(compounds), "".join(key)):
             alike[likeness].append(key)
         found += _opposites(key, phrases)
-        for word in own:
+        for word in meaning:
             having[word].append(key)
     for key in sorted(idle):  # "talented singers", where someone "has talent"
         same = alike.get(roots(key[:-1]), ()) if len(key) > 2 and key[:-1] not in phrases else ()
-        found += [Link(phrases[one], phrases[key]) for one in same if one not in idle and PREPOSITIONS.isdisjoint(key)]
+        found += [
+            Link(phrases[other], phrases[key]) for other in same if other not in idle and PREPOSITIONS.isdisjoint(key)
+        ]
     pairs = (pair for likeness, keys in alike.items() if likeness for pair in combinations(keys[:_MOST_COMPARED], 2))
     for first, second in dict.fromkeys(pairs):
         if first != second and _may_be_one(phrases[first], phrases[second], places):
             found += _same(phrases[first], phrases[second])
     for key, phrase in phrases.items():  # "wins gold medals at games" says that it "wins medals"
-        own = roots(key)
-        for longer in min((having[word] for word in sorted(own)), key=len, default=[])[:_MOST_COMPARED]:
-            if own < roots(longer) and _WEAKENING.isdisjoint(longer) and not _differ(phrase, phrases[longer]):
+        meaning = roots(key)
+        for longer in min((having[word] for word in sorted(meaning)), key=len, default=[])[:_MOST_COMPARED]:
+            if meaning < roots(longer) and _WEAKENING.isdisjoint(longer) and not _differ(phrase, phrases[longer]):
                 is_plain = longer[0] == key[0] and _keeps_its_head(key, longer)
-                may_start = longer[0] != key[0] and (
-                    len(own) > 1 or phrase.words[1:2] not in (("a",), ("an",), ("the",))
-                )
+                is_a_noun = len(meaning) <= 1 and phrase.words[1:2] in (("a",), ("an",), ("the",))
+                may_start = longer[0] != key[0] and not is_a_noun
                 if is_plain or (may_start and _starts_alike(key, longer)):
                     found.append(Link(phrases[longer], phrase))
     return found
@@ -127,15 +127,13 @@ def loose_ends(phrases: Mapping[Key, Phrase], places: Mapping[Key, Set[int]], in
     for key in places:
         by_roots[roots(key)].append(key)
     for longer in places:
-        words, own = phrases[longer].words, roots(longer)
+        words, meaning = phrases[longer].words, roots(longer)
         fixed = roots(words_key(tuple(word for word in words if not word.islower() or not word.isalpha())))
-        for extra in sorted(own - fixed) if len(own) > 2 and _WEAKENING.isdisjoint(longer) else ():
-            for shorter in by_roots.get(own - {extra}, ())[:_MOST_COMPARED]:
+        for extra in sorted(meaning - fixed) if len(meaning) > 2 and _WEAKENING.isdisjoint(longer) else ():
+            for shorter in by_roots.get(meaning - {extra}, ())[:_MOST_COMPARED]:
                 pair = phrases[longer], phrases[shorter]
                 is_loose = min(len(places[longer]), len(places[shorter])) == 1
-                keeps_its_noun = pair[1].words[:2] not in _IS_A or (
-                    words[0] == "be" and root(shorter[-1]) == root(longer[-1])
-                )
+                keeps_its_noun = not pair[1].is_kind or (words[0] == "be" and root(shorter[-1]) == root(longer[-1]))
                 if is_loose and keeps_its_noun and places[longer].isdisjoint(places[shorter]) and not _differ(*pair):
                     yield from _same(*pair) if {longer, shorter} <= in_rules else [Link(*pair)]
 
@@ -148,9 +146,9 @@ def _misspelt(phrases: Mapping[Key, Phrase]) -> Iterator[Link]:
             frames[key[:place], key[place + 1 :]].append(key)
     for (start, _), keys in frames.items():
         for first, second in combinations(keys[:_MOST_COMPARED], 2):
-            one, other = first[len(start)], second[len(start)]
-            are_words = [not entry(word).is_unknown for word in (one, other)]
-            if sum(are_words) == 1 and one[0] == other[0] and SequenceMatcher(None, one, other).ratio() > 0.85:
+            word, other = first[len(start)], second[len(start)]
+            has_one_unknown = entry(word).is_unknown != entry(other).is_unknown
+            if has_one_unknown and word[0] == other[0] and SequenceMatcher(None, word, other).ratio() > 0.85:
                 yield from _same(phrases[first], phrases[second])
 
 
@@ -158,7 +156,7 @@ def _opposites(key: Key, phrases: Mapping[Key, Phrase]) -> Iterator[Link]:
     """Of "is unkind", "dislikes noise" and "is fearless"."""
     place = int(key[0] == "be" and len(key) > 1)
     bare = re.sub("^(?:un|dis|in|im)" if place else "^dis", "", key[place])
-    plain = [(*key[:place], bare, *key[place + 1 :])] * (bare != key[place])
+    plain = [(*key[:place], bare, *key[place + 1 :])] if bare != key[place] else []
     if place and key[-1].endswith("less") and len(key) == 2:
         plain += [("have", key[1].removesuffix("less")), ("be", key[1].removesuffix("less") + "ful")]
     for other in filter(None, map(phrases.get, plain)):
@@ -169,15 +167,15 @@ def _opposites(key: Key, phrases: Mapping[Key, Phrase]) -> Iterator[Link]:
 
 def _may_be_one(first: Phrase, second: Phrase, places: Mapping[Key, Set[int]]) -> bool:
     """Not if a sentence has both. If both recur, only a verb or a small word may tell them apart."""
-    one, other = (places.get(phrase.key, frozenset()) for phrase in (first, second))
-    own, others = roots(first.key), roots(second.key)
-    if not one.isdisjoint(other) or _differ(first, second):
+    here, there = (places.get(phrase.key, frozenset()) for phrase in (first, second))
+    ours, theirs = roots(first.key), roots(second.key)
+    if not here.isdisjoint(there) or _differ(first, second):
         return False
-    if len(own & others) == 1 and own - others and others - own:  # "good with children", "good with people"
+    if len(ours & theirs) == 1 and ours - theirs and theirs - ours:  # "good with children", "good with people"
         return False
     apart = {*first.key[1:]} ^ {*second.key[1:]}
-    is_slight = own == others and all(word in CLOSED or root(word) in own for word in apart)
-    return is_slight or min(len(one), len(other)) <= 1
+    is_slight = ours == theirs and all(word in CLOSED or root(word) in ours for word in apart)
+    return is_slight or min(len(here), len(there)) <= 1
 
 
 def _starts_alike(shorter: Key, longer: Key) -> bool:
@@ -192,11 +190,9 @@ def _keeps_its_head(shorter: Key, longer: Key) -> bool:
         ends = (before for before, word in pairwise(key) if word in _AFTER_A_HEAD or re.fullmatch(r"\d{4}", word))
         return next(ends, key[-1])
 
-    return (
-        len(shorter) == 1
-        or root(head(shorter)) == root(head(longer))
-        or (shorter[1] in PREPOSITIONS and shorter[1:] == longer[1 - len(shorter) :] and shorter[1] != "of")
-    )
+    if len(shorter) == 1 or root(head(shorter)) == root(head(longer)):
+        return True
+    return shorter[1] in PREPOSITIONS and shorter[1] != "of" and shorter[1:] == longer[1 - len(shorter) :]
 
 
 def _same(first: Tree, second: Tree) -> list[Link]:
@@ -218,27 +214,24 @@ def _voice(phrase: Phrase) -> str:
 def _differ(first: Phrase, second: Phrase) -> bool:
     """ "has a dog" and "is a dog", "loves" and "is loved", "flies to Rome" and "flies from Rome"."""
     verbs = {first.key[0], second.key[0]}
-    is_a = "be" in verbs and any(one.words[:2] in _IS_A for one in (first, second))
+    is_a = first.is_kind or second.is_kind
     if is_a and first.key[1:] == second.key[1:] and verbs - {"be", "make", "become"}:
         return True
     if is_a and verbs & {"have", *LISTS["getting"], *LISTS["giving"]} - {"make"} and first.key[-1] == second.key[-1]:
         return True
-    own, other = (PREPOSITIONS.intersection(phrase.key) for phrase in (first, second))
-    if {_voice(first), _voice(second)} == {"gets", "does"} and not (own == other and own - {"by", "for", "as"}):
+    ours, theirs = (PREPOSITIONS.intersection(phrase.key) for phrase in (first, second))
+    if {_voice(first), _voice(second)} == {"gets", "does"} and not (ours == theirs and ours - {"by", "for", "as"}):
         return True  # but "connects to" is "is connected to"
     if "have" in verbs and verbs & LISTS["giving"] - {"make"}:
         return True
-    is_a_doer = any(one.words[:2] in _IS_A and personhood(one.words[2]) for one in (first, second) if one.words[2:])
-    if (
-        own - other
-        and other - own
-        and (is_a_doer or own ^ other != {"of", "by"})
-        and not {"to", "from", "by", "against"}.isdisjoint(own ^ other)
-    ):
+    is_a_doer = any(each.is_kind and personhood(each.words[2]) for each in (first, second) if each.words[2:])
+    is_turned = ours - theirs and theirs - ours and not {"to", "from", "by", "against"}.isdisjoint(ours ^ theirs)
+    if is_turned and (is_a_doer or ours ^ theirs != {"of", "by"}):
         return True
-    names = ([word for word in phrase.words if word[0].isupper() or word[0].isdigit()] for phrase in (first, second))
-    one, another = names
-    return one != another and sorted(one) == sorted(another)
+    names, others = (
+        [word for word in each.words if word[0].isupper() or word[0].isdigit()] for each in (first, second)
+    )
+    return names != others and sorted(names) == sorted(others)
 
 
 def _parts(key: Key, phrases: Mapping[Key, Phrase], is_kind: bool, idle: Set[Key]) -> Iterator[Link]:
@@ -246,7 +239,7 @@ def _parts(key: Key, phrases: Mapping[Key, Phrase], is_kind: bool, idle: Set[Key
     whole = phrases[key]
     if key[0] != "be" or not _WEAKENING.isdisjoint(key):
         return
-    is_noun = is_kind or whole.words[1:2] in (("a",), ("an",))
+    is_noun = is_kind or whole.is_kind
     for cut in range(2, len(key)):
         front, back = phrases.get(key[:cut]), phrases.get(("be", *key[cut:]))
         if key[cut] in PREPOSITIONS:
@@ -259,7 +252,7 @@ def _parts(key: Key, phrases: Mapping[Key, Phrase], is_kind: bool, idle: Set[Key
         is_compound = not entry(key[cut - 1]).describes and entry(key[cut - 1]).noun == 0
         if front and is_noun and is_compound and personhood(key[-1]) and not personhood(key[cut - 1]):
             front = None
-        is_plain &= not is_compound and not key[-1].endswith("er") and not (front and front.words[:2] in _IS_A)
+        is_plain &= not is_compound and not key[-1].endswith("er") and not (front and front.is_kind)
         if back:
             yield Link(whole, back, is_noun and words_of("doubtful_modifiers").isdisjoint(key[:cut]))
         if front and is_noun:

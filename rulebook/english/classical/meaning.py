@@ -8,13 +8,13 @@ from deduction.logic.formulas import either, every, implies, negation, one_of
 from deduction.logical_form import IS, Atom, Compound, Formula, Literal, Quantified, Variable
 from deduction.verbs import third_person
 from rulebook.english.classical.owners import owner_of
-from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Pronoun, Scope, Some, Tree, leaves
+from rulebook.english.classical.trees import Clause, Joined, Name, Phrase, Pronoun, Scope, Some, Tree, is_joined, leaves
 from rulebook.english.classical.words import INDEFINITES, LISTS, Key, Words, noun_key
 from rulebook.english.lexicon import personhood
 
 X, Y = Variable("?x"), Variable("?y")
-_ONLY_WEATHER = LISTS["weather"]
 _MODALS = {"can": "able to", "must": "bound to", "should": "supposed to"}
+_DEFINITE = ("the", "that", "this", "such")
 _CONDITIONALS = ("if", "fi", "iff")
 
 
@@ -130,33 +130,28 @@ class Interpreter:
     def _connect(self, connective: str, parts: list[Formula]) -> Formula:
         if connective == "not":
             return negation(parts[0])
+        if connective == "iff":
+            return Compound("iff", tuple(parts))
         if connective in _CONDITIONALS:
-            return (
-                Compound("iff", tuple(parts))
-                if connective == "iff"
-                else implies(*parts[:: -1 if connective == "fi" else 1])
-            )
+            return implies(*(parts if connective == "if" else parts[::-1]))
         is_exclusive = connective == "xor" or (connective == "either" and self.exclusive)
         return (every if connective in ("and", "narrowed") else one_of if is_exclusive else either)(*parts)
 
     def _sharing(self, topic: Some, body: Tree, is_introduced: bool) -> Formula:
-        if self._topic is not None or topic.quantifier in ("only", "not all"):
+        if self._topic or topic.quantifier in ("only", "not all"):
             raise Unresolved("it relates several unnamed things")
         self._topic, self._is_introduced = topic, is_introduced
         said = self._sentence(body, in_condition=False)
-        exists = topic.quantifier == "some" and (
-            is_introduced or (isinstance(body, Joined) and body.connective == "and")
-        )
+        exists = topic.quantifier == "some" and (is_introduced or is_joined(body, "and"))
         formula = self._quantified("some" if exists else "all", topic, said)
         self._topic = None
         return formula
 
     def _quantified(self, quantifier: str, some: Some, said: Formula | None) -> Formula:
-        says_more = some.restriction is not None or (
-            isinstance(said, Compound) and said.connective not in ("and", "not")
-        )
         kind = some.kind
-        self.whole_kinds += [kind] if kind and not says_more else []
+        says_more = some.restriction or (isinstance(said, Compound) and said.connective not in ("and", "not"))
+        if kind and not says_more:
+            self.whole_kinds.append(kind)
         if kind and quantifier == "all" and says_more and kind.key in self.idle:
             self.left_out.append(kind)
             kind = None
@@ -170,29 +165,23 @@ class Interpreter:
     def _clause(self, who: Tree, said: Tree | None, in_condition: bool) -> Formula:
         if isinstance(who, Joined):
             if who.connective == "aside":
-                return every(*(self._clause(who.parts[0], one, False) for one in (who.parts[1], said)))
+                return every(*(self._clause(who.parts[0], part, False) for part in (who.parts[1], said)))
             return self._connect(who.connective, [self._clause(part, said, in_condition) for part in who.parts])
         if isinstance(who, Some) and not self._is_topic(who):
-            if self._topic is not None and (
-                who.quantifier not in ("some", "no", "all") or any(map(_has_pronoun, leaves(said)))
-            ):
+            if self._topic and (who.quantifier not in ("some", "no", "all") or any(map(_has_pronoun, leaves(said)))):
                 raise Unresolved("it relates several unnamed things")
             return self._about_some(who, said, in_condition)
         if said is None:
             raise Unresolved('it goes on about something that "there is"')
         if isinstance(who, Some):
             is_first, self._is_introduced = not self._is_introduced, True
-            own = self._said(said, X)
+            body = self._said(said, X)
             if who.restriction and who is not self._topic:
-                own = (
-                    every(self._said(who.restriction, X), own)
-                    if in_condition
-                    else implies(self._said(who.restriction, X), own)
-                )
-            return negation(own) if is_first and who.quantifier == "no" else own
-        if isinstance(who, Pronoun) and who.word == "it" and self._is_impersonal(said):
+                body = (every if in_condition else implies)(self._said(who.restriction, X), body)
+            return negation(body) if is_first and who.quantifier == "no" else body
+        if who == Pronoun("it") and self._is_impersonal(said):
             return self._said(said, "it")
-        if self._topic is not None and (isinstance(who, Pronoun) or _is_definite(who, self._topic)):
+        if self._topic and (isinstance(who, Pronoun) or _is_definite(who, self._topic)):
             return self._said(said, X)
         if isinstance(who, Name):
             self.last = who
@@ -206,9 +195,9 @@ class Interpreter:
 
     def _is_impersonal(self, said: Tree) -> bool:
         keys = [leaf.key for leaf in leaves(said) if isinstance(leaf, Phrase)]
-        if self._topic is not None:
-            return all(key[-1] in _ONLY_WEATHER for key in keys)
-        is_circumstance = any(key in self.vocabulary.circumstances or key[-1] in _ONLY_WEATHER for key in keys)
+        if self._topic:
+            return all(key[-1] in LISTS["weather"] for key in keys)
+        is_circumstance = any(key in self.vocabulary.circumstances or key[-1] in LISTS["weather"] for key in keys)
         return is_circumstance or self.last is None
 
     def _about_some(self, who: Some, said: Tree | None, in_condition: bool) -> Formula:
@@ -248,7 +237,7 @@ class Interpreter:
             if quantifier := INDEFINITES.get(tree.words[-1]):
                 literal = Literal(self.vocabulary.relation(subject, tree, Y), quantifier != "no")
                 return Quantified("all" if quantifier in ("all", "no") else "some", Y, literal)
-            if self._topic is not None and subject != X:
+            if self._topic and subject != X:
                 return Literal(self.vocabulary.relation(subject, tree, X))
         return Literal(self.vocabulary.atom(subject, tree))
 
@@ -259,11 +248,7 @@ def _has_pronoun(leaf: Tree) -> bool:
 
 def _is_definite(name: Tree, topic: Some) -> bool:
     """ "the otter" or "that person", after "an otter"."""
-    if (
-        not isinstance(name, Name)
-        or name.words[0].lower() not in ("the", "that", "this", "such")
-        or not name.words[-1].islower()
-    ):
+    if not isinstance(name, Name) or name.words[0].lower() not in _DEFINITE or not name.words[-1].islower():
         return False
     noun = noun_key(name.words[-1])
     is_generic = noun in LISTS["anything"]
@@ -272,14 +257,11 @@ def _is_definite(name: Tree, topic: Some) -> bool:
 
 def generalised(tree: Tree, kinds: Container[Key]) -> Tree | None:
     """ "If the boat leaks, it sinks", as a rule about any boat."""
-    if isinstance(tree, Joined) and tree.connective == "if" and isinstance(first := tree.parts[0], Clause):
-        who = first.subject
-        if (
-            isinstance(who, Name)
-            and who.words[0] == "the"
-            and (kind := Phrase(("be", "a", *who.words[1:]))).key in kinds
-        ):
-            return tree._replace(parts=(first._replace(subject=Some("a", kind)), tree.parts[1]))
+    match tree:
+        case Joined("if", [Clause(Name(["the", *noun]), said), then]) if (
+            kind := Phrase(("be", "a", *noun))
+        ).key in kinds:
+            return Joined("if", (Clause(Some("a", kind), said), then))
     return None
 
 
@@ -291,22 +273,20 @@ def _repeats(who: Some, topic: Some) -> bool:
 def _shared_topic(tree: Joined) -> Some | None:
     """An unnamed subject of one part that another part speaks of."""
     parts = [leaves(part) for part in tree.parts]
-    for place, own in enumerate(parts):
-        topic = next((leaf for leaf in own if isinstance(leaf, Some)), None)
+    for place, part in enumerate(parts):
+        topic = next((leaf for leaf in part if isinstance(leaf, Some)), None)
         earlier = parts[:place] if tree.connective in _CONDITIONALS else []  # "They sing if someone is glad"
-        for other in earlier + parts[place + 1 :] if topic else ():
-            assert topic is not None
-            is_named = False
-            for leaf in other:
-                if isinstance(leaf, Some):
-                    if tree.connective != "and" and _repeats(leaf, topic) and leaf.restriction is None:
-                        return topic
-                    break
-                if _is_definite(leaf, topic):
-                    return topic
-                is_named = is_named or isinstance(leaf, Name)
-                if isinstance(leaf, Pronoun) and not is_named:
-                    return topic
-                if is_named and _has_pronoun(leaf):
-                    return topic
+        if topic and any(_speaks_of(other, topic, tree.connective) for other in earlier + parts[place + 1 :]):
+            return topic
     return None
+
+
+def _speaks_of(part: Iterable[Tree], topic: Some, connective: str) -> bool:
+    is_named = False
+    for leaf in part:
+        if isinstance(leaf, Some):
+            return connective != "and" and _repeats(leaf, topic) and leaf.restriction is None
+        is_named |= isinstance(leaf, Name)
+        if _is_definite(leaf, topic) or (_has_pronoun(leaf) if is_named else isinstance(leaf, Pronoun)):
+            return True
+    return False

@@ -53,11 +53,10 @@ def _place(phrase: Phrase) -> Phrase | None:
 
 def _kind(words: Words) -> Tree:
     """Of "a club that plays in red"."""
-    words = (
-        words if words[0] in ("a", "an", "the", "someone", "something") else ("a", *words[words[0] in _SOME + _EVERY :])
-    )
+    if words[0] not in ("a", "an", "the", "someone", "something"):
+        words = ("a", *words[words[0] in _SOME + _EVERY :])
     with suppress(Unreadable):
-        tree = min(skeletons(" ".join(("it is", *words)), False), key=lambda one: one.cost).tree
+        tree = min(skeletons(" ".join(("it is", *words)), False), key=lambda each: each.cost).tree
         if isinstance(tree, Clause) and tree.said:
             return tree.said
     return Phrase(("be", *words))
@@ -86,8 +85,8 @@ def object_links(phrases: Mapping[Key, Phrase], names: Mapping[Key, Name]) -> It
                 described.append((phrase, verb, rest))
 
     yield from _in_both_voices(verbs, named, names)
-    for verb_key, own in named.items():
-        for (inner, place), (outer, region) in permutations(own.values(), 2) if verb_key[-1] in _WITHIN else ():
+    for verb_key, objects in named.items():
+        for (inner, place), (outer, region) in permutations(objects.values(), 2) if verb_key[-1] in _WITHIN else ():
             if any(key[0] == "be" and key[-len(region.key) :] == ("in", *region.key[1:]) for key in phrases):
                 yield Joined("if", (Clause(place, Phrase(("be", "in", *region.words))), whoever(inner, outer)))
     for general, verb, rest in described:
@@ -103,12 +102,12 @@ def object_links(phrases: Mapping[Key, Phrase], names: Mapping[Key, Name]) -> It
 
 def _in_both_voices(verbs: Mapping[Key, Words], named: Named, names: Mapping[Key, Name]) -> Iterator[Tree]:
     """Adds each turned phrase to `named`."""
-    stated = {verb: list(own.values()) for verb, own in named.items()}
+    stated = {verb: list(objects.values()) for verb, objects in named.items()}
     for passive in verbs.values():
         if not (active := _active(passive)) or Phrase(active).key not in verbs:
             continue
-        for one, other in ((active, passive), (passive, active)):
-            for phrase, name in stated.get(Phrase(one).key, ()):
+        for voice, other in ((active, passive), (passive, active)):
+            for phrase, name in stated.get(Phrase(voice).key, ()):
                 for subject in names.values():
                     if subject.key != name.key:
                         turned = Phrase((*other, *subject.words))
@@ -127,7 +126,8 @@ def _descriptions(phrases: Mapping[Key, Phrase], names: Mapping[Key, Name]) -> I
 
 
 def alike(first: Name, second: Name, phrases: Mapping[Key, Phrase]) -> Tree:
-    return Joined("and", tuple(Joined("iff", (Clause(first, one), Clause(second, one))) for one in phrases.values()))
+    pairs = ((Clause(first, phrase), Clause(second, phrase)) for phrase in phrases.values())
+    return Joined("and", tuple(Joined("iff", pair) for pair in pairs))
 
 
 def misspelt_names(phrases: Mapping[Key, Phrase], names: Mapping[Key, Name]) -> Iterator[tuple[Name, Name]]:
@@ -140,11 +140,7 @@ def short_names(phrases: Mapping[Key, Phrase], names: Mapping[Key, Name]) -> Ite
     """ "Lee" beside "Ann Lee", or "Ann Lee" beside "Ann Mary Lee", where it can be short for only one."""
     proper = [name for name in names.values() if all(word.istitle() and word.isalpha() for word in name.words)]
     for short in proper if len(phrases) * len(names) <= MAX_PAIRS else ():
-        longer = [
-            name
-            for name in proper
-            if set(short.words) < set(name.words)
-            and (short.words[-1] == name.words[-1] or short.words == name.words[:1])
-        ]
+        longer = [name for name in proper if set(short.words) < set(name.words)]
+        longer = [name for name in longer if short.words[-1] == name.words[-1] or short.words == name.words[:1]]
         if len(longer) == 1 and set(longer[0].words) - set(short.words) != {"The"}:
             yield short, longer[0]

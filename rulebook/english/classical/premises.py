@@ -67,11 +67,7 @@ def _shape(tree: Tree | None, within: str = "") -> frozenset[object]:
         connective = {"either": "or", "narrowed": "and"}.get(tree.connective, tree.connective)
         parts = frozenset().union(*(_shape(part, connective) for part in tree.parts))
         return parts if connective == within and within in ("and", "or") else frozenset([(connective, parts)])
-    return (
-        frozenset(keys_of(tree))
-        if not isinstance(tree, Clause)
-        else frozenset([(_shape(tree.subject), _shape(tree.said))])
-    )
+    return frozenset([(_shape(tree.subject), _shape(tree.said))] if isinstance(tree, Clause) else keys_of(tree))
 
 
 def _said_plainly(tree: Tree | None) -> set[Key]:
@@ -128,8 +124,8 @@ def _readings(sentence: str, known: Known, is_question: bool) -> list[tuple[floa
 
     def priced(recurring: frozenset[Key]) -> list[tuple[float, Skeleton]]:
         found = skeletons(sentence, is_question, recurring)
-        kept = (one for one in found if not one.must_recur or any(map(is_owned, keys_of(one.tree))))
-        return sorted(((one.cost + _novelty(one.tree, known), one) for one in kept), key=itemgetter(0))
+        kept = (each for each in found if not each.must_recur or any(map(is_owned, keys_of(each.tree))))
+        return sorted(((each.cost + _novelty(each.tree, known), each) for each in kept), key=itemgetter(0))
 
     try:
         found = priced(frozenset())
@@ -137,8 +133,8 @@ def _readings(sentence: str, known: Known, is_question: bool) -> list[tuple[floa
         if len(sentence.split()) > MAX_WORDS or not (recurring := known.within(sentence)):
             raise
         return priced(recurring)
-    own = keys_of(found[0][1].tree)
-    if not all(map(known.__contains__, own)) and (recurring := known.within(sentence)) - own:
+    keys = keys_of(found[0][1].tree)
+    if not all(map(known.__contains__, keys)) and (recurring := known.within(sentence)) - keys:
         with suppress(Unreadable):
             return priced(recurring)
     return found
@@ -151,10 +147,10 @@ def parse(sentence: str, known: Known | None = None, is_question: bool = False) 
     except Unreadable as reason:
         return Parse(None, str(reason))
     least, (_, tree, is_forced, _) = found[0]
-    is_open = any(cost < least + _ALTERNATIVE_WITHIN and _shape(one.tree) != _shape(tree) for cost, one in found)
+    is_open = any(cost < least + _ALTERNATIVE_WITHIN and _shape(other.tree) != _shape(tree) for cost, other in found)
     doubt = FORCED if is_forced else OPEN_TO_ALTERNATIVES if is_open else ""
-    own = doubt_about(sentence, tree, is_question)
-    return Parse(tree, doubt if own in ("", OPEN_TO_ALTERNATIVES) and doubt else own, hidden_logic(tree))
+    worded = doubt_about(sentence, tree, is_question)
+    return Parse(tree, doubt if worded in ("", OPEN_TO_ALTERNATIVES) and doubt else worded, hidden_logic(tree))
 
 
 class Text:
@@ -162,28 +158,24 @@ class Text:
 
     def __init__(self, statements: Sequence[str]) -> None:
         self.parses, self.known = [parse(statement) for statement in statements], Known()
-        for one in self.parses:
-            self.known.count(one.tree, 1)
+        for parsed in self.parses:
+            self.known.count(parsed.tree, 1)
         # The longest go first, since they are the likeliest to be cut wrongly.
         for number in sorted(range(len(statements)), key=lambda number: -len(statements[number])):
             self.known.count(self.parses[number].tree, -1)
             self.parses[number] = parse(statements[number], self.known)
             self.known.count(self.parses[number].tree, 1)
-        for number, one in enumerate(self.parses):
-            if one.doubt:
+        for number, parsed in enumerate(self.parses):
+            if parsed.doubt:
                 continue
-            following = zip(statements[number + 1 : number + 2], self.parses[number + 1 : number + 2], strict=True)
-            if any(qualifies_the_last(text, own.tree) for text, own in following):
-                self.parses[number] = one._replace(doubt="the next sentence qualifies it")
-            elif has_loose_pronoun(one.tree, self.parses[number - 1].tree if number else None):
-                self.parses[number] = one._replace(doubt=LOOSE_PRONOUN)
+            after = number + 1
+            if after < len(statements) and qualifies_the_last(statements[after], self.parses[after].tree):
+                self.parses[number] = parsed._replace(doubt="the next sentence qualifies it")
+            elif has_loose_pronoun(parsed.tree, self.parses[number - 1].tree if number else None):
+                self.parses[number] = parsed._replace(doubt=LOOSE_PRONOUN)
         # A writer who says "but not both" or "or both" would have said so.
-        self.marks_exclusion = any(
-            token.word in (NOT_BOTH, OR_BOTH)
-            for one, own in zip(statements, self.parses, strict=True)
-            if own.tree
-            for token in logical_tokens(one)
-        )
+        read = (text for text, parsed in zip(statements, self.parses, strict=True) if parsed.tree)
+        self.marks_exclusion = any(token.word in (NOT_BOTH, OR_BOTH) for text in read for token in logical_tokens(text))
 
     def interpret(self, asked: Tree | None = None) -> Interpretation:
         return _Premises(self, asked).interpretation()
@@ -232,10 +224,8 @@ class _Premises:
         return Interpretation(premises, unresolved, asked, exclusive, about_some, self.vocabulary.phrases, self.places)
 
     def _of_statement(self, number: int, tree: Tree) -> Iterator[Premise]:
-        plain, loose = (
-            Interpreter(self.vocabulary, self.earlier),
-            Interpreter(self.vocabulary, self.earlier, idle=self.idle),
-        )
+        plain = Interpreter(self.vocabulary, self.earlier)
+        loose = Interpreter(self.vocabulary, self.earlier, idle=self.idle)
         yield Premise(formula := plain.formula(tree), number)
         self.in_rules.update(() if is_fact(formula) else keys_of(tree))
         if not self.text.marks_exclusion and (exclusive := self._formula(tree, exclusive=True)) != formula:

@@ -28,32 +28,22 @@ def connected(tree: Join | Not, each: Any) -> Tree:
 def narrowed(noun: Noun) -> Some:
     """A kind, with what its adjectives and clauses say."""
     clauses = about_gap(noun.clauses) if noun.clauses else None
-    owned = (
-        *(("of", *words_in(noun.owner)) if noun.owner is not None else ()),
-        *(("of", *words_in(noun.amount)) if noun.amount else ()),
-    )
+    owned = [word for part in (noun.owner, noun.amount) if part for word in ("of", *words_in(part))]
     if noun.others:
-        kinds = tuple(Phrase(("be", "a", *syntax.singular(words), *owned)) for words in (noun.words, *noun.others))
+        kinds = tuple(Phrase(("be", "a", *each.kind, *owned)) for each in noun.each_kind())
         return Some("", None, both(Joined("or", kinds), clauses))
-    is_listed = (
-        len(noun.words) > 2
-        and re.match(r"(?:\w+ )?[\w-]+(?:,| and) ", noun.text)
-        and all(entry(word).describes for word in noun.words[:-1])
-    )
+    adjectives = noun.words[:-1]
+    all_describe = all(entry(word).describes for word in adjectives)
+    is_listed = adjectives[1:] and all_describe and re.match(r"(?:\w+ )?[\w-]+(?:,| and) ", noun.text)
     if is_listed and not owned and not _is_anything(noun.words):  # "brave and loyal dogs"
-        return narrowed(noun._replace(words=(*noun.words[:-1], "things")))._replace(
-            kind=narrowed(noun._replace(words=noun.words[-1:])).kind
-        )
+        kind = narrowed(noun._replace(words=noun.words[-1:])).kind
+        return narrowed(noun._replace(words=(*adjectives, "things")))._replace(kind=kind)
     if not owned and (opposite := re.fullmatch(r"non[- ](\w+)", " ".join(noun.kind))):
         return Some("", None, both(denied(Phrase(("be", "a", opposite[1]))), clauses))
     if owned or not _is_anything(noun.words):
         return Some("", Phrase(("be", "an" if noun.kind[0][0] in "aeiou" else "a", *noun.kind, *owned)), clauses)
-    adjectives = noun.words[:-1]
-    are_apart = (
-        "," in noun.text
-        or " and " in noun.text
-        or all(entry(word).describes and entry(word).adverb > 0.5 for word in adjectives)
-    )
+    are_apart = all_describe and all(entry(word).adverb > 0.5 for word in adjectives)
+    are_apart |= "," in noun.text or " and " in noun.text
     for words in reversed([(word,) for word in adjectives if word != "and"] if are_apart else [adjectives]):
         clauses = both(properties(Verb("be", (Quality(words),))), clauses)
     return Some("", None, clauses)
@@ -66,14 +56,14 @@ def _is_anything(words: Words) -> bool:
 
 
 def about_gap(clauses: Sequence[Any]) -> Tree:
-    def one(clause: Any) -> Tree:
+    def said(clause: Any) -> Tree:
         if not isinstance(clause, syntax.Clause):
-            return connected(clause, one)
+            return connected(clause, said)
         if clause.subject == syntax.GAP:
             return properties(clause.predicate)
         return Phrase(("be", "one", "that", *words_in(clause)))  # "that Ann likes"
 
-    return connected(Join("and", tuple(clauses)), one)
+    return connected(Join("and", tuple(clauses)), said)
 
 
 def properties(tree: Any) -> Tree:
@@ -91,14 +81,12 @@ def properties(tree: Any) -> Tree:
         def with_part(other: Any, place: int = place) -> Tree:
             return properties(tree._replace(parts=(*tree.parts[:place], other, *tree.parts[place + 1 :])))
 
-        if isinstance(part, Join) and part.connective == "or" and not part.has_either:
+        if syntax.is_join(part, "or") and not part.has_either:
             first, *others = part.parts
             if tree.parts[place - 1 : place] == ("without",):
                 return connected(part._replace(connective="and"), with_part)
-            if det_of(first) == "no" and all(getattr(one, "det", "?") in ("", "any") for one in others):
-                return Joined(
-                    "and", (with_part(first), *(denied(with_part(one)) for one in others))
-                )  # "no cats or dogs"
+            if det_of(first) == "no" and all(det_of(other) in ("", "any") for other in others):  # "no cats or dogs"
+                return Joined("and", (with_part(first), *map(denied, map(with_part, others))))
         if isinstance(part, Join | Not):
             return connected(part, with_part)
         if isinstance(part, Noun) and part.others and " or " in part.text:
@@ -106,22 +94,24 @@ def properties(tree: Any) -> Tree:
                 return denied(with_part(part._replace(det="a")))
             kinds = (Noun(part.at, part.det, words, text=" ".join(words)) for words in (part.words, *part.others))
             return connected(Join("or", tuple(kinds)), with_part)
-        if isinstance(part, Noun) and part.det == "no" and part.words:
+        if det_of(part) == "no" and part.words:
             is_plain = part.number == PLURAL and not (part.clauses or part.owner)
             text = f"a {' '.join(part.kind)}" if is_plain else part.text.partition(" ")[2]
             return denied(with_part(part._replace(det="a", text=text)))
     head = tree.head
-    if isinstance(head, Noun) and tree.parts[1:] and not all(map(_is_a_place, head.clauses)):
-        raise Unreadable(NO_CLAUSE)  # the rest belongs to the clause, as in another reading
-    if isinstance(head, Noun) and head.det in ("a", "") and not tree.parts[1:]:
+    if isinstance(head, Noun):
         is_narrowed = not all(map(_is_a_place, head.clauses))
-        if is_narrowed or (_is_anything(head.words) and head.owner is None):
-            some = narrowed(head)
-            if found := some.kind or some.restriction:
-                return Joined("narrowed", (some.kind, some.restriction)) if some.kind and some.restriction else found
+        if is_narrowed and tree.parts[1:]:
+            raise Unreadable(NO_CLAUSE)  # the rest belongs to the clause, as in another reading
+        is_vague = head.owner is None and not tree.parts[1:] and _is_anything(head.words)
+        if head.det in ("a", "") and (is_narrowed or is_vague):
+            _, kind, restriction = narrowed(head)
+            if found := kind or restriction:
+                return Joined("narrowed", (kind, restriction)) if kind and restriction else found
     words = words_in(tree)
     if words[0] == "be" and words[1] in ("without", "with"):
-        return (denied if words[1] == "without" else lambda tree: tree)(Phrase(("have", *words[2:])))
+        having = Phrase(("have", *words[2:]))
+        return denied(having) if words[1] == "without" else having
     if words[0] == "be" and words[1].startswith(("non-", "non ")):
         return denied(Phrase(("be", words[1][4:], *words[2:])))
     if isinstance(head, Quality) and len(words) == 2 and entry(words[1]).adjective and entry(words[1]).is_verb("ing"):
@@ -154,7 +144,7 @@ def _pieces(tree: Any) -> Iterator[str]:
         yield tree.text
     elif isinstance(tree, Join):
         for place, part in enumerate(tree.parts):
-            yield from [tree.connective] * bool(place) + list(_pieces(part))
+            yield from (tree.connective, *_pieces(part)) if place else _pieces(part)
     elif isinstance(tree, Not):
         yield from ("not", *_pieces(tree.part))
     elif isinstance(tree, tuple):

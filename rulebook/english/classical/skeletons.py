@@ -20,6 +20,7 @@ from rulebook.english.classical.trees import (
     Tree,
     both,
     denied,
+    is_joined,
     leaves,
 )
 from rulebook.english.classical.verbatim import Verbatim
@@ -35,6 +36,7 @@ _ONE_MOVED, _MOST_MOVED = 0.6, 3
 _QUANTIFIERS = {"every": "all", "any": "any", "no": "no", "some": "some", "a": "a"}
 _ASKS_FOR_A_NAME = ("who", "whom", "whose", "which", "what", "where", "why", "how")
 _WITH_AN_AFTERTHOUGHT = re.compile(r"(.*), (?:but|although|though|yet) (?!.*\b(?:if|when|unless|only|then)\b)[^,]*")
+_PAIRING = ("either", "neither", "both")
 _EITHER = Token("either", "either")
 _SUBJECT_FORMS = {"him": "he", "her": "she", "them": "they", "it": "it"}
 
@@ -62,7 +64,7 @@ def skeletons(sentence: str, is_question: bool, recurring: frozenset[Key] = froz
         raise Unreadable("it is not a yes-or-no question")
     found: list[Skeleton] = []
     for price, variant in _variants(tokens):
-        if price >= _ONE_MOVED and any(one.cost < price + 0.1 * len(tokens) for one in found):
+        if price >= _ONE_MOVED and any(each.cost < price + 0.1 * len(tokens) for each in found):
             break
         lacks_either = variant.count(_EITHER) < tokens.count(_EITHER)
         with suppress(RecursionError, Unreadable):
@@ -77,7 +79,7 @@ def skeletons(sentence: str, is_question: bool, recurring: frozenset[Key] = froz
                     if (owned := said_of_owners(skeleton, True)) != found[-1].tree:
                         found.append(Skeleton(cost + price - 0.5, owned, is_forced, must_recur=True))
     if not found and not is_question and (main := _WITH_AN_AFTERTHOUGHT.fullmatch(sentence)):
-        return [one._replace(is_forced=True) for one in skeletons(main[1], False, recurring)]
+        return [each._replace(is_forced=True) for each in skeletons(main[1], False, recurring)]
     if not found:
         raise Unreadable(NO_CLAUSE)
     return found
@@ -93,8 +95,8 @@ def _about_some(tree: Tree) -> Tree:
     if not isinstance(tree, Joined) or tree.connective == "not":
         return tree
     first, *others = tree.parts
-    is_denied = isinstance(first, Joined) and first.connective == "not"
-    clause = first.parts[0] if is_denied and isinstance(first, Joined) else first
+    clause = first.parts[0] if is_joined(first, "not") else first
+    is_denied = clause is not first
     if not (isinstance(clause, Clause) and isinstance(who := clause.subject, Some)):
         return tree
     if not all(isinstance(leaves(other)[0], Pronoun) for other in others):
@@ -108,11 +110,8 @@ def _about_some(tree: Tree) -> Tree:
 def _variants(tokens: list[Token]) -> Iterator[tuple[float, list[Token]]]:
     """People misplace "either", "neither" and "both", as in "is either a pilot or owns a boat". Each has its price."""
     yield 0.0, tokens
-    late = [
-        place
-        for place, token in enumerate(tokens[1:], 1)
-        if token.word in ("either", "neither", "both") and tokens[place - 1].word in AUXILIARIES
-    ]
+    words = [token.word for token in tokens]
+    late = [at for at in range(1, len(words)) if words[at] in _PAIRING and words[at - 1] in AUXILIARIES]
     moved = _moved(tokens, late)
     if late:
         yield 0.5, moved
@@ -123,9 +122,8 @@ def _variants(tokens: list[Token]) -> Iterator[tuple[float, list[Token]]]:
         yield 1.0, plain
     if moved != tokens:
         yield 1.0, [token for token in moved if token.word != "either"]
-    if any(token.word == "both" for token in tokens):
+    if "both" in words:
         yield _FORCED, [token for token in plain if token.word != "both"]
-    words = [token.word for token in tokens]
     if words[1:] and words[0] == "either" and AUXILIARIES.isdisjoint(words):  # "Either mild or severe."
         subject = "people" if entry(words[1]).is_verb("base") and "their" in words else "everything is"
         yield _FORCED, [*logical_tokens(subject), *tokens]
@@ -141,13 +139,13 @@ def _moved(tokens: list[Token], places: list[int]) -> list[Token]:
 
 def _with_either(tree: Any) -> Any:
     """Gives a dropped "either" back to the outermost "or"."""
-    if isinstance(tree, Joined) and tree.connective == "or":
+    if is_joined(tree, "or"):
         return tree._replace(connective="either")
     if isinstance(tree, Joined):
         return tree._replace(parts=tuple(map(_with_either, tree.parts)))
     if isinstance(tree, Clause):
         said = _with_either(tree.said)
-        is_anyone = tree.subject == Some("some") and getattr(said, "connective", "") == "either"
+        is_anyone = tree.subject == Some("some") and is_joined(said, "either")
         return Clause(Some("a") if is_anyone else tree.subject, said)
     return tree
 
@@ -177,9 +175,9 @@ def _rule(rule: Rule) -> Tree:
 
     tree = _statement(rule.main)
     required = rule.required.parts if rule.required else ()
-    for one in required:
-        tree = linked("iff" if one in rule.conditions else "fi", one, tree)
-    conditions = [one for one in rule.conditions if one not in required and one != syntax.TRUE]
+    for part in required:
+        tree = linked("iff" if part in rule.conditions else "fi", part, tree)
+    conditions = [part for part in rule.conditions if part not in required and part != syntax.TRUE]
     for condition in reversed(conditions):
         tree = linked("if", condition, tree)
     if rule.otherwise and rule.conditions:
@@ -207,14 +205,12 @@ def _statement(tree: Any) -> Tree:
             who = who._replace(quantifier="some")  # "A Dane won" is not about all Danes
         said = properties(tree.predicate)
         is_someone = who == Some("some") and not tree.subject.text.lower().startswith("some ")
-        if is_someone and isinstance(said, Joined) and said.connective in ("either", "xor"):
+        if is_someone and is_joined(said, "either", "xor"):
             who = Some("a")  # "Someone is either in or out"
         return Clause(who, said)
-    joined = connected(tree, _statement)
-    if isinstance(joined, Joined) and joined.connective in ("either", "xor"):
-        first, *others = joined.parts
-        if isinstance(first, Clause) and first.subject == Some("some"):  # "Either someone is in or they are out"
-            return joined._replace(parts=(first._replace(subject=Some("a")), *others))
+    match joined := connected(tree, _statement):
+        case Joined("either" | "xor" as connective, [Clause(Some("some", None, None), state), *others]):
+            return Joined(connective, (Clause(Some("a"), state), *others))  # "Either someone is in or they are out"
     return joined
 
 
@@ -223,11 +219,10 @@ def _turned(clause: syntax.Clause) -> Tree | None:
     who, verb = clause
     if not isinstance(who, Noun) or not isinstance(verb, Verb) or who.clauses or verb.lemma == "be":
         return None
-    is_vague = (not who.det and who.words in (("people",), ("others",))) or who.mark == "else"
-    last = verb.parts[-1] if verb.parts else None
-    is_owned = det_of(who.owner) == "pronoun"
-    if not isinstance(last, Noun):
+    if not verb.parts or not isinstance(last := verb.parts[-1], Noun):
         return None
+    is_vague = (not who.det and who.words in (("people",), ("others",))) or who.mark == "else"
+    is_owned = det_of(who.owner) == "pronoun"
     is_crowd = (who.det in ("the", "") and who.number == PLURAL) or (who.det == "every" and not who.words)
     words = (inflected(verb.lemma, "VBN"), *words_in(verb.parts[:-1]), "by", *words_in(who.text.lower()))
     if last.det == "name" and who.words == ("others",) and not last.clauses:
@@ -241,26 +236,26 @@ def _turned(clause: syntax.Clause) -> Tree | None:
 
 
 def _subject(noun: Any, is_kind: bool = False) -> Tree:
-    if isinstance(noun, Join) and all(isinstance(one, Noun) and one.det != "name" for one in noun.parts):
+    if isinstance(noun, Join) and all(det_of(part) not in (None, "name") for part in noun.parts):
         first, *others = noun.parts
-        if first.det in ("", "every", "no", "any") and all(not one.det and one.number == PLURAL for one in others):
+        if first.det in ("", "every", "no", "any") and all(part.is_bare_plural for part in others):
             kinds = (both(some.kind, some.restriction) for some in map(narrowed, noun.parts))  # "no cats or dogs"
             return Some(_QUANTIFIERS.get(first.det, ""), None, Joined("or", tuple(filter(None, kinds))))
         if first.det == "some":  # "some cats and dogs"
-            noun = noun._replace(parts=tuple(one._replace(det=one.det or "some") for one in noun.parts))
-    if isinstance(noun, Not) and isinstance(choice := noun.part, Join) and choice.connective == "or":
-        each = list(map(_subject, choice.parts))
-        if all(isinstance(one, Some) and one.quantifier in ("", "a") for one in each):  # "neither cats nor dogs"
-            return Joined("and", tuple(Some("no", *one[1:]) for one in each))
+            noun = noun._replace(parts=tuple(part._replace(det=part.det or "some") for part in noun.parts))
+    if isinstance(noun, Not) and syntax.is_join(noun.part, "or"):
+        each = list(map(_subject, noun.part.parts))
+        if all(isinstance(part, Some) and part.quantifier in ("", "a") for part in each):  # "neither cats nor dogs"
+            return Joined("and", tuple(Some("no", *part[1:]) for part in each))
     if not isinstance(noun, Noun):
         return connected(noun, _subject)
     if noun.det == "pronoun" and not noun.clauses:
         return Some("a") if noun.words == ("you",) else Pronoun(noun.words[0])
-    if isinstance(noun.owner, Noun) and noun.owner.det == "pronoun":
+    if det_of(noun.owner) == "pronoun":
         if noun.clauses:
             raise Unreadable(NO_CLAUSE)
         return Name((f"{noun.owner.words[0]}'s", *noun.words))
-    if noun.det == "the" and getattr(noun.owner, "det", "name") not in ("name", "the", "") and "'" in noun.text:
+    if noun.det == "the" and det_of(noun.owner) not in (None, "name", "the", "") and "'" in noun.text:
         if noun.clauses or noun.owner.det not in ("a", "every", "any"):
             raise Unreadable(NO_CLAUSE)
         return Name(tuple(noun.text.lower().split()))

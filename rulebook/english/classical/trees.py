@@ -1,7 +1,7 @@
 """A sentence's logical skeleton, before its pronouns and quantifiers are given their places."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from rulebook.english.classical.words import Key, Words, words_key
 from rulebook.english.lexicon import entry
@@ -16,6 +16,10 @@ class Phrase(NamedTuple):
     @property
     def key(self) -> Key:
         return _key(self.words)
+
+    @property
+    def is_kind(self) -> bool:
+        return self.words[:2] in (("be", "a"), ("be", "an"))
 
 
 @lru_cache(maxsize=2**16)
@@ -69,6 +73,11 @@ class Scope(NamedTuple):
 
 
 Tree = Phrase | Joined | Name | Pronoun | Some | Clause | Scope
+Leaf = Phrase | Name | Pronoun | Some
+
+
+def is_joined(tree: Tree | None, *connectives: str) -> TypeGuard[Joined]:
+    return isinstance(tree, Joined) and tree.connective in connectives
 
 
 def denied(tree: Tree) -> Tree:
@@ -83,7 +92,7 @@ def both(first: Tree | None, second: Tree | None) -> Tree | None:
     return Joined("and", (first, second)) if first and second else first or second
 
 
-def leaves(tree: Tree | None) -> list[Phrase | Name | Pronoun | Some]:
+def leaves(tree: Tree | None) -> list[Leaf]:
     """In the order of the text."""
     if tree is None:
         return []

@@ -9,7 +9,7 @@ from rulebook.english.grammar.complements import NO_MORE
 from rulebook.english.grammar.determiners import OBJECT
 from rulebook.english.grammar.sentences import Sentences
 from rulebook.english.lexicon import ANY, AUXILIARIES, COST, PREPOSITIONS, cost_if, entry, inflected
-from rulebook.english.syntax import MARKS, Clause, Join, Not, Noun, Verb, det_of, with_parts
+from rulebook.english.syntax import MARKS, Clause, Join, Not, Noun, Verb, det_of, is_join, with_parts
 from rulebook.english.tokens import Token
 
 _JOINTS = {"or", "nor", "and", "but", "while", "whereas"}
@@ -63,9 +63,8 @@ class Verbatim(Sentences):
     def predicate(self, at: int, number: int) -> Parses:
         yield from super().predicate(at, number)
         if self.words[at] == "only" and {"if", "when"}.isdisjoint(self.words[at:]):  # "only eats plants"
-            yield from built(
-                self.predicate(at + 1, number), lambda tree: with_parts(tree, "only"), COST.only_before_verb
-            )
+            found = self.predicate(at + 1, number)
+            yield from built(found, lambda tree: with_parts(tree, "only"), COST.only_before_verb)
 
     @rule
     def clause(self, at: int) -> Parses:
@@ -128,7 +127,7 @@ class Verbatim(Sentences):
     def _denies_a_pair(self, at: int, end: int, tree: Any) -> bool:
         """In a text about logic, "is not tall and slim" is nearly as likely to deny the pair, which leaves a doubt."""
         is_plain = {"both", "but", ",", "not", "never"}.isdisjoint(self.words[at + 1 : end])
-        is_pair = isinstance(tree, Not) and isinstance(tree.part, Join) and tree.part.connective == "and"
+        is_pair = isinstance(tree, Not) and is_join(tree.part, "and")
         return is_pair and is_plain and self.words[at] == "not" and self.words[at - 1] != "either"
 
     @rule

@@ -82,7 +82,7 @@ def is_a_slip(first: str, second: str) -> bool:
         for at in range(2, len(first) - 2)
         if first[at : at + 2].isalpha()
     )
-    return len({re.sub(r"([a-z])\1", r"\1", one) for one in (first, second)}) == 1 or second in swaps
+    return len({re.sub(r"([a-z])\1", r"\1", word) for word in (first, second)}) == 1 or second in swaps
 
 
 def words_key(words: Words) -> Key:

@@ -10,23 +10,26 @@ from deduction.logical_form import Comparison, Compound, Implication, Literal, Q
 from rulebook.english.grammar.amounts import SPANS, is_moment
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.lexicon import COST, EMPTY_NOUNS, LISTS, PLURAL, VAGUE_NOUNS, entry
-from rulebook.english.meaning.phrases import (
-    EQUALS,
-    Kind,
-    Slot,
-    Value,
-    describing,
-    had,
-    is_someone,
-    is_spelled_out,
-    noun_text,
-    pattern,
-    shaped,
-)
+from rulebook.english.meaning import phrases
+from rulebook.english.meaning.phrases import EQUALS, Kind, Slot, Value, had, noun_text, shaped, variable_for
 from rulebook.english.meaning.references import Choose, References
-from rulebook.english.syntax import Amount, Clause, Join, Not, Noun, Quality, Verb, Words, is_people, singular
+from rulebook.english.syntax import (
+    Amount,
+    Clause,
+    Join,
+    Not,
+    Noun,
+    Quality,
+    Verb,
+    Words,
+    det_of,
+    is_people,
+    mark_of,
+    singular,
+)
 
 Then = Callable[[Slot], Condition]
+ALWAYS = every()
 HAD = ("a", "the", "", "any", "no", "some", "same")
 
 
@@ -54,7 +57,7 @@ class Conditions:
     def __init__(self, references: References, choose: Choose, known: Container[Any], notes: Notes) -> None:
         """`known` has ("kind", word) and ("individual", name) for what the whole text shows."""
         self.references, self.choose, self.known = references, choose, known
-        self.notes = notes
+        self.notes, self.variables = notes, references.variables
         notes.asked |= references.definite
         self.gaps: list[Slot] = []
         self.owned: set[int] = set()  # the objects of "have"
@@ -62,7 +65,7 @@ class Conditions:
         self.is_question = False
         self._values = 0
         self._inside: list[int] = []  # the noun phrases that are being read
-        nouns = {Variable(f"?{one.noun.at}"): one.noun for one in references.mentions if one.noun.words}
+        nouns = {variable_for(noun): noun for noun, *_ in references.mentions if noun.words}
         self._kinds = {term: noun.kind[-1] for term, noun in nouns.items() if noun.kind[-1] not in EMPTY_NOUNS}
 
     def knows(self, what: str, word: str) -> bool:
@@ -100,10 +103,12 @@ class Conditions:
             if noun.clauses or noun.amount:
                 key = noun.text.lower().partition(" ")[2] if noun.det else noun.text.lower()
             self.common.add(key)
-            if noun.det == "the" and self.references.variables and self.knows("kind", key):  # which one?
+            if noun.det == "the" and self.variables and self.knows("kind", key):  # which one?
                 self.notes.cost += COST.the_for_kind * (not self.knows("subject", key))
-            self.notes.uncounted.update([noun_text(noun)] * (not noun.det and noun.number != PLURAL))
-            self.notes.generic.update([key] * (noun.det in ("a", "")))
+            if not noun.det and noun.number != PLURAL:
+                self.notes.uncounted.add(noun_text(noun))
+            if noun.det in ("a", ""):
+                self.notes.generic.add(key)
             self.note_words(noun.kind)
             self.imply(is_a(noun_text(noun), key))
         else:
@@ -112,21 +117,16 @@ class Conditions:
         return key
 
     def is_variable(self, noun: Noun) -> bool:
-        return noun.at in self.references.variables
+        return noun.at in self.variables
 
     def term(self, noun: Noun) -> Any:
         noun = self.references.origin(noun)
-        return Variable(f"?{noun.at}") if self.is_variable(noun) else self.constant(noun)
+        return variable_for(noun) if self.is_variable(noun) else self.constant(noun)
 
     def is_flat(self, noun: Noun) -> bool:
         """Whether "the logs of it" may stand as words of the verb, with no term for the logs."""
-        is_plain = noun.owner is not None and not (noun.clauses or noun.amount or noun.others)
-        return (
-            is_plain
-            and noun.at not in self.references.referenced
-            and noun.det not in ("no", "wh")
-            and noun.mark != "else"
-        )
+        is_plain = noun.owner is not None and not (noun.clauses or noun.amount or noun.others or noun.mark == "else")
+        return is_plain and noun.at not in self.references.referenced and noun.det not in ("no", "wh")
 
     def of_kind(self, words: Words, term: Any) -> Condition:
         *modifiers, head = words
@@ -135,7 +135,7 @@ class Conditions:
             qualities = [(word,) for word in modifiers] if is_list else [tuple(modifiers)]
             for quality in qualities:
                 self.note_words(quality, False)
-            return every(*(claim(describing(quality), term) for quality in qualities))
+            return every(*(claim(phrases.describing(quality), term) for quality in qualities))
         self.note_words(words)
         return is_a(" ".join(words), term)
 
@@ -147,8 +147,8 @@ class Conditions:
             self.notes.cost += COST.name_as_kind  # "Edwards" is a name elsewhere
         if not noun.det and noun.number != PLURAL:
             self.notes.uncounted.add(noun_text(noun))
-        kinds = [singular(words) for words in (noun.words, *noun.others) if words and noun.det != "pronoun"]
-        if owner is not None or noun.owner is not None:
+        kinds = [each.kind for each in noun.each_kind() if each.words and noun.det != "pronoun"]
+        if owner or noun.owner:
 
             def belongs(slot: Slot) -> Condition:
                 return either(*(self.role(term, kind, slot) for kind in kinds))
@@ -160,9 +160,9 @@ class Conditions:
         if noun.amount:
             parts.append(self.predicate(Slot(term), Verb("be", (noun.amount,))))
         if noun.mark == "else":
-            earlier = [one.noun for one in self.references.mentions if one.noun.at < noun.at and one.role != "kind"]
-            alike = [one for one in earlier if one.kind[-1:] == noun.kind[-1:]] or earlier[:1]
-            parts += [Comparison(term, "!=", self.term(one)) for one in alike[-1:] if not self.is_flat(one)]
+            earlier = [other for other, role, *_ in self.references.mentions if other.at < noun.at and role != "kind"]
+            alike = [other for other in earlier if other.kind[-1:] == noun.kind[-1:]] or earlier[:1]
+            parts += [Comparison(term, "!=", self.term(other)) for other in alike[-1:] if not self.is_flat(other)]
         found = every(*parts, self.about(Slot(term), Join("and", noun.clauses)))
         self._inside.pop()
         return found
@@ -181,7 +181,7 @@ class Conditions:
         if isinstance(tree, Not):
             return negation(each(tree.part))
         parts = [each(part) for part in tree.parts]
-        return {"and": every, "or": either}.get(tree.connective, lambda *own: Compound("xor", own))(*parts)
+        return {"and": every, "or": either}.get(tree.connective, lambda *sides: Compound("xor", sides))(*parts)
 
     def holds(self, tree: Any) -> Condition:
         if isinstance(tree, Join | Not):
@@ -198,28 +198,23 @@ class Conditions:
             return then(self.gaps[-1])
         if noun.at in self.references.antecedents:
             origin, mentions = self.references.origin(noun), self.references.mention_at
-            is_apart = (
-                mentions[noun.at].is_inner and not mentions[origin.at].in_condition and origin.at not in self._inside
-            )
-            needs_its_own = is_apart and self.is_variable(origin) and origin.at not in self.owned
-            return every(*[self.restrictions(origin) for _ in range(needs_its_own)], then(Slot(self.term(noun))))
+            is_apart = mentions[noun.at].is_inner and not mentions[origin.at].in_condition
+            is_unbound = is_apart and self.is_variable(origin) and origin.at not in (*self._inside, *self.owned)
+            return every(self.restrictions(origin) if is_unbound else ALWAYS, then(Slot(self.term(noun))))
         if self.is_flat(noun):
             return self.anchor(noun.owner, lambda owner: then(Slot(owner.term, (*owner.chain, noun))))
         if not self.is_variable(noun):
             if noun.others:
-                return either(
-                    *(self.anchor(noun._replace(words=w, others=()), then) for w in (noun.words, *noun.others))
-                )
+                return either(*(self.anchor(each, then) for each in noun.each_kind()))
             slot = Slot(self.constant(noun))
             return every(self.about(slot, Join("and", noun.clauses if noun.det == "name" else ())), then(slot))
-        term = self.term(noun)
-        own, body = self.restrictions(noun), then(Slot(term))
+        kind, body = self.restrictions(noun), then(Slot(self.term(noun)))
         if noun.det == "no":  # not a negated literal, which would ask for one that does not
-            return Compound("not", (every(own, body),))
+            return Compound("not", (every(kind, body),))
         if noun.det != "every":
-            return every(own, body)
-        as_words = [] if noun.clauses or noun.owner is not None else [then(Slot(self.every(noun)))]
-        return either(*as_words, self.for_all(noun, own, body))
+            return every(kind, body)
+        as_words = [] if noun.clauses or noun.owner else [then(Slot(self.every(noun)))]
+        return either(*as_words, self.for_all(noun, kind, body))
 
     def every(self, noun: Noun) -> str:
         """ "All the tests" as a name, for a text that never names a test."""
@@ -227,11 +222,11 @@ class Conditions:
         self.notes.spellings.setdefault(key, noun.text)
         return key
 
-    def for_all(self, noun: Noun, own: Condition, body: Condition) -> Condition:
-        own = every(own, claim(NAMED, term := Variable(f"?{noun.at}")))
-        none_fails = negation(every(own, negation(body)))
+    def for_all(self, noun: Noun, kind: Condition, body: Condition) -> Condition:
+        kind = every(kind, claim(NAMED, term := variable_for(noun)))
+        none_fails = negation(every(kind, negation(body)))
         needs_one = self.choose((noun.at, "all"), [0.0, COST.all_of_none]) == bool(noun.clauses)
-        return every(filled(own, {term: self.fresh()}), none_fails) if needs_one else none_fails
+        return every(filled(kind, {term: self.fresh()}), none_fails) if needs_one else none_fails
 
     def predicate(self, subject: Slot, tree: Any) -> Condition:
         if isinstance(tree, Verb):
@@ -250,7 +245,7 @@ class Conditions:
         noun = rest[0]
         if verb.lemma != "have" or verb.modal or done or rest[1:] or not isinstance(noun, Noun):
             return False
-        is_own = noun.owner is None or (isinstance(noun.owner, Noun) and noun.owner.mark == "owner")
+        is_own = noun.owner is None or mark_of(noun.owner) == "owner"
         return noun.det in HAD and bool(noun.words) and is_own and noun.at not in self.references.antecedents
 
     def fill(self, subject: Slot, verb: Verb, rest: Sequence[Any], done: tuple[Any, ...]) -> Condition:
@@ -259,13 +254,13 @@ class Conditions:
             return self.expanded(verb, (subject, *done))
         part, *later = rest
         if isinstance(part, Join | Not):
-            return self.combined(part, lambda one: self.fill(subject, verb, (one, *later), done))
+            return self.combined(part, lambda each: self.fill(subject, verb, (each, *later), done))
         if self.is_had(verb, rest, done):
             noun = had(part)._replace(owner=None)
             if noun.amount:
                 found = self.fill(subject, verb, (noun.amount._replace(noun=noun_text(noun), measure=""),), ())
             else:
-                self.references.variables.add(noun.at)
+                self.variables.add(noun.at)
                 self.owned.add(noun.at)
                 found = self.restrictions(noun, subject)
             return negation(found) if noun.det == "no" else found
@@ -273,11 +268,8 @@ class Conditions:
             return self.anchor(part, lambda slot: self.fill(subject, verb, later, (*done, slot)))
         if not isinstance(part, Amount):
             return self.fill(subject, verb, later, (*done, part))
-        is_skill = (
-            verb.modal == "can"
-            and not self.is_question
-            and any(isinstance(one, Amount | Value) for one in (*later, *done))
-        )
+        has_another = any(isinstance(each, Amount | Value) for each in (*later, *done))
+        is_skill = verb.modal == "can" and has_another and not self.is_question
         if verb.modal and not (part.either or is_skill) and all(isinstance(bound, Quantity) for _, bound in part.tests):
             return self.fill(subject, verb, later, (*done, Value(within(part.tests), part)))
         value = self.fresh()
@@ -286,8 +278,8 @@ class Conditions:
         if is_someone_else and not more and verb.lemma != "be":
             other = self.fresh()  # "earns more than their manager" does
             theirs = self.anchor(compared, lambda slot: self.fill(slot, verb, later, (*done, Value(other, part))))
-            own = self.fill(subject, verb, later, (*done, Value(value, part)))
-            return every(own, theirs, Comparison(value, order, other))  # type: ignore[arg-type]
+            ours = self.fill(subject, verb, later, (*done, Value(value, part)))
+            return every(ours, theirs, Comparison(value, order, other))  # type: ignore[arg-type]
         if order == "=" and isinstance(compared, Quantity) and not (self.is_question or part.is_exact):
             part = part._replace(tests=((self._order_meant(subject, verb, part, done), compared),))
         return every(self.fill(subject, verb, later, (*done, Value(value, part))), self.tests(value, part))
@@ -315,29 +307,27 @@ class Conditions:
             given = self.anchor(bound, lambda slot: self.expanded(Verb("be"), (slot, Value(other, Amount(())))))
             return every(given, Comparison(value, order, other))
 
-        return (either if amount.either else every)(*(test(*one) for one in amount.tests))
+        return (either if amount.either else every)(*(test(*pair) for pair in amount.tests))
 
     def stays_flat(self, verb: Verb, slots: Sequence[Any], at: int) -> int:
         """How many nouns of this slot's chain are no things: the "age" of "Ann's age is 30"."""
-        is_value = (
-            verb.lemma == "be" and len(slots) == 2 and isinstance(slots[1], Value) and not slots[1].amount.measure
-        )
-        is_value = is_value and not (slots[0].chain and is_someone(slots[0].chain[-1]))
-        return int((is_value and at == 0) or (slots[1:2] == (EQUALS,) and not any(slot.chain for slot in slots[:at:2])))
+        match verb.lemma, *slots:
+            case "be", Slot(_, chain), Value(_, Amount(measure="")):
+                return int(not phrases.is_someone(chain[-1]))
+        return int(slots[1:2] == (EQUALS,) and not any(slot.chain for slot in slots[:at:2]))
 
     def expanded(self, verb: Verb, slots: tuple[Any, ...], start: int = 0) -> Condition:
         """ "Its owner is busy" holds if it is said in those words, or if something is its owner and is busy."""
-        at = next((at for at in range(start, len(slots)) if isinstance(slots[at], Slot) and slots[at].chain), None)
-        if at is None:
+        if (at := phrases.next_chain(slots, start)) is None:
             return self.atom(verb, slots)
         ways = [self.expanded(verb, slots, at + 1)]
         slot = slots[at]
         if len(slot.chain) > self.stays_flat(verb, slots, at):
             noun, *outer = slot.chain
-            term = Variable(f"?{noun.at}")
-            own = self.role(term, noun.kind, Slot(slot.term))
+            term = variable_for(noun)
+            owned = self.role(term, noun.kind, Slot(slot.term))
             body = self.expanded(verb, (*slots[:at], Slot(term, tuple(outer)), *slots[at + 1 :]), at)
-            ways.append(self.for_all(noun, own, body) if noun.det == "every" else every(own, body))
+            ways.append(self.for_all(noun, owned, body) if noun.det == "every" else every(owned, body))
         return either(*ways)
 
     def atom(self, verb: Verb, slots: Sequence[Any]) -> Any:
@@ -346,19 +336,19 @@ class Conditions:
             first, second = (subject, parts[1]) if subject.chain else (parts[1], subject)
             if first.chain:  # "Ann's manager is Bob"
                 return self.atom(verb, (second, Kind(first.chain[-1].kind), "of", Slot(first.term, first.chain[:-1])))
-            if isinstance(first.term, Variable) or (
-                isinstance(second.term, Variable) and self.knows("subject", first.term)
-            ):
+            is_same = isinstance(first.term, Variable)
+            if is_same or (isinstance(second.term, Variable) and self.knows("subject", first.term)):
                 return Comparison(second.term, "=", first.term)
             parts = [Quality(tuple(first.term.lower().lstrip("\0").split()))]  # "is French"
             self.notes.cost += COST.name_as_quality
         if parts[:1] and isinstance(parts[0], Kind) and not parts[1:] and not subject.chain and not verb.modal:
             found = self.of_kind(parts[0].words, subject.term)
-            self.notes.tenses.update({one.atom.verb: verb.tense for one in [found] if isinstance(one, Literal)})
+            if isinstance(found, Literal):
+                self.notes.tenses[found.atom.verb] = verb.tense
             return found
         if not verb.lemma.replace(" ", "").isalnum():
             raise Unreadable("it leaves its verb to a sentence that was not read")
-        text, terms = pattern(subject, verb, parts, subject.term in self.common)
+        text, terms = phrases.pattern(subject, verb, parts, subject.term in self.common)
         self.notes.tenses.setdefault(text, verb.tense)
         for at, term in enumerate(terms):
             if kind := self._kinds.get(term):
@@ -372,11 +362,12 @@ class Conditions:
             self.note_words(noun.kind)
         for value in (part for part in parts if isinstance(part, Value) and part.amount.noun):
             self.note_words(tuple(value.amount.noun.split()), False)
-            self.notes.counted.update([value.amount.noun] * value.amount.is_count)
+            if value.amount.is_count:
+                self.notes.counted.add(value.amount.noun)
         if verb.lemma not in ("be", "have"):
             self.notes.phrases["verb", verb.lemma] = COST.new_word
         if not isinstance(head, Kind | Quality) or (parts[1:] and parts[1] != "of"):
-            self.notes.phrases["pattern", text] = COST.new_pattern * (not is_spelled_out(text))
+            self.notes.phrases["pattern", text] = COST.new_pattern * (not phrases.is_spelled_out(text))
         words = (part for part in parts if isinstance(part, str) and len(part) > 4 and not part.startswith("the same"))
         self.notes.phrases.update({("word", word): COST.new_word for word in words})
         return claim(text, *terms)
@@ -384,9 +375,9 @@ class Conditions:
 
 def shared_part(verb: Verb) -> int | None:
     """The place of "the same team", before "as Ann"."""
-    places = (at for at, part in enumerate(verb.parts[:-2]) if isinstance(part, Noun) and part.det == "same")
+    places = (at for at, part in enumerate(verb.parts[:-2]) if det_of(part) == "same")
     return next((at for at in places if verb.parts[at + 1] == "as"), None)
 
 
 def same_as_words(parts: Sequence[Any]) -> tuple[Any, ...]:
-    return tuple(f"the same {noun_text(one)}" if isinstance(one, Noun) and one.det == "same" else one for one in parts)
+    return tuple(f"the same {noun_text(part)}" if det_of(part) == "same" else part for part in parts)

@@ -22,7 +22,10 @@ from rulebook.english.syntax import (
     auxiliary_of,
     det_of,
     each_verb,
+    is_join,
     leaves,
+    mark_of,
+    modal_of,
     moved,
     nodes,
     nouns_in,
@@ -30,7 +33,8 @@ from rulebook.english.syntax import (
     start_of,
 )
 
-_LET_OFF = {("exempt",), ("exception",), ("exceptions",), ("excepted",), ("excluded",), ("exempted",)}
+_EXCEPTED = {("exception",), ("exceptions",), ("excepted",)}
+_LET_OFF = _EXCEPTED | {("exempt",), ("excluded",), ("exempted",)}
 _RULE_WORDS = {"rule", "requirement", "restriction", "policy", "ban", "provision", "obligation", "condition"}
 _RULE_WORDS |= {"right", "privilege", "entitlement", "permission"}
 _BOUND_BY = [(Quality((word,)),) for word in ("covered", "bound", "subject", "affected", "included")]
@@ -52,18 +56,18 @@ class Context(NamedTuple):
     def after(self, rules: Sequence[Rule]) -> "Context":
         lists, subjects = self.lists, {noun.words: noun for noun in self.subjects}
         clauses = [clause for rule in rules if rule.main for clause in leaves(rule.main)]
-        each = {one.subject.words: one.subject for one in clauses if isinstance(one.subject, Noun)}
+        each = {subject.words: subject for subject, *_ in clauses if isinstance(subject, Noun)}
         if len(each) == len(clauses) > 1 and all(map(is_name, each.values())):  # "Ann sings and Bob plays"
             lists += (tuple(each.values()),)
         for clause in clauses:
             names = tuple(noun for noun in leaves(clause.subject) if is_name(noun))
-            lists += (names,) * (len(names) > 1)
+            if names[1:]:
+                lists += (names,)
             for noun in names:
                 subjects.pop(noun.words, None)
                 subjects[noun.words] = noun
-        return Context(
-            (*self.rules, *rules)[-8:] if rules else (), lists[-_REMEMBERED:], tuple(subjects.values())[-_REMEMBERED:]
-        )
+        latest = (*self.rules, *rules)[-8:] if rules else ()
+        return Context(latest, lists[-_REMEMBERED:], tuple(subjects.values())[-_REMEMBERED:])
 
 
 def is_name(noun: Noun) -> bool:
@@ -71,22 +75,25 @@ def is_name(noun: Noun) -> bool:
 
 
 def first_clause(tree: Any) -> Clause | None:
-    return next((one for one in leaves(tree) if isinstance(one, Clause)), None)
+    return next((leaf for leaf in leaves(tree) if isinstance(leaf, Clause)), None)
+
+
+def _is_a_rule(noun: Noun) -> bool:
+    return noun.det == "that" or not _RULE_WORDS.isdisjoint(noun.words)
 
 
 def _is_let_off(verb: Any) -> bool:
     """ "Interns are the exception", or "exempt from this rule"."""
-    if isinstance(verb, Verb) and verb.lemma in ("lose", "forfeit") and len(verb.parts) == 1:  # "lose this right"
-        return det_of(verb.parts[0]) == "that" and not _RULE_WORDS.isdisjoint(verb.parts[0].words)
-    if isinstance(verb, Not) and isinstance(verb.part, Verb) and verb.part.parts[:1] in _BOUND_BY:
-        last = verb.part.parts[-1]  # "are not covered by this rule"
-        return isinstance(last, Noun) and (last.det == "that" or not _RULE_WORDS.isdisjoint(last.words))
-    if not isinstance(verb, Verb) or verb.lemma != "be" or not isinstance(verb.parts[0], Noun | Quality):
-        return False
-    head, *rest = verb.parts
-    if rest[:1] in (["from"], ["to"]) and isinstance(rest[-1], Noun):
-        return head.words in _LET_OFF and (rest[-1].det == "that" or not _RULE_WORDS.isdisjoint(rest[-1].words))
-    return not rest and head.words in _LET_OFF - {("exempt",), ("excluded",), ("exempted",)}
+    match verb:
+        case Verb("lose" | "forfeit", [Noun(det="that") as noun]):  # "lose this right"
+            return not _RULE_WORDS.isdisjoint(noun.words)
+        case Not(Verb(_, [*_, Noun() as noun] as parts)) if parts[:1] in _BOUND_BY:  # "are not covered by this rule"
+            return _is_a_rule(noun)
+        case Verb("be", [Noun() | Quality() as head, "from" | "to", *_, Noun() as noun]):
+            return head.words in _LET_OFF and _is_a_rule(noun)
+        case Verb("be", [Noun() | Quality() as head]):
+            return head.words in _EXCEPTED
+    return False
 
 
 def _lifted(clause: Clause) -> Any:
@@ -99,8 +106,8 @@ def _lifted(clause: Clause) -> Any:
 
 
 def after_all_of(tree: Any, borrowed: Any) -> Any:
-    places = [[node.at for node in nodes(own) if isinstance(node, Noun) and node.at >= 0] for own in (tree, borrowed)]
-    return moved(borrowed, max(places[0], default=0) + 250 - min(places[1], default=0))
+    places, others = ([noun.at for noun in nouns_in(part) if noun.at >= 0] for part in (tree, borrowed))
+    return moved(borrowed, max(places, default=0) + 250 - min(others, default=0))
 
 
 class Ellipses:
@@ -122,10 +129,8 @@ class Ellipses:
             main = Clause(clause.subject._replace(det="any") if is_none else clause.subject, _lifted(clause))
             return Rule(main, (*before.conditions, *rule.conditions), doubt=self.doubt, lifts=True)
         self.borrowed, self.lifts = [], False
-        is_fronted = start_of(rule.conditions) < start_of(rule.main)
-        done = {
-            part: rewritten(getattr(rule, part), self.clause) for part in ("main", "conditions")[:: 1 - 2 * is_fronted]
-        }
+        order = ("conditions", "main") if start_of(rule.conditions) < start_of(rule.main) else ("main", "conditions")
+        done = {part: rewritten(getattr(rule, part), self.clause) for part in order}
         conditions = (*done["conditions"], *after_all_of(done["main"], tuple(self.borrowed)))
         otherwise = rewritten(rule.otherwise, self.clause)
         return Rule(done["main"], conditions, rule.required, otherwise, rule.doubt or self.doubt, self.lifts)
@@ -136,11 +141,10 @@ class Ellipses:
         if noun == NUMBERED:
             noun, self.doubt = "", "names a rule by its number, and was taken to mean the one before it"
         for rule in reversed((*self.context.rules, self.before)) if self.before else ():
-            if rule.lifts and any(not one.lifts for one in self.context.rules):
+            if rule.lifts and any(not other.lifts for other in self.context.rules):
                 continue
-            words = {
-                stem(word) for node in nodes(rule.main) for word in node if isinstance(word, str) and word.isalpha()
-            }
+            said = (word for node in nodes(rule.main) for word in node if isinstance(word, str))
+            words = {stem(word) for word in said if word.isalpha()}
             if not noun or noun in _RULE_WORDS or stem(noun) in words:
                 if not words & {stem("apply"), stem("waive")}:
                     return rule
@@ -155,24 +159,23 @@ class Ellipses:
             clause = first_clause(rule.main)
             verb = clause.predicate if clause else None
             is_duty = isinstance(verb, Verb) and (verb.modal == "must" or verb.lemma in LISTS["burdens"])
-            if is_duty if exempt == _EXEMPT[0] else getattr(verb, "modal", "") == "can":
+            if is_duty if exempt == _EXEMPT[0] else modal_of(verb) == "can":
                 return clause
         return None
 
     def noun(self, node: Any) -> Any:
-        if isinstance(node, Noun) and node.mark == "elided":  # "Sanjay's is 148"
-            owned = [one for one in nouns_in(self.last) if one.owner is not None and one.words]
+        if mark_of(node) == "elided":  # "Sanjay's is 148"
+            owned = [noun for noun in nouns_in(self.last) if noun.owner and noun.words]
             if not owned:
                 raise Unreadable("it leaves out a noun that was not found")
             return node._replace(words=owned[0].words, mark="")
-        if isinstance(node, Noun) and node.det == "group":
+        if det_of(node) == "group":
             size = int(node.mark or 0)
-            lists = [own for own in self.context.lists if len(own) == size or not size]
+            lists = [names for names in self.context.lists if len(names) == size or not size]
             names = lists[-1] if lists else self.context.subjects[-size:]
             if len(names) < max(size, 2):
                 raise Unreadable("it speaks of a group that was not found")
-            names = tuple(one._replace(clauses=()) for one in names if one.words not in node.others)
-            return Join("and", names)
+            return Join("and", tuple(name._replace(clauses=()) for name in names if name.words not in node.others))
         return None
 
     def clause(self, node: Any) -> Any:
@@ -183,53 +186,24 @@ class Ellipses:
         if predicate in _EXEMPT and (duty := self._duty(predicate)):  # "Children are exempt"
             self.lifts = True
             return Clause(subject, Join("and", (predicate, after_all_of(subject, _lifted(duty)))))
-        verbs = list(leaves(self.last.predicate)) if self.last else []
-        if isinstance(predicate, Not) and isinstance(predicate.part, Verb) and _has_one(predicate.part):
-            found = self.clause(Clause(subject, predicate.part))  # "does not have one"
-            self.last = Clause(subject, Not(found.predicate))
-            return self.last
-        verb = next(
-            (one for one in verbs if one.lemma == getattr(predicate, "lemma", "")), verbs[-1] if verbs else None
-        )
-        if isinstance(predicate, Verb) and predicate.lemma == LIFTED:
-            rule = self._named(predicate.parts[0]) if self.is_first or not self.last else Rule(self.last)
-            return Clause(subject, after_all_of(subject, _lifted(first_clause(rule.main))))  # type: ignore[arg-type]
-        first, *others = [*leaves(predicate)] or [None]
-        if not others and isinstance(first, Verb) and not first.lemma:
-            return Clause(
-                subject, after_all_of(subject, self._repeated(each_verb(predicate, lambda _: ELLIPSIS), first.modal))
-            )
-        if isinstance(predicate, Verb) and predicate.lemma == GAPPED:
-            if not verb or not verb.parts:
-                raise Inapplicable("no fact or rule was found in it")
-            first = predicate.parts[0]
-            alike = (at for at, one in enumerate(verb.parts) if one == first or (type(one) is type(first) is not str))
-            counted = next((one for one in verb.parts if isinstance(one, Amount)), None)
-            parts = (
-                _counted_as(one, counted) if counted and isinstance(one, Amount) and not one.noun else one
-                for one in predicate.parts
-            )
-            predicate = verb._replace(parts=(*verb.parts[: next(alike, 0)], *parts))
-        elif verb and isinstance(predicate, Verb) and predicate.lemma == verb.lemma and verb.parts:
-            is_passive = verb.parts[1:] and isinstance(verb.parts[0], Quality) and predicate.parts[:1] == verb.parts[:1]
-            if is_passive and isinstance(verb.parts[1], Noun) and _has_one(Verb("", predicate.parts[1:])):
-                predicate = predicate._replace(
-                    parts=(verb.parts[0], after_all_of(subject, verb.parts[1]), *predicate.parts[2:])
-                )
-            own, theirs = predicate.parts[:1], verb.parts[0]
-            if (
-                own
-                and isinstance(own[0], Noun)
-                and own[0].words == ("one",)
-                and isinstance(theirs, Noun)
-                and not own[0].clauses
-            ):
-                predicate = predicate._replace(parts=(after_all_of(subject, theirs), *predicate.parts[1:]))
-            elif own and isinstance(own[0], Amount) and not own[0].noun and isinstance(theirs, Noun | Amount):
-                is_one = isinstance(theirs, Noun) and getattr(own[0].tests[0][1], "text", "") == "one"  # "owns one too"
-                if is_one or isinstance(theirs, Amount):  # "Ann has 5 points and Bob has 4"
-                    whole = _counted_as(own[0], theirs) if isinstance(theirs, Amount) else after_all_of(subject, theirs)
-                    predicate = predicate._replace(parts=(whole, *predicate.parts[1:]))
+        match predicate:
+            case Not(Verb(_, parts) as affirmed) if _has_one(parts):  # "does not have one"
+                self.last = Clause(subject, Not(self.clause(Clause(subject, affirmed)).predicate))
+                return self.last
+            case Verb(lemma, parts) if lemma == LIFTED:
+                rule = self._named(parts[0]) if self.is_first or not self.last else Rule(self.last)
+                return Clause(subject, after_all_of(subject, _lifted(first_clause(rule.main))))  # type: ignore[arg-type]
+        match list(leaves(predicate)):
+            case [Verb("", _, auxiliary)]:
+                repeated = self._repeated(each_verb(predicate, lambda _: ELLIPSIS), auxiliary)
+                return Clause(subject, after_all_of(subject, repeated))
+        if isinstance(predicate, Verb):
+            verbs = list(leaves(self.last.predicate)) if self.last else []
+            verb = next((verb for verb in verbs if verb.lemma == predicate.lemma), verbs[-1] if verbs else None)
+            if predicate.lemma == GAPPED:
+                predicate = _ungapped(predicate.parts, verb)
+            elif verb and predicate.lemma == verb.lemma and verb.parts:
+                predicate = predicate._replace(parts=_with_nouns(subject, predicate.parts, verb.parts))
         self.last, self.is_first = Clause(subject, predicate), False
         self.context = self.context.after([Rule(self.last)])
         return self.last
@@ -242,18 +216,16 @@ class Ellipses:
         if self.is_first and self.before and self.before.lifts and ellipsis != Not(ELLIPSIS):  # "So are students"
             self.lifts = True
             return predicate
-        said = predicate.parts if isinstance(predicate, Join) and predicate.connective == "and" else (predicate,)
+        said = predicate.parts if is_join(predicate, "and") else (predicate,)
         earlier = first_clause(self.before.main) if self.before else None
-        if (fitting := _with_auxiliary(said, auxiliary)) or (
-            earlier and (fitting := _with_auxiliary((earlier.predicate,), auxiliary))
-        ):
-            said = fitting
-        affirmed = tuple(one for one in said if not isinstance(one, Not))
+        fitting = _with_auxiliary(said, auxiliary) or (earlier and _with_auxiliary((earlier.predicate,), auxiliary))
+        said = fitting or said
+        affirmed = tuple(part for part in said if not isinstance(part, Not))
         if ellipsis == ELLIPSIS and self.before and self.is_first:
             self.borrowed += self.before.conditions
         if ellipsis == ELLIPSIS:
             return Not(predicate) if det_of(self.last.subject) == "no" else predicate
-        plain = affirmed or tuple(one.part for one in said)
+        plain = affirmed or tuple(part.part for part in said)
         if ellipsis == Not(ELLIPSIS):
             return Not(Join("or", plain))
         if self.before and self.is_first and affirmed:
@@ -270,14 +242,37 @@ def _with_auxiliary(parts: tuple[Any, ...], auxiliary: str) -> tuple[Any, ...]:
     return tuple(part for part in parts if any(map(fits, leaves(part))))
 
 
-def _has_one(verb: Verb) -> bool:
-    first = next((part for part in verb.parts[:2] if not isinstance(part, Quality)), None)
+def _ungapped(parts: tuple[Any, ...], verb: Verb | None) -> Verb:
+    """The earlier verb, with these parts from the first that is like theirs."""
+    if not verb or not verb.parts:
+        raise Inapplicable("no fact or rule was found in it")
+    alike = (at for at, part in enumerate(verb.parts) if part == parts[0] or (type(part) is type(parts[0]) is not str))
+    kept = verb.parts[: next(alike, 0)]
+    if counted := next((part for part in verb.parts if isinstance(part, Amount)), None):
+        parts = tuple(_counted_as(part, counted) if isinstance(part, Amount) else part for part in parts)
+    return verb._replace(parts=(*kept, *parts))
+
+
+def _with_nouns(subject: Any, parts: tuple[Any, ...], earlier: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Puts the earlier clause's noun for "one", or after a bare number."""
+    match parts, earlier:
+        case [first, *_], [Quality() as done, Noun() as noun, *_] if first == done and _has_one(parts[1:]):
+            return done, after_all_of(subject, noun), *parts[2:]
+        case [Noun(clauses=()) | Amount(), *rest], [Noun() as noun, *_] if _has_one(parts):  # "owns one too"
+            return after_all_of(subject, noun), *rest
+        case [Amount() as amount, *rest], [Amount() as counted, *_]:  # "Ann has 5 points and Bob has 4"
+            return _counted_as(amount, counted), *rest
+    return parts
+
+
+def _has_one(parts: tuple[Any, ...]) -> bool:
+    first = next((part for part in parts[:2] if not isinstance(part, Quality)), None)
     is_number = isinstance(first, Amount) and not first.noun and getattr(first.tests[0][1], "text", "") == "one"
     return is_number or (isinstance(first, Noun) and first.words == ("one",))
 
 
 def _counted_as(amount: Amount, other: Amount) -> Amount:
     (order, value), *more = amount.tests
-    if more or isinstance(value, Noun) or value.unit or isinstance(other.tests[0][1], Noun):
+    if amount.noun or more or isinstance(value, Noun) or value.unit or isinstance(other.tests[0][1], Noun):
         return amount
     return other._replace(tests=((order, value._replace(unit=other.tests[0][1].unit)),))

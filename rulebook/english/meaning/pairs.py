@@ -16,12 +16,14 @@ from rulebook.english.syntax import (
     Rule,
     Rules,
     Verb,
+    are_names,
     det_of,
     each_verb,
-    leaves,
+    mark_of,
     moved,
     nodes,
     nouns_in,
+    replaced,
     rewritten,
 )
 
@@ -36,23 +38,20 @@ def paired(rules: Rules) -> Rules:
     is_plain = all(isinstance(clause, Clause) for clause in pair.clauses)
     if not is_plain or (pair.words and not (pair.clauses or rules[0].conditions or is_mutual)):
         raise Inapplicable("no fact or rule was found in it")
-    if pair.clauses and isinstance(rules[0].main, Clause) and rules[0].main.subject == pair:  # "Two people in one flat"
-        given = tuple(Clause(pair._replace(clauses=()), one.predicate) for one in pair.clauses)
-        rules = (
-            Rule(Clause(Noun(pair.at + 60, "two"), rules[0].main.predicate), (*given, *rules[0].conditions)),
-            *rules[1:],
-        )
+    rule = rules[0]
+    if pair.clauses and isinstance(rule.main, Clause) and rule.main.subject == pair:  # "Two people in one flat"
+        given = (Clause(pair._replace(clauses=()), clause.predicate) for clause in pair.clauses)
+        rules = (Rule(Clause(Noun(pair.at + 60, "two"), rule.main.predicate), (*given, *rule.conditions)), *rules[1:])
 
     def change(node: Any) -> Any:
         subject = node.subject if isinstance(node, Clause) else None
         if not isinstance(subject, Noun) or (subject.det != "two" and (subject.words != ("they",) or not pair.words)):
             return None
         first = Noun(subject.at, "a" if subject.words and subject.det == "two" else "the", mark="first")
-        second = Noun(subject.at + 100, first.det, mark="second" if first.det == "the" else "else")
+        second = Noun(subject.at + 100, first.det, mark="second")
         if first.det == "a":
-            first, second = (one._replace(words=subject.kind, number=SINGULAR) for one in (first, second))
-            second = second._replace(at=subject.at + 1)
-
+            first = first._replace(words=subject.kind, number=SINGULAR)
+            second = first._replace(at=subject.at + 1, mark="else")
         is_concluded = first.det == "the" or node == rules[0].main
 
         def related(verb: Verb) -> Any:
@@ -60,8 +59,8 @@ def paired(rules: Rules) -> Rules:
             if verb.lemma == "share" and len(parts) == 1 and isinstance(parts[0], Noun):
                 verb, parts = verb._replace(lemma="have"), (parts[0]._replace(det="same"),)
             last = parts[-1] if parts and isinstance(parts[-1], Noun) else None
-            if any(one.det == "each other" for one in nouns_in(parts)):
-                parts = rewritten(parts, lambda one: second if det_of(one) == "each other" else None)
+            if any(noun.det == "each other" for noun in nouns_in(parts)):
+                parts = rewritten(parts, lambda noun: second if det_of(noun) == "each other" else None)
             elif last and last.det == "same":
                 parts = (*parts, "as", second)
             elif last and is_kind(verb) and len(parts) == 1 and last.owner is None and is_concluded:
@@ -80,36 +79,29 @@ def paired(rules: Rules) -> Rules:
 def lettered(rules: Rules, subjects: Sequence[Noun]) -> Rules:
     """ "If town A is near town B, then town B is near town A" is about any two towns."""
     letters: dict[str, list[Noun]] = {}
-    for node in nodes(rules):
-        if isinstance(node, Noun) and node.det == "name" and len(node.words[-1]) == 1 and node.words[-1].isalpha():
-            letters.setdefault(node.words[-1], []).append(node)
+    for noun in nouns_in(rules):
+        if noun.det == "name" and len(noun.words[-1]) == 1 and noun.words[-1].isalpha():
+            letters.setdefault(noun.words[-1], []).append(noun)
     known = {noun.words[-1] for noun in subjects if noun.words}
-    is_general = letters.keys() <= {"x", "y", "z"} or len(letters) > 1
-    if not rules[0].conditions or not is_general or any(not own[1:] or key in known for key, own in letters.items()):
+    is_general = len(letters) > 1 or letters.keys() & {"x", "y", "z"}
+    if not rules[0].conditions or not is_general or any(key in known or not letters[key][1:] for key in letters):
         return rules
-
-    def change(node: Any) -> Any:
-        if isinstance(node, Noun) and node in (own := letters.get(node.words[-1] if node.words else "", [])):
-            return Noun(min(one.at for one in own), "any", max((one.words[:-1] for one in own), key=len), SINGULAR)
-        return None
-
-    return rewritten(rules, change) if letters else rules
+    variables = [
+        (same, Noun(min(noun.at for noun in same), "any", max((noun.words[:-1] for noun in same), key=len), SINGULAR))
+        for same in letters.values()
+    ]
+    return rewritten(rules, lambda node: next((variable for same, variable in variables if node in same), None))
 
 
 def transitive(rules: Rules) -> Rules:
     """ "A part of a part is a part" leaves out of what."""
-    main = rules[0].main
-    if rules[1:] or not isinstance(main, Clause) or not isinstance(main.predicate, Verb) or not is_kind(main.predicate):
-        return rules
-    outer, head = main.subject, main.predicate.parts[0]
-    inner = outer.owner if isinstance(outer, Noun) else None
-    if not isinstance(inner, Noun) or inner.owner is not None or head.owner is not None or inner.det != "a":
-        return rules
-    if not outer.kind == inner.kind == head.kind:
-        return rules
-    whole, same = Noun(inner.at + 100, "any", ("thing",)), Noun(head.at + 200, "that", ("thing",))
-    subject = outer._replace(owner=inner._replace(owner=whole))
-    return (rules[0]._replace(main=Clause(subject, main.predicate._replace(parts=(head._replace(owner=same),)))),)
+    match rules:
+        case [Rule(Clause(Noun(owner=Noun(det="a", owner=None) as inner) as outer, Verb() as verb)) as rule]:
+            if is_kind(verb) and (head := verb.head).owner is None and outer.kind == inner.kind == head.kind:
+                whole, same = Noun(inner.at + 100, "any", ("thing",)), Noun(head.at + 200, "that", ("thing",))
+                subject = outer._replace(owner=inner._replace(owner=whole))
+                return (rule._replace(main=Clause(subject, verb._replace(parts=(head._replace(owner=same),)))),)
+    return rules
 
 
 def each_way(rule: Rule) -> Rule:
@@ -123,70 +115,57 @@ def each_way(rule: Rule) -> Rule:
         return rule
 
     def about(subject: str, object_: str) -> Clause:
-        turned = rewritten(said, lambda node: Noun(other.at, "the", mark=object_) if node == other else None)
-        return Clause(Noun(each.at, "the", mark=subject), turned)
+        return Clause(Noun(each.at, "the", mark=subject), replaced(said, other, Noun(other.at, "the", mark=object_)))
 
     return rule._replace(main=Join("and", (about("first", "second"), moved(about("second", "first"), 50))))
 
 
 def with_sides(rule: Rule) -> Rule:
     """In "If one player beats another, the winner ranks above the loser", those are the first and the second."""
-    if not isinstance(rule.main, Clause) or not any(
-        getattr(one, "mark", "") == "else" for one in nodes(rule.conditions)
-    ):
+    if not isinstance(rule.main, Clause) or "else" not in map(mark_of, nodes(rule.conditions)):
         return rule
-    said = {word for one in nodes(rule.conditions) if isinstance(one, Noun) for word in one.kind}
-    sides = [
-        one
-        for one in nodes(rule.main)
-        if isinstance(one, Noun) and one.det == "the" and len(one.words) == 1 and one.owner is None and not one.clauses
-        if DOER.search(one.words[0]) and one.words[0] not in said
-    ]
+    said = {word for noun in nouns_in(rule.conditions) for word in noun.kind}
+    plain = (noun for noun in nouns_in(rule.main) if noun.det == "the" and not (noun.owner or noun.clauses))
+    sides = [noun for noun in plain if len(words := noun.words) == 1 and DOER.search(words[0]) and words[0] not in said]
     if len(sides) != 2:
         return rule
-    done = {stem(one.lemma) for one in nodes(rule.conditions) if isinstance(one, Verb) and one.lemma.isalpha()}
-    first, second = (one.words[0] for one in sides)
+    done = {stem(node.lemma) for node in nodes(rule.conditions) if isinstance(node, Verb) and node.lemma.isalpha()}
+    first, second = (side.words[0] for side in sides)
     if stem(second) in done or (stem(first) not in done and (first in LISTS["receivers"] or first.endswith("ee"))):
         sides.reverse()
-    marked = {one: Noun(one.at, "the", mark=mark) for one, mark in zip(sides, ("first", "second"), strict=True)}
+    marked = {side: Noun(side.at, "the", mark=mark) for side, mark in zip(sides, ("first", "second"), strict=True)}
     return rule._replace(main=rewritten(rule.main, lambda node: marked.get(node) if isinstance(node, Noun) else None))
+
+
+def _said_of_two(clause: Any) -> Any:
+    """What follows "are" or "are not" as their only part, after two subjects."""
+    match clause:
+        case Clause(Join(_, [_, _]), Verb("be", [head]) | Not(Verb("be", [head]))):
+            return head
+    return None
 
 
 def as_identity(clause: Any) -> Any:
     """ "The sender and the payee are different people" as "The sender is not the payee"."""
-    if not isinstance(clause, Clause) or not isinstance(pair := clause.subject, Join) or len(pair.parts) != 2:
-        return None
-    is_denied = isinstance(clause.predicate, Not)
-    verb = clause.predicate.part if is_denied else clause.predicate
-    if pair.connective != "and" or not isinstance(verb, Verb) or verb.lemma != "be" or len(verb.parts) != 1:
-        return None
-    head = verb.parts[0]
+    head = _said_of_two(clause)
     is_same = det_of(head) == "same" and head.kind == ("person",)
-    if not is_same and not (getattr(head, "mark", "") == "else" and head.number == PLURAL):
+    if not (is_same or (mark_of(head) == "else" and head.number == PLURAL)) or clause.subject.connective != "and":
         return None
-    same = Verb("be", (EQUALS, pair.parts[1]))
-    return Clause(pair.parts[0], same if is_same != is_denied else Not(same))
+    first, second = clause.subject.parts
+    same = Verb("be", (EQUALS, second))
+    return Clause(first, same if is_same != isinstance(clause.predicate, Not) else Not(same))
 
 
 def mutual_word(clause: Any) -> str:
     """The "sibling" of "Ann and Bob are siblings", or the "married" of "Ann and Bob are married"."""
-    if not isinstance(clause, Clause) or not isinstance(clause.subject, Join) or len(clause.subject.parts) != 2:
-        return ""
-    verb = clause.predicate.part if isinstance(clause.predicate, Not) else clause.predicate
-    if (
-        not isinstance(verb, Verb)
-        or verb.lemma != "be"
-        or any(one.det not in ("name", "the") for one in leaves(clause.subject))
-    ):
-        return ""
-    head, *rest = verb.parts
-    if rest or not (
-        isinstance(head, Quality)
-        or (isinstance(head, Noun) and head.is_bare_plural and head.owner is None and not head.clauses)
-    ):
-        return ""
-    word = " ".join(head.words if isinstance(head, Quality) else head.kind)
-    return word if word.split()[-1] in LISTS["mutual"] or word.endswith("mate") or word.startswith("co ") else ""
+    match _said_of_two(clause):
+        case Quality(words) | Noun(is_bare_plural=True, owner=None, clauses=(), kind=words) if are_names(
+            clause.subject
+        ):
+            word = " ".join(words)
+            if word.split()[-1] in LISTS["mutual"] or word.endswith("mate") or word.startswith("co "):
+                return word
+    return ""
 
 
 def as_pair(clause: Any, known: Container[Any]) -> Any:
@@ -194,13 +173,10 @@ def as_pair(clause: Any, known: Container[Any]) -> Any:
     if not (word := mutual_word(clause)) or ("role", word) not in known:
         return None
 
-    def related(first: Noun, second: Noun) -> Clause:
-        def to_second(verb: Verb) -> Verb:
-            head = verb.parts[0]
-            return verb._replace(
-                parts=(head, "to", second) if isinstance(head, Quality) else (head._replace(owner=second),)
-            )
+    head = _said_of_two(clause)
 
-        return Clause(first, each_verb(clause.predicate, to_second))
+    def related(first: Noun, second: Noun) -> Clause:
+        parts = (head, "to", second) if isinstance(head, Quality) else (head._replace(owner=second),)
+        return Clause(first, each_verb(clause.predicate, lambda verb: verb._replace(parts=parts)))
 
     return Join("and", (related(*clause.subject.parts), related(*clause.subject.parts[::-1])))

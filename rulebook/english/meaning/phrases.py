@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from deduction.logic.formulas import NUMBER, THING
-from deduction.logical_form import Quantity
+from deduction.logical_form import Quantity, Variable
 from rulebook.english.grammar.amounts import MEASURES
 from rulebook.english.grammar.chart import Inapplicable
 from rulebook.english.lexicon import LISTS, PARTICLES, PLURAL, entry, personhood
@@ -58,21 +58,19 @@ def noun_text(noun: Noun) -> str:
     return " ".join(noun.kind)
 
 
+def variable_for(noun: Noun) -> Variable:
+    return Variable(f"?{noun.at}")
+
+
+def next_chain(slots: Sequence[Any], start: int) -> int | None:
+    return next((at for at in range(start, len(slots)) if isinstance(slots[at], Slot) and slots[at].chain), None)
+
+
 def describing(words: Words) -> str:
     """The verb that says that something is so. "Is glowing" and "glows" are one."""
-    if len(words) == 1 and "ing" in (own := entry(words[0])).verbs and own.verbs["ing"][0] < 1:
-        return f"_ {own.verbs['ing'][1]}"
+    if len(words) == 1 and (form := entry(words[0]).verbs.get("ing")) and form[0] < 1:
+        return f"_ {form[1]}"
     return f"_ be {' '.join(words)}"
-
-
-def _amount_of(clause: Any) -> Amount | None:
-    verb = clause.predicate if isinstance(clause, Clause) and clause.subject.det == "gap" else None
-    is_amount = isinstance(verb, Verb) and verb.lemma == "be" and len(verb.parts) == 1
-    return (
-        verb.parts[0]
-        if verb and is_amount and isinstance(verb.parts[0], Amount) and not verb.parts[0].measure
-        else None
-    )
 
 
 def is_someone(noun: Noun) -> bool:
@@ -82,8 +80,9 @@ def is_someone(noun: Noun) -> bool:
 
 def had(noun: Noun) -> Noun:
     """ "A score above 80" as "a score of above 80"."""
-    if len(noun.clauses) == 1 and not is_someone(noun) and (amount := _amount_of(noun.clauses[0])):
-        return noun._replace(amount=amount, clauses=())
+    match noun.clauses:
+        case [Clause(Noun(det="gap"), Verb("be", [Amount(measure="") as amount]))] if not is_someone(noun):
+            return noun._replace(amount=amount, clauses=())
     return noun
 
 
@@ -97,15 +96,14 @@ def _kind(verb: Verb) -> Any:
     if head.det == "no":
         return Not(verb._replace(parts=(head._replace(det="a"), *rest)))
     if head.others:
-        each = (head._replace(words=words, others=()) for words in (head.words, *head.others))
-        return Join("or", tuple(verb._replace(parts=(one, *rest)) for one in each))
+        return Join("or", tuple(verb._replace(parts=(each, *rest)) for each in head.each_kind()))
     words = (head.mark, *head.kind) if head.mark in LISTS["ordinals"] else head.kind
     of = ("of", head.owner) if head.owner is not None else ()
     if not of and rest[:1] in (["for"], ["to"]) and rest[1:] and isinstance(rest[1], Noun | Join):
         rest[0] = "of"  # "a contact for Ann"
-    own = (verb._replace(parts=(Kind(words), *of, *rest)),) if words else ()
+    kind = (verb._replace(parts=(Kind(words), *of, *rest)),) if words else ()
     sized = (verb._replace(parts=(head.amount,)),) if head.amount else ()  # "a farm of 50 hectares"
-    return Join("and", (*own, *sized, *head.clauses))
+    return Join("and", (*kind, *sized, *head.clauses))
 
 
 def shaped(verb: Verb) -> Any:
@@ -127,22 +125,20 @@ def shaped(verb: Verb) -> Any:
     is_had = verb.lemma in LISTS["achieving"] and (verb.lemma != "get" or verb.tense) and not verb.modal
     if is_had and len(parts) == 1 and isinstance(parts[0], Noun) and had(parts[0]).amount:  # "got a mark of 70"
         return verb._replace(lemma="have", tense="")
-    objects = [isinstance(part, Noun | Join) for part in parts[:2]]
-    if verb.lemma != "be" and objects == [True, True]:  # "sends them a reminder"
-        parts[:2] = [parts[1], "to", parts[0]]
-    elif objects == [True, False] and len(parts) == 2 and isinstance(parts[1], str) and parts[1] in PARTICLES:
-        parts.reverse()
-    elif verb.lemma == "have" and objects == [True, False] and len(parts) == 2 and isinstance(parts[1], Amount):
-        parts = [_sized(*parts)] if isinstance(parts[0], Noun) else parts
+    match parts:
+        case [Noun() | Join() as receiver, Noun() | Join() as thing, *_] if verb.lemma != "be":
+            parts[:2] = [thing, "to", receiver]  # "sends them a reminder"
+        case [Noun() | Join(), str(word)] if word in PARTICLES:
+            parts.reverse()
+        case [Noun() as noun, Amount() as amount] if verb.lemma == "have":
+            parts = [_sized(noun, amount)]
     return verb._replace(parts=tuple(parts))
 
 
 def _spelled(slot: Slot) -> list[Any]:
-    words = [
-        word
-        for noun in reversed(slot.chain)
-        for word in ("every" if noun.det == "every" else "the", noun_text(noun), "of")
-    ]
+    words: list[Any] = []
+    for noun in reversed(slot.chain):
+        words += ("every" if noun.det == "every" else "the", noun_text(noun), "of")
     return [*words, Slot(slot.term)]
 
 
@@ -169,12 +165,11 @@ def pattern(subject: Slot, verb: Verb, parts: Sequence[Any], is_common_noun: boo
         lemma, rest = entry(participle).verbs["past"][1], parts[1:at] + parts[at + 2 :]
         particles = rest[:1] if at == 2 and rest[0] in PARTICLES else []
         subject, parts = parts[at + 1], [*particles, subject, *rest[len(particles) :], *adverbs]
-    is_passive = lemma == "be" and len(parts) == 3 and isinstance(parts[0], Quality) and parts[1] == "to"
-    if is_passive and " ".join(parts[0].words) in LISTS["getting"]["participles"] and isinstance(parts[2], Slot):
-        lemma, subject, parts = "get", parts[2], [subject]
-    is_lifted = lemma == "be" and len(parts) == 3 and parts[1] in ("for", "to") and isinstance(parts[2], Slot)
-    if is_lifted and parts[0] in _WITHHELD:  # "the fee is waived for Ann"
-        subject, parts = parts[2], [*_WITHHELD[parts[0]], subject]
+    match lemma, *parts:
+        case "be", Quality(done), "to", Slot() as receiver if " ".join(done) in LISTS["getting"]["participles"]:
+            lemma, subject, parts = "get", receiver, [subject]
+        case "be", head, "for" | "to", Slot() as receiver if head in _WITHHELD:  # "the fee is waived for Ann"
+            subject, parts = receiver, [*_WITHHELD[head], subject]
     if len(parts) == 1 and isinstance(value := parts[0], Value):
         amount, noun = value.amount, ""
         if lemma == "be" and subject.chain and not amount.measure and not is_someone(subject.chain[-1]):
@@ -193,9 +188,9 @@ def pattern(subject: Slot, verb: Verb, parts: Sequence[Any], is_common_noun: boo
             spelled += _spelled(part)
         elif isinstance(part, Value):
             spelled += [part, *filter(None, (part.amount.noun, part.amount.measure))]
+        elif isinstance(part, Quality):
+            spelled += singular(part.words)
         else:
-            spelled += (
-                singular(part.words) if isinstance(part, Quality) else part.words if isinstance(part, Kind) else [part]
-            )
-    words = [THING if isinstance(one, Slot) else NUMBER if isinstance(one, Value) else one for one in spelled]
-    return " ".join(words), [one.term for one in spelled if isinstance(one, Slot | Value)]
+            spelled += part.words if isinstance(part, Kind) else [part]
+    words = [THING if isinstance(part, Slot) else NUMBER if isinstance(part, Value) else part for part in spelled]
+    return " ".join(words), [part.term for part in spelled if isinstance(part, Slot | Value)]

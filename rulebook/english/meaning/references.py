@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from rulebook.english.grammar.chart import Unreadable
-from rulebook.english.lexicon import COST, DOER, EMPTY_NOUNS, LISTS, PLURAL, cost_if, entry, personhood, stem
+from rulebook.english.lexicon import COST, DOER, EMPTY_NOUNS, LISTS, PLURAL, cost_if, entry, past_of, personhood, stem
 from rulebook.english.meaning.mentions import INDEFINITE, Mention, Mentions
 from rulebook.english.syntax import Clause, Noun, Verb, head_of, nouns_in
 
@@ -135,9 +135,7 @@ class References(Mentions):
         """ "The song that samples it", after "one song samples another"."""
         match noun.clauses:
             case [Clause(subject, Verb() as verb)] if all(n.det in ("pronoun", "gap") for n in nouns_in(noun.clauses)):
-                sides = self._sides(
-                    noun, entry(verb.head.words[-1]).verbs["past"][1] if verb.is_passive else verb.lemma
-                )
+                sides = self._sides(noun, past_of(verb.head.words[-1]) if verb.is_passive else verb.lemma)
                 return sides and sides[verb.is_passive or subject.det != "gap"]
         return None
 

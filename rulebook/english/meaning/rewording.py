@@ -17,14 +17,18 @@ from rulebook.english.syntax import (
     Quality,
     Rule,
     Verb,
+    det_of,
     each_verb,
+    is_join,
     is_people,
     leaves,
+    mark_of,
     moved,
     requirement,
     rewritten,
 )
 
+_DEFINITE = ("pronoun", "any", "every", "that")
 _MODALS = {"allow": "can", "permit": "can", "need": "must", "expect": "must"}
 
 
@@ -33,7 +37,7 @@ def _passive(verb: Verb) -> tuple[Any, Verb] | None:
     who, *rest = verb.parts or [None]
     if isinstance(who, str) and who in LISTS["particles"] and rest:  # "throw out any jar"
         who, rest = rest[0], [who, *rest[1:]]
-    is_sent = isinstance(who, Noun) and who.det in ("pronoun", "any", "every", "that")  # "send it to the desk"
+    is_sent = det_of(who) in _DEFINITE  # "send it to the desk"
     if rest[:1] == ["to"] and len(rest) == 2 and isinstance(rest[1], Noun) and not is_sent and not _is_plural(who):
         who, rest = rest[1], [who]  # "we lend a key to members"
     if not isinstance(who, Noun | Join) or verb.lemma in ("be", "have"):
@@ -43,16 +47,14 @@ def _passive(verb: Verb) -> tuple[Any, Verb] | None:
     if verb.lemma in ("give", "award", "grant", "issue") and rest and isinstance(rest[0], Noun):
         return who, Verb("get", tuple(rest), verb.modal)
     if verb.lemma in LISTS["counting_as"] and len(named := rest[rest[:1] == ["as"] :]) == 1:
-        is_word = isinstance(named[0], str) or (
-            isinstance(named[0], Noun) and not named[0].det and not _is_plural(named[0])
-        )
-        words = (named[0],) if isinstance(named[0], str) else getattr(named[0], "words", ())
-        return who, Verb("be", (Quality(words) if is_word else named[0],), verb.modal)
+        head: Any = Quality((named[0],)) if isinstance(named[0], str) else named[0]
+        is_word = det_of(head) == "" and head.number != PLURAL
+        return who, Verb("be", (Quality(head.words) if is_word else head,), verb.modal)
     return who, Verb("be", (Quality((inflected(verb.lemma, "VBN"),)), *rest), verb.modal)
 
 
 def _is_plural(noun: Any) -> bool:
-    return isinstance(noun, Noun) and noun.number == PLURAL and not noun.det
+    return isinstance(noun, Noun) and noun.is_bare_plural
 
 
 def turned(clause: Any) -> Any:
@@ -66,38 +68,37 @@ def turned(clause: Any) -> Any:
     if we.mark != COMMANDED:
         return found and rewritten(Clause(found[0], Not(found[1]) if is_denied else found[1]), turned)
     first = next(leaves(found[0])) if found else None
-    is_done_to = first and (first.det in ("pronoun", "any", "every", "that") or (_is_plural(first) and first.clauses))
+    is_done_to = first and (first.det in _DEFINITE or (_is_plural(first) and first.clauses))
     who, verb = found if found and is_done_to else (we._replace(words=("you",), mark=""), verb)
-    duty = each_verb(verb, lambda one: one._replace(modal=NEVER if is_denied else one.modal or "must"))
+    duty = each_verb(verb, lambda each: each._replace(modal=NEVER if is_denied else each.modal or "must"))
     return Clause(who, Join("and", (duty, Not(verb) if is_denied else verb)) if is_done_to else duty)
 
 
 def same_as_subject(node: Any) -> Any:
     """In "may judge anyone from the same club", it is the judge's club."""
-    if not isinstance(node, Clause) or node.subject != GAP or not isinstance(verb := node.predicate, Verb):
-        return None
-    if not verb.parts or getattr(verb.parts[-1], "det", "") != "same":
-        return None
-    return Clause(GAP, verb._replace(parts=(*verb.parts, "as", Noun(verb.parts[-1].at + 1, "pronoun", ("",)))))
+    match node:
+        case Clause(subject, Verb(_, [*_, Noun(at, "same")]) as verb) if subject == GAP:
+            return Clause(GAP, verb._replace(parts=(*verb.parts, "as", Noun(at + 1, "pronoun", ("",)))))
+    return None
 
 
 def as_kinds(examples: Iterable[Noun], kind: Noun) -> Clause:
     """ "Bikes and vans are vehicles"."""
-    one = Noun(kind.at + 100, "a", kind.kind, SINGULAR, kind.text)
-    return Clause(Join("and", tuple(examples)), Verb("be", (one,)))
+    head = Noun(kind.at + 100, "a", kind.kind, SINGULAR, kind.text)
+    return Clause(Join("and", tuple(examples)), Verb("be", (head,)))
 
 
 def included(clause: Any) -> list[Noun]:
     """The "cars" and "vans" of "Vehicles include cars and vans". Empty for any other clause."""
-    if not isinstance(clause, Clause) or not isinstance(kind := clause.subject, Noun):
-        return []
-    verb, is_kinds = clause.predicate, kind.number == PLURAL and kind.det in ("", "the") and kind.words
-    if not is_kinds or kind.clauses or kind.owner or getattr(verb, "lemma", "") != "include" or verb.modal:
-        return []
-    nouns = list(leaves(verb.parts[0])) if len(verb.parts) == 1 else []
-    if not all(isinstance(one, Noun) and one.words and not one.det for one in nouns):
-        return []
-    return [one._replace(words=own, others=()) for one in nouns for own in (one.words, *one.others)]
+    match clause:
+        case Clause(Noun(det="" | "the", owner=None, clauses=()) as kind, Verb("include", [listed], "")):
+            if (
+                kind.number == PLURAL
+                and kind.words
+                and all(det_of(noun) == "" and noun.words for noun in leaves(listed))
+            ):
+                return [each for noun in leaves(listed) for each in noun.each_kind()]
+    return []
 
 
 def as_members(clause: Any, known: Container[Any]) -> Any:
@@ -106,29 +107,26 @@ def as_members(clause: Any, known: Container[Any]) -> Any:
         return None
     kind = clause.subject
     is_class = all(map(is_people, (kind, *examples))) or (kind.words[1:] and entry(kind.words[0]).describes)
-    has_instance = examples[1:] and any(("stated", one.kind[-1]) in known for one in examples)
+    has_instance = examples[1:] and any(("stated", noun.kind[-1]) in known for noun in examples)
     return as_kinds(examples, kind) if is_class or has_instance else None
 
 
 def defined_kind(rule: Rule) -> str:
     """The "expert" of "An expert is a member who has passed". Empty if the rule could be no definition."""
-    if rule.conditions or rule.required or not isinstance(rule.main, Clause):
-        return ""
-    term, verb = rule.main
-    if not isinstance(term, Noun) or not isinstance(verb, Verb) or len(verb.parts) != 1 or verb.modal:
-        return ""
-    head = verb.parts[0]
-    if not isinstance(head, Noun) or not term.words or term.clauses:
-        return ""
+    match rule:
+        case Rule(Clause(Noun(clauses=()) as term, Verb(_, [Noun() as head], "") as verb), (), None) if term.words:
+            return " ".join(term.kind) if _defines(term, verb, head) else ""
+    return ""
+
+
+def _defines(term: Noun, verb: Verb, head: Noun) -> bool:
     if term.owner is not None:  # "Someone's uncle is a brother of their parent"
         is_anyone = isinstance(term.owner, Noun) and term.owner.owner is None
         is_anyone = is_anyone and (term.owner.det in ("a", "any") or term.owner.words == ("you",))
         is_longer = getattr(head.owner, "owner", None) is not None or (head.clauses and head.owner is None)
-        return " ".join(term.kind) if is_anyone and is_longer and is_kind(verb) and head.kind != term.kind else ""
-    is_narrowed = head.amount or any(getattr(one, "connective", "") != ASIDE for one in head.clauses)
-    is_general = term.det == "a" or _is_plural(term)
-    fits = verb.lemma == "mean" or (is_kind(verb) and is_general and (is_narrowed or head.det == "any"))
-    return " ".join(term.kind) if fits else ""
+        return bool(is_anyone and is_longer) and is_kind(verb) and head.kind != term.kind
+    is_narrowed = bool(head.amount) or head.det == "any" or not all(is_join(part, ASIDE) for part in head.clauses)
+    return verb.lemma == "mean" or (is_kind(verb) and (term.det == "a" or term.is_bare_plural) and is_narrowed)
 
 
 def with_converse(rule: Rule, known: Container[Any]) -> list[Rule]:
@@ -140,12 +138,12 @@ def with_converse(rule: Rule, known: Container[Any]) -> list[Rule]:
     is_sure = verb.lemma == "mean" or head.det == "any" or head.kind[-1:] in ((), term.kind[-1:])
     if not (is_sure or head.kind[-1] in EMPTY_NOUNS) and ("owned" if term.owner else "stated", kind) in known:
         return [rule]
-    one = term._replace(at=head.at + 150, det="a", words=term.kind, number=SINGULAR, mark="")
+    defined = term._replace(at=head.at + 150, det="a", words=term.kind, number=SINGULAR, mark="")
     if term.owner is not None:
         owner = term.owner._replace(det="any") if term.owner.det == "a" else term.owner
-        head = rewritten(head, lambda node: owner if getattr(node, "mark", "") == "owner" else None)
-        return [Rule(Clause(head._replace(det="any"), Verb("be", (one._replace(at=term.at, owner=owner),))))]
-    converse = Rule(moved(Clause(head._replace(det="any"), Verb("be", (one,))), 400))
+        head = rewritten(head, lambda node: owner if mark_of(node) == "owner" else None)
+        return [Rule(Clause(head._replace(det="any"), Verb("be", (defined._replace(at=term.at, owner=owner),))))]
+    converse = Rule(moved(Clause(head._replace(det="any"), Verb("be", (defined,))), 400))
     return [converse] if verb.lemma == "mean" or ("stated", kind) not in known else [rule, converse]
 
 
@@ -154,7 +152,7 @@ def with_requirement(rule: Rule) -> list[Rule]:
     if rule.conditions or rule.required or not isinstance(rule.main, Clause):
         return [rule]
     subject, verb = rule.main
-    if not isinstance(verb, Verb) or any(one.det in ("name", "the") for one in leaves(subject)):
+    if not isinstance(verb, Verb) or any(noun.det in ("name", "the") for noun in leaves(subject)):
         return [rule]
     is_needed = verb.lemma == "need" and not verb.modal
     if not is_needed and not (verb.modal == "must" and (verb.lemma in ("be", "have", "hold") or verb.tense)):
