@@ -203,18 +203,15 @@ class Interpreter:
     def _about_some(self, who: Some, said: Tree | None, in_condition: bool) -> Formula:
         topic, self._topic = self._topic, None
         body = said and self._said(said, X)
+        is_existential = who.quantifier in ("some", "no") or (in_condition and who.quantifier in ("a", "any", ""))
+        is_existential |= (self.is_question and who.quantifier == "any") or (self.indefinite and who.quantifier == "a")
         if who.quantifier == "only" and body:
             kind = self._quantified("some", who, None)
             assert isinstance(kind, Quantified)
             formula: Formula = Quantified("all", X, implies(body, kind.body))
         elif who.quantifier == "no" and body:
             formula = self._quantified("all", who, negation(body))
-        elif (
-            who.quantifier in ("some", "no")
-            or (in_condition and who.quantifier in ("a", "any", ""))
-            or (self.is_question and who.quantifier == "any")
-            or (self.indefinite and who.quantifier == "a")
-        ):
+        elif is_existential:
             formula = self._quantified("some", who, body)
             formula = negation(formula) if who.quantifier == "no" else formula
         else:

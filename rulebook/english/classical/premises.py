@@ -9,14 +9,7 @@ from typing import Any, NamedTuple
 from deduction.logic.formulas import is_fact
 from deduction.logic.writing import write_formula
 from deduction.logical_form import Formula, Quantified
-from rulebook.english.classical.doubts import (
-    LOOSE_PRONOUN,
-    OPEN_TO_ALTERNATIVES,
-    doubt_about,
-    has_loose_pronoun,
-    hidden_logic,
-    qualifies_the_last,
-)
+from rulebook.english.classical import doubts
 from rulebook.english.classical.links import links, loose_ends, modal_links, roots
 from rulebook.english.classical.meaning import Interpreter, Unresolved, Vocabulary, generalised
 from rulebook.english.classical.objects import alike, misspelt_names, object_links, short_names
@@ -148,9 +141,10 @@ def parse(sentence: str, known: Known | None = None, is_question: bool = False) 
         return Parse(None, str(reason))
     least, (_, tree, is_forced, _) = found[0]
     is_open = any(cost < least + _ALTERNATIVE_WITHIN and _shape(other.tree) != _shape(tree) for cost, other in found)
-    doubt = FORCED if is_forced else OPEN_TO_ALTERNATIVES if is_open else ""
-    worded = doubt_about(sentence, tree, is_question)
-    return Parse(tree, doubt if worded in ("", OPEN_TO_ALTERNATIVES) and doubt else worded, hidden_logic(tree))
+    doubt = FORCED if is_forced else doubts.OPEN_TO_ALTERNATIVES if is_open else ""
+    worded = doubts.doubt_about(sentence, tree, is_question)
+    doubt = doubt if doubt and worded in ("", doubts.OPEN_TO_ALTERNATIVES) else worded
+    return Parse(tree, doubt, doubts.hidden_logic(tree))
 
 
 class Text:
@@ -169,10 +163,10 @@ class Text:
             if parsed.doubt:
                 continue
             after = number + 1
-            if after < len(statements) and qualifies_the_last(statements[after], self.parses[after].tree):
+            if after < len(statements) and doubts.qualifies_the_last(statements[after], self.parses[after].tree):
                 self.parses[number] = parsed._replace(doubt="the next sentence qualifies it")
-            elif has_loose_pronoun(parsed.tree, self.parses[number - 1].tree if number else None):
-                self.parses[number] = parsed._replace(doubt=LOOSE_PRONOUN)
+            elif doubts.has_loose_pronoun(parsed.tree, self.parses[number - 1].tree if number else None):
+                self.parses[number] = parsed._replace(doubt=doubts.LOOSE_PRONOUN)
         # A writer who says "but not both" or "or both" would have said so.
         read = (text for text, parsed in zip(statements, self.parses, strict=True) if parsed.tree)
         self.marks_exclusion = any(token.word in (NOT_BOTH, OR_BOTH) for text in read for token in logical_tokens(text))

@@ -254,7 +254,7 @@ class Conclusions(Conditions):
     def belonging(self, owner: Any, noun: Noun) -> str:
         """A name for what someone has. Those that a rule gives to all share one."""
         key = f"{'' if isinstance(owner, Variable) else owner}'s {noun_text(noun)}"
-        key += f" {noun.text.lower()}" * bool(noun.clauses)
+        key += f" {noun.text.lower()}" if noun.clauses else ""
         self.notes.spellings.setdefault(key, noun.text if noun.owner is None else f"a {noun_text(noun)}")
         return key
 

@@ -7,26 +7,14 @@ from typing import Any
 from deduction.logic.formulas import NAMED, Condition, claim, either, every, filled, is_a, negation
 from deduction.logic.quantities import within
 from deduction.logical_form import Comparison, Compound, Implication, Literal, Quantity, Variable
+from rulebook.english import syntax
 from rulebook.english.grammar.amounts import SPANS, is_moment
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.lexicon import COST, EMPTY_NOUNS, LISTS, PLURAL, VAGUE_NOUNS, entry
 from rulebook.english.meaning import phrases
 from rulebook.english.meaning.phrases import EQUALS, Kind, Slot, Value, had, noun_text, shaped, variable_for
 from rulebook.english.meaning.references import Choose, References
-from rulebook.english.syntax import (
-    Amount,
-    Clause,
-    Join,
-    Not,
-    Noun,
-    Quality,
-    Verb,
-    Words,
-    det_of,
-    is_people,
-    mark_of,
-    singular,
-)
+from rulebook.english.syntax import Amount, Clause, Join, Not, Noun, Quality, Verb, Words, det_of
 
 Then = Callable[[Slot], Condition]
 ALWAYS = every()
@@ -98,7 +86,7 @@ class Conditions:
             if noun.mark:
                 self.notes.kinds.add(noun.mark)
                 self.note_words(kind := tuple(noun.mark.split()))
-                self.imply(is_a(" ".join(singular(kind)), key))
+                self.imply(is_a(" ".join(syntax.singular(kind)), key))
         elif noun.words:
             if noun.clauses or noun.amount:
                 key = noun.text.lower().partition(" ")[2] if noun.det else noun.text.lower()
@@ -245,7 +233,7 @@ class Conditions:
         noun = rest[0]
         if verb.lemma != "have" or verb.modal or done or rest[1:] or not isinstance(noun, Noun):
             return False
-        is_own = noun.owner is None or mark_of(noun.owner) == "owner"
+        is_own = noun.owner is None or syntax.mark_of(noun.owner) == "owner"
         return noun.det in HAD and bool(noun.words) and is_own and noun.at not in self.references.antecedents
 
     def fill(self, subject: Slot, verb: Verb, rest: Sequence[Any], done: tuple[Any, ...]) -> Condition:
@@ -274,7 +262,7 @@ class Conditions:
             return self.fill(subject, verb, later, (*done, Value(within(part.tests), part)))
         value = self.fresh()
         (order, compared), *more = part.tests
-        is_someone_else = isinstance(compared, Noun) and (compared.owner is None or is_people(compared))
+        is_someone_else = isinstance(compared, Noun) and (compared.owner is None or syntax.is_people(compared))
         if is_someone_else and not more and verb.lemma != "be":
             other = self.fresh()  # "earns more than their manager" does
             theirs = self.anchor(compared, lambda slot: self.fill(slot, verb, later, (*done, Value(other, part))))

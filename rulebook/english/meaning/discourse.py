@@ -3,6 +3,7 @@
 from collections.abc import Container
 from typing import Any
 
+from rulebook.english import syntax
 from rulebook.english.grammar.chart import Unreadable
 from rulebook.english.lexicon import personhood
 from rulebook.english.meaning import rewording
@@ -10,27 +11,7 @@ from rulebook.english.meaning.ellipses import Context, Ellipses, after_all_of, f
 from rulebook.english.meaning.pairs import as_identity, as_pair, each_way, lettered, paired, transitive, with_sides
 from rulebook.english.meaning.references import References
 from rulebook.english.meaning.rewording import as_kinds, as_members, same_as_subject, turned, with_converse
-from rulebook.english.syntax import (
-    ASIDE,
-    GAP,
-    INCLUDING,
-    Clause,
-    Join,
-    Not,
-    Noun,
-    Rule,
-    Rules,
-    Verb,
-    det_of,
-    is_join,
-    leaves,
-    moved,
-    nodes,
-    nouns_in,
-    replaced,
-    rewritten,
-    with_place_as_owner,
-)
+from rulebook.english.syntax import GAP, Clause, Join, Not, Noun, Rule, Rules, Verb, is_join, leaves, nodes, rewritten
 
 _GENERAL = ("every", "any", "no", "some", "a", "")
 
@@ -40,19 +21,19 @@ def _with_asides(rule: Rule) -> list[Rule]:
     asides: list[Rule] = []
 
     def change(node: Any) -> Any:
-        if is_join(node, ASIDE):
+        if is_join(node, syntax.ASIDE):
             return rewritten(node.parts[0], change)
         if not isinstance(node, Noun):
             return None
-        if examples := next((clause for clause in node.clauses if is_join(clause, INCLUDING)), None):
+        if examples := next((clause for clause in node.clauses if is_join(clause, syntax.INCLUDING)), None):
             if node.words and node.owner is None and node.det != "name" and not node.clauses[1:]:
-                asides.append(Rule(moved(as_kinds(examples.parts, node), 400)))
+                asides.append(Rule(syntax.moved(as_kinds(examples.parts, node), 400)))
             return rewritten(node._replace(clauses=tuple(part for part in node.clauses if part != examples)), change)
-        if node.clauses and is_join(node.clauses[-1], ASIDE) and (node.det == "the" or node.is_bare_plural):
+        if node.clauses and is_join(node.clauses[-1], syntax.ASIDE) and (node.det == "the" or node.is_bare_plural):
             noun, clause = node._replace(clauses=node.clauses[:-1]), node.clauses[-1].parts[0]
             if isinstance(clause, Clause) and (clause.subject == GAP or nodes(clause).count(GAP) == 1):
-                said = Clause(noun, clause.predicate) if clause.subject == GAP else replaced(clause, GAP, noun)
-                asides.append(Rule(moved(said, 400)))
+                said = Clause(noun, clause.predicate) if clause.subject == GAP else syntax.replaced(clause, GAP, noun)
+                asides.append(Rule(syntax.moved(said, 400)))
                 return noun
         return None
 
@@ -69,21 +50,21 @@ def _the_rest(rule: Rule, context: Context) -> Rule:
     for clause in (first_clause(earlier.main) for earlier in reversed(context.rules)):
         if not clause or (covered and lemmas.isdisjoint(verb.lemma for verb in leaves(clause.predicate))):
             break
-        if isinstance(clause.predicate, Not) or det_of(clause.subject) == "no":
+        if isinstance(clause.predicate, Not) or syntax.det_of(clause.subject) == "no":
             break  # a denial overrides this rule as it is
         if all(map(is_name, leaves(clause.subject))) or clause.predicate != rule.main.predicate:
-            covered.append(moved(after_all_of(rule.main, clause.predicate), 30 * len(covered)))
+            covered.append(syntax.moved(after_all_of(rule.main, clause.predicate), 30 * len(covered)))
     clauses = (*subject.clauses, *(Not(Clause(GAP, said)) for said in covered))
     return rule._replace(main=rule.main._replace(subject=subject._replace(mark="", clauses=clauses)))
 
 
 def apart(rules: Rules) -> list[Rules]:
     """One copy for each of several subjects, if a pronoun has to stand for each in turn."""
-    for rule in rules if any(node.det == "pronoun" for node in nouns_in(rules)) else ():
+    for rule in rules if any(node.det == "pronoun" for node in syntax.nouns_in(rules)) else ():
         choices = [clause for clause in leaves(Join("and", rule.conditions)) if is_join(clause.subject, "or")]
         for whole in (clause.subject for clause in (*choices, *leaves(rule.main))):
             if isinstance(whole, Join) and (whole.connective == "and" or not any(map(is_name, leaves(whole)))):
-                return [replaced(rules, whole, part) for part in whole.parts]
+                return [syntax.replaced(rules, whole, part) for part in whole.parts]
     return [rules]
 
 
@@ -100,7 +81,7 @@ def refuse_classical(rules: Rules, is_question: bool) -> None:
 def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rules:
     """The rules with nothing left out but what pronouns stand for."""
     ellipses, done, earlier = Ellipses(context), [], context
-    rules = rewritten(rules, with_place_as_owner)
+    rules = rewritten(rules, syntax.with_place_as_owner)
     rules = rewritten(rules, lambda node: as_pair(node, known) or as_identity(node) or as_members(node, known))
     whole = (each for rule in rewritten(rules, turned) for each in _with_asides(with_sides(each_way(rule))))
     both_ways = (each for rule in whole for each in with_converse(rule, known))
@@ -109,7 +90,7 @@ def completed(rules: Rules, context: Context, known: Container[Any] = ()) -> Rul
         ellipses.before, ellipses.is_first = done[-1], True
         ellipses.context = context = context.after(done[-1:])
     rules = transitive(paired(lettered(tuple(done), earlier.subjects)))
-    return rewritten(rules, _of_objects) if sum(noun.det == "same" for noun in nouns_in(rules)) == 1 else rules
+    return rewritten(rules, _of_objects) if sum(noun.det == "same" for noun in syntax.nouns_in(rules)) == 1 else rules
 
 
 def _of_objects(node: Any) -> Any:
@@ -140,7 +121,7 @@ def with_topic(rules: Rules, references: References, context: Context) -> Rules:
         topic = objects[0]
     is_general = any(noun.at in earlier.variables for noun in leaves(topic))
     if not (is_general and topic in nodes(before.conditions)):
-        same = [noun for noun in nouns_in(rules) if (noun.at, noun.words) == (pronoun.at, pronoun.words)]
+        same = [noun for noun in syntax.nouns_in(rules) if (noun.at, noun.words) == (pronoun.at, pronoun.words)]
         rules = rewritten(rules, lambda node: topic if node in same else None)
     if not is_general:
         return rules

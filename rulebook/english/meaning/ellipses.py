@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from rulebook.english import syntax
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.lexicon import LISTS, PLURAL, stem
 from rulebook.english.syntax import (
     ELLIPSIS,
-    GAPPED,
-    LIFTED,
-    NUMBERED,
     Amount,
     Clause,
     Join,
@@ -19,18 +17,8 @@ from rulebook.english.syntax import (
     Rule,
     Rules,
     Verb,
-    auxiliary_of,
     det_of,
-    each_verb,
-    is_join,
     leaves,
-    mark_of,
-    modal_of,
-    moved,
-    nodes,
-    nouns_in,
-    rewritten,
-    start_of,
 )
 
 _EXCEPTED = {("exception",), ("exceptions",), ("excepted",)}
@@ -99,15 +87,15 @@ def _is_let_off(verb: Any) -> bool:
 def _lifted(clause: Clause) -> Any:
     """What holds where a rule does not apply: its denial, or for a denial nothing at all."""
     if det_of(clause.subject) == "no":
-        return Join(LIFTED, (Not(clause.predicate),))
+        return Join(syntax.LIFTED, (Not(clause.predicate),))
     if isinstance(clause.predicate, Not):
-        return Join(LIFTED, (clause.predicate,))
+        return Join(syntax.LIFTED, (clause.predicate,))
     return Not(Join("or", clause.predicate.parts if isinstance(clause.predicate, Join) else (clause.predicate,)))
 
 
 def after_all_of(tree: Any, borrowed: Any) -> Any:
-    places, others = ([noun.at for noun in nouns_in(part) if noun.at >= 0] for part in (tree, borrowed))
-    return moved(borrowed, max(places, default=0) + 250 - min(others, default=0))
+    places, others = ([noun.at for noun in syntax.nouns_in(part) if noun.at >= 0] for part in (tree, borrowed))
+    return syntax.moved(borrowed, max(places, default=0) + 250 - min(others, default=0))
 
 
 class Ellipses:
@@ -129,21 +117,22 @@ class Ellipses:
             main = Clause(clause.subject._replace(det="any") if is_none else clause.subject, _lifted(clause))
             return Rule(main, (*before.conditions, *rule.conditions), doubt=self.doubt, lifts=True)
         self.borrowed, self.lifts = [], False
-        order = ("conditions", "main") if start_of(rule.conditions) < start_of(rule.main) else ("main", "conditions")
-        done = {part: rewritten(getattr(rule, part), self.clause) for part in order}
+        is_fronted = syntax.start_of(rule.conditions) < syntax.start_of(rule.main)
+        order = ("conditions", "main") if is_fronted else ("main", "conditions")
+        done = {part: syntax.rewritten(getattr(rule, part), self.clause) for part in order}
         conditions = (*done["conditions"], *after_all_of(done["main"], tuple(self.borrowed)))
-        otherwise = rewritten(rule.otherwise, self.clause)
+        otherwise = syntax.rewritten(rule.otherwise, self.clause)
         return Rule(done["main"], conditions, rule.required, otherwise, rule.doubt or self.doubt, self.lifts)
 
     def _named(self, noun: str) -> Rule:
         """The rule that "the fee" or "this rule" means."""
         self.lifts = True
-        if noun == NUMBERED:
+        if noun == syntax.NUMBERED:
             noun, self.doubt = "", "names a rule by its number, and was taken to mean the one before it"
         for rule in reversed((*self.context.rules, self.before)) if self.before else ():
             if rule.lifts and any(not other.lifts for other in self.context.rules):
                 continue
-            said = (word for node in nodes(rule.main) for word in node if isinstance(word, str))
+            said = (word for node in syntax.nodes(rule.main) for word in node if isinstance(word, str))
             words = {stem(word) for word in said if word.isalpha()}
             if not noun or noun in _RULE_WORDS or stem(noun) in words:
                 if not words & {stem("apply"), stem("waive")}:
@@ -154,18 +143,18 @@ class Ellipses:
     def _duty(self, exempt: Verb) -> Clause | None:
         """What the last few rules ask of someone, unless they say themselves what being exempt does."""
         for rule in reversed((*self.context.rules[-3:], self.before)) if self.before else ():
-            if exempt in nodes(rule.conditions) or exempt in nodes(getattr(rule.main, "subject", ())):
+            if exempt in syntax.nodes(rule.conditions) or exempt in syntax.nodes(getattr(rule.main, "subject", ())):
                 break
             clause = first_clause(rule.main)
             verb = clause.predicate if clause else None
             is_duty = isinstance(verb, Verb) and (verb.modal == "must" or verb.lemma in LISTS["burdens"])
-            if is_duty if exempt == _EXEMPT[0] else modal_of(verb) == "can":
+            if is_duty if exempt == _EXEMPT[0] else syntax.modal_of(verb) == "can":
                 return clause
         return None
 
     def noun(self, node: Any) -> Any:
-        if mark_of(node) == "elided":  # "Sanjay's is 148"
-            owned = [noun for noun in nouns_in(self.last) if noun.owner and noun.words]
+        if syntax.mark_of(node) == "elided":  # "Sanjay's is 148"
+            owned = [noun for noun in syntax.nouns_in(self.last) if noun.owner and noun.words]
             if not owned:
                 raise Unreadable("it leaves out a noun that was not found")
             return node._replace(words=owned[0].words, mark="")
@@ -181,8 +170,8 @@ class Ellipses:
     def clause(self, node: Any) -> Any:
         if not isinstance(node, Clause) or det_of(node.subject) == "gap":
             return None
-        subject, predicate = rewritten(node.subject, self.noun), rewritten(node.predicate, self.noun)
-        predicate = Verb(LIFTED, ("",)) if _is_let_off(predicate) else predicate
+        subject, predicate = syntax.rewritten(node.subject, self.noun), syntax.rewritten(node.predicate, self.noun)
+        predicate = Verb(syntax.LIFTED, ("",)) if _is_let_off(predicate) else predicate
         if predicate in _EXEMPT and (duty := self._duty(predicate)):  # "Children are exempt"
             self.lifts = True
             return Clause(subject, Join("and", (predicate, after_all_of(subject, _lifted(duty)))))
@@ -190,17 +179,17 @@ class Ellipses:
             case Not(Verb(_, parts) as affirmed) if _has_one(parts):  # "does not have one"
                 self.last = Clause(subject, Not(self.clause(Clause(subject, affirmed)).predicate))
                 return self.last
-            case Verb(lemma, parts) if lemma == LIFTED:
+            case Verb(lemma, parts) if lemma == syntax.LIFTED:
                 rule = self._named(parts[0]) if self.is_first or not self.last else Rule(self.last)
                 return Clause(subject, after_all_of(subject, _lifted(first_clause(rule.main))))  # type: ignore[arg-type]
         match list(leaves(predicate)):
             case [Verb("", _, auxiliary)]:
-                repeated = self._repeated(each_verb(predicate, lambda _: ELLIPSIS), auxiliary)
+                repeated = self._repeated(syntax.each_verb(predicate, lambda _: ELLIPSIS), auxiliary)
                 return Clause(subject, after_all_of(subject, repeated))
         if isinstance(predicate, Verb):
             verbs = list(leaves(self.last.predicate)) if self.last else []
             verb = next((verb for verb in verbs if verb.lemma == predicate.lemma), verbs[-1] if verbs else None)
-            if predicate.lemma == GAPPED:
+            if predicate.lemma == syntax.GAPPED:
                 predicate = _ungapped(predicate.parts, verb)
             elif verb and predicate.lemma == verb.lemma and verb.parts:
                 predicate = predicate._replace(parts=_with_nouns(subject, predicate.parts, verb.parts))
@@ -216,7 +205,7 @@ class Ellipses:
         if self.is_first and self.before and self.before.lifts and ellipsis != Not(ELLIPSIS):  # "So are students"
             self.lifts = True
             return predicate
-        said = predicate.parts if is_join(predicate, "and") else (predicate,)
+        said = predicate.parts if syntax.is_join(predicate, "and") else (predicate,)
         earlier = first_clause(self.before.main) if self.before else None
         fitting = _with_auxiliary(said, auxiliary) or (earlier and _with_auxiliary((earlier.predicate,), auxiliary))
         said = fitting or said
@@ -237,7 +226,7 @@ def _with_auxiliary(parts: tuple[Any, ...], auxiliary: str) -> tuple[Any, ...]:
     """Those that go with this auxiliary. "Has a key" goes with "has" and with "does"."""
 
     def fits(verb: Verb) -> bool:
-        return auxiliary_of(verb) == auxiliary or (auxiliary == verb.lemma == "have" and not verb.modal)
+        return syntax.auxiliary_of(verb) == auxiliary or (auxiliary == verb.lemma == "have" and not verb.modal)
 
     return tuple(part for part in parts if any(map(fits, leaves(part))))
 
@@ -267,7 +256,7 @@ def _with_nouns(subject: Any, parts: tuple[Any, ...], earlier: tuple[Any, ...]) 
 
 def _has_one(parts: tuple[Any, ...]) -> bool:
     first = next((part for part in parts[:2] if not isinstance(part, Quality)), None)
-    is_number = isinstance(first, Amount) and not first.noun and getattr(first.tests[0][1], "text", "") == "one"
+    is_number = isinstance(first, Amount) and not first.noun and first.tests[0][1].text == "one"
     return is_number or (isinstance(first, Noun) and first.words == ("one",))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
+from rulebook.english import syntax
 from rulebook.english.grammar.chart import Inapplicable
 from rulebook.english.lexicon import DOER, LISTS, PLURAL, SINGULAR, stem
 from rulebook.english.meaning.mentions import is_kind
@@ -16,14 +17,9 @@ from rulebook.english.syntax import (
     Rule,
     Rules,
     Verb,
-    are_names,
     det_of,
-    each_verb,
-    mark_of,
-    moved,
     nodes,
     nouns_in,
-    replaced,
     rewritten,
 )
 
@@ -71,7 +67,7 @@ def paired(rules: Rules) -> Rules:
                 raise Inapplicable("it speaks of two things at once; name a first and a second")
             return verb._replace(parts=parts)
 
-        return Clause(first, each_verb(node.predicate, related))
+        return Clause(first, syntax.each_verb(node.predicate, related))
 
     return rewritten(rules, change)
 
@@ -115,14 +111,15 @@ def each_way(rule: Rule) -> Rule:
         return rule
 
     def about(subject: str, object_: str) -> Clause:
-        return Clause(Noun(each.at, "the", mark=subject), replaced(said, other, Noun(other.at, "the", mark=object_)))
+        turned = syntax.replaced(said, other, Noun(other.at, "the", mark=object_))
+        return Clause(Noun(each.at, "the", mark=subject), turned)
 
-    return rule._replace(main=Join("and", (about("first", "second"), moved(about("second", "first"), 50))))
+    return rule._replace(main=Join("and", (about("first", "second"), syntax.moved(about("second", "first"), 50))))
 
 
 def with_sides(rule: Rule) -> Rule:
     """In "If one player beats another, the winner ranks above the loser", those are the first and the second."""
-    if not isinstance(rule.main, Clause) or "else" not in map(mark_of, nodes(rule.conditions)):
+    if not isinstance(rule.main, Clause) or "else" not in map(syntax.mark_of, nodes(rule.conditions)):
         return rule
     said = {word for noun in nouns_in(rule.conditions) for word in noun.kind}
     plain = (noun for noun in nouns_in(rule.main) if noun.det == "the" and not (noun.owner or noun.clauses))
@@ -149,7 +146,8 @@ def as_identity(clause: Any) -> Any:
     """ "The sender and the payee are different people" as "The sender is not the payee"."""
     head = _said_of_two(clause)
     is_same = det_of(head) == "same" and head.kind == ("person",)
-    if not (is_same or (mark_of(head) == "else" and head.number == PLURAL)) or clause.subject.connective != "and":
+    is_other = syntax.mark_of(head) == "else" and head.number == PLURAL
+    if not (is_same or is_other) or clause.subject.connective != "and":
         return None
     first, second = clause.subject.parts
     same = Verb("be", (EQUALS, second))
@@ -159,12 +157,10 @@ def as_identity(clause: Any) -> Any:
 def mutual_word(clause: Any) -> str:
     """The "sibling" of "Ann and Bob are siblings", or the "married" of "Ann and Bob are married"."""
     match _said_of_two(clause):
-        case Quality(words) | Noun(is_bare_plural=True, owner=None, clauses=(), kind=words) if are_names(
-            clause.subject
-        ):
+        case Quality(words) | Noun(is_bare_plural=True, owner=None, clauses=(), kind=words):
             word = " ".join(words)
-            if word.split()[-1] in LISTS["mutual"] or word.endswith("mate") or word.startswith("co "):
-                return word
+            if word.endswith("mate") or word.startswith("co ") or word.rpartition(" ")[2] in LISTS["mutual"]:
+                return word if syntax.are_names(clause.subject) else ""
     return ""
 
 
@@ -177,6 +173,6 @@ def as_pair(clause: Any, known: Container[Any]) -> Any:
 
     def related(first: Noun, second: Noun) -> Clause:
         parts = (head, "to", second) if isinstance(head, Quality) else (head._replace(owner=second),)
-        return Clause(first, each_verb(clause.predicate, lambda verb: verb._replace(parts=parts)))
+        return Clause(first, syntax.each_verb(clause.predicate, lambda verb: verb._replace(parts=parts)))
 
     return Join("and", (related(*clause.subject.parts), related(*clause.subject.parts[::-1])))

@@ -2,29 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from deduction.logic.formulas import NUMBER, THING
 from deduction.logical_form import Quantity, Variable
+from rulebook.english import syntax
 from rulebook.english.grammar.amounts import MEASURES
 from rulebook.english.grammar.chart import Inapplicable
 from rulebook.english.lexicon import LISTS, PARTICLES, PLURAL, entry, personhood
 from rulebook.english.meaning.mentions import is_kind
-from rulebook.english.syntax import (
-    GAP,
-    Amount,
-    Clause,
-    Join,
-    Not,
-    Noun,
-    Quality,
-    Verb,
-    Words,
-    det_of,
-    head_of,
-    leaves,
-    singular,
-)
+from rulebook.english.syntax import GAP, Amount, Clause, Join, Not, Noun, Quality, Verb, Words, det_of, singular
 
 _SPELLED_OUT = re.compile(r"\b(?:the|every) .* (?:of|as) _")
 _WITHHELD: dict[Any, tuple[Any, ...]] = {
@@ -75,7 +63,7 @@ def describing(words: Words) -> str:
 
 def is_someone(noun: Noun) -> bool:
     """Whether a number said of it is an age: "a child under 5", "whose spouse is 60"."""
-    return bool(noun.words) and noun.number != PLURAL and personhood(noun.kind[head_of(noun.words)]) == 1
+    return bool(noun.words) and noun.number != PLURAL and personhood(noun.kind[syntax.head_of(noun.words)]) == 1
 
 
 def had(noun: Noun) -> Noun:
@@ -118,8 +106,8 @@ def shaped(verb: Verb) -> Any:
     if verb.lemma == "be" and not parts:
         raise Inapplicable("no fact or rule was found in it")
     if verb.lemma == "be" and isinstance(parts[0], Quality) and "past" in entry(parts[0].words[-1]).verbs:
-        for at, part in enumerate(parts[:-1]):
-            agent = next(leaves(parts[at + 1])) if part == "by" and isinstance(parts[at + 1], Noun | Join) else None
+        for at, (word, agents) in enumerate(pairwise(parts)):
+            agent = next(syntax.leaves(agents)) if word == "by" and isinstance(agents, Noun | Join) else None
             if agent and (agent.det or agent.number == PLURAL):  # and not "paid by card"
                 parts[at] = AGENT
     is_had = verb.lemma in LISTS["achieving"] and (verb.lemma != "get" or verb.tense) and not verb.modal
@@ -175,7 +163,7 @@ def pattern(subject: Slot, verb: Verb, parts: Sequence[Any], is_common_noun: boo
         if lemma == "be" and subject.chain and not amount.measure and not is_someone(subject.chain[-1]):
             subject, noun = Slot(subject.term, subject.chain[:-1]), noun_text(subject.chain[-1])
         elif lemma == "be":
-            noun = amount.measure or "age" * _is_age(amount, is_common_noun)
+            noun = amount.measure or ("age" if _is_age(amount, is_common_noun) else "")
         elif lemma in ("have", "weigh", "cost"):
             noun = amount.noun if lemma == "have" else MEASURES[lemma]
         if noun:

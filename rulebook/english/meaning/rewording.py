@@ -3,30 +3,10 @@
 from collections.abc import Container, Iterable
 from typing import Any
 
+from rulebook.english import syntax
 from rulebook.english.lexicon import EMPTY_NOUNS, LISTS, PLURAL, SINGULAR, entry, inflected
 from rulebook.english.meaning.mentions import is_kind
-from rulebook.english.syntax import (
-    ASIDE,
-    COMMANDED,
-    GAP,
-    NEVER,
-    Clause,
-    Join,
-    Not,
-    Noun,
-    Quality,
-    Rule,
-    Verb,
-    det_of,
-    each_verb,
-    is_join,
-    is_people,
-    leaves,
-    mark_of,
-    moved,
-    requirement,
-    rewritten,
-)
+from rulebook.english.syntax import GAP, Clause, Join, Not, Noun, Quality, Rule, Verb, det_of, leaves, rewritten
 
 _DEFINITE = ("pronoun", "any", "every", "that")
 _MODALS = {"allow": "can", "permit": "can", "need": "must", "expect": "must"}
@@ -65,12 +45,12 @@ def turned(clause: Any) -> Any:
     is_denied = isinstance(predicate, Not)
     verb = predicate.part if is_denied else predicate
     found = _passive(verb) if isinstance(verb, Verb) else None
-    if we.mark != COMMANDED:
+    if we.mark != syntax.COMMANDED:
         return found and rewritten(Clause(found[0], Not(found[1]) if is_denied else found[1]), turned)
     first = next(leaves(found[0])) if found else None
     is_done_to = first and (first.det in _DEFINITE or (_is_plural(first) and first.clauses))
     who, verb = found if found and is_done_to else (we._replace(words=("you",), mark=""), verb)
-    duty = each_verb(verb, lambda each: each._replace(modal=NEVER if is_denied else each.modal or "must"))
+    duty = syntax.each_verb(verb, lambda each: each._replace(modal=syntax.NEVER if is_denied else each.modal or "must"))
     return Clause(who, Join("and", (duty, Not(verb) if is_denied else verb)) if is_done_to else duty)
 
 
@@ -92,12 +72,9 @@ def included(clause: Any) -> list[Noun]:
     """The "cars" and "vans" of "Vehicles include cars and vans". Empty for any other clause."""
     match clause:
         case Clause(Noun(det="" | "the", owner=None, clauses=()) as kind, Verb("include", [listed], "")):
-            if (
-                kind.number == PLURAL
-                and kind.words
-                and all(det_of(noun) == "" and noun.words for noun in leaves(listed))
-            ):
-                return [each for noun in leaves(listed) for each in noun.each_kind()]
+            nouns = list(leaves(listed))
+            if kind.number == PLURAL and kind.words and all(det_of(noun) == "" and noun.words for noun in nouns):
+                return [each for noun in nouns for each in noun.each_kind()]
     return []
 
 
@@ -106,7 +83,7 @@ def as_members(clause: Any, known: Container[Any]) -> Any:
     if not (examples := included(clause)):
         return None
     kind = clause.subject
-    is_class = all(map(is_people, (kind, *examples))) or (kind.words[1:] and entry(kind.words[0]).describes)
+    is_class = all(map(syntax.is_people, (kind, *examples))) or (kind.words[1:] and entry(kind.words[0]).describes)
     has_instance = examples[1:] and any(("stated", noun.kind[-1]) in known for noun in examples)
     return as_kinds(examples, kind) if is_class or has_instance else None
 
@@ -125,7 +102,8 @@ def _defines(term: Noun, verb: Verb, head: Noun) -> bool:
         is_anyone = is_anyone and (term.owner.det in ("a", "any") or term.owner.words == ("you",))
         is_longer = getattr(head.owner, "owner", None) is not None or (head.clauses and head.owner is None)
         return bool(is_anyone and is_longer) and is_kind(verb) and head.kind != term.kind
-    is_narrowed = bool(head.amount) or head.det == "any" or not all(is_join(part, ASIDE) for part in head.clauses)
+    has_clause = not all(syntax.is_join(clause, syntax.ASIDE) for clause in head.clauses)
+    is_narrowed = has_clause or bool(head.amount) or head.det == "any"
     return verb.lemma == "mean" or (is_kind(verb) and (term.det == "a" or term.is_bare_plural) and is_narrowed)
 
 
@@ -141,9 +119,9 @@ def with_converse(rule: Rule, known: Container[Any]) -> list[Rule]:
     defined = term._replace(at=head.at + 150, det="a", words=term.kind, number=SINGULAR, mark="")
     if term.owner is not None:
         owner = term.owner._replace(det="any") if term.owner.det == "a" else term.owner
-        head = rewritten(head, lambda node: owner if mark_of(node) == "owner" else None)
+        head = rewritten(head, lambda node: owner if syntax.mark_of(node) == "owner" else None)
         return [Rule(Clause(head._replace(det="any"), Verb("be", (defined._replace(at=term.at, owner=owner),))))]
-    converse = Rule(moved(Clause(head._replace(det="any"), Verb("be", (defined,))), 400))
+    converse = Rule(syntax.moved(Clause(head._replace(det="any"), Verb("be", (defined,))), 400))
     return [converse] if verb.lemma == "mean" or ("stated", kind) not in known else [rule, converse]
 
 
@@ -163,5 +141,5 @@ def with_requirement(rule: Rule) -> list[Rule]:
     rest = verb.parts[at + 2 :]
     aim = Verb(lemma, (Quality(rest[:1]), *rest[1:]) if lemma == "be" and rest and isinstance(rest[0], str) else rest)
 
-    needed = requirement(Clause(subject, verb._replace(parts=verb.parts[:at])), aim, subject)
-    return [rule, moved(needed, 400)] if is_needed else [needed]
+    needed = syntax.requirement(Clause(subject, verb._replace(parts=verb.parts[:at])), aim, subject)
+    return [rule, syntax.moved(needed, 400)] if is_needed else [needed]
