@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from deduction.word_lists import read_lists
 from rulebook.english.dates import MONTH_NAME
 from rulebook.english.lexicon import AUXILIARIES, CLOSED, LISTS, entry, spelled, words_of
 from rulebook.english.units import unit_named
 
 _FILLERS, _TITLES = words_of("fillers"), words_of("titles")
-_SAME = {tuple(phrase.split()): same.split() for same, phrases in LISTS["same"].items() for phrase in phrases}
+_WORDINGS = read_lists("wordings", "rulebook.english")
+_SAME = {tuple(phrase.split()): same.split() for same, phrases in _WORDINGS.items() for phrase in phrases}
 _OPENS_SAME = {phrase[0] for phrase in _SAME}
 _LONGEST_NAME = 8
 _TOKEN = re.compile(

@@ -10,17 +10,17 @@ from typing import Any
 
 from deduction.logic import quantities
 from deduction.logical_form import Quantity
-from rulebook.english.lexicon import LISTS
+from deduction.word_lists import read_lists
 from rulebook.english.numbers import as_decimal, as_fraction
 
-_LISTS = LISTS["units"]
-_SPELLINGS = {word: name for table in ("money", "other") for name, words in _LISTS[table].items() for word in words}
-CURRENCIES = frozenset(_LISTS["money"])
+UNITS = read_lists("units", "rulebook.english")
+_SPELLINGS = {word: name for table in ("money", "other") for name, words in UNITS[table].items() for word in words}
+CURRENCIES = frozenset(UNITS["money"])
 SHARE, AGE = "share", " old"  # the unit of a plain 3/4, and the ending of an age's unit
 # pint also has a point, a bag, a cup and a count, which in a rule book are things.
 _CONVERTIBLE = re.compile(
-    rf"(?:square |cubic )?(?:(?:{'|'.join(_LISTS['prefixes'])})?(?:{'|'.join(_LISTS['metric'])})"
-    rf"|{'|'.join(_LISTS['customary'])})"
+    rf"(?:square |cubic )?(?:(?:{'|'.join(UNITS['prefixes'])})?(?:{'|'.join(UNITS['metric'])})"
+    rf"|{'|'.join(UNITS['customary'])})"
 )
 _SYMBOL = re.compile(r"[glmtsh]|y?[b-df-hj-np-tv-xzµμ]{2,3}s?|y[dr]s?|oz|ha|mi|psi|k?cal|(?:min|sec|gal)s?")
 _CALENDAR = {"day", "week", "month", "year"}
@@ -50,7 +50,7 @@ def _registry() -> Any:
     import pint
 
     registry: Any = pint.UnitRegistry(non_int_type=Fraction)
-    for definition in _LISTS["definitions"]:
+    for definition in UNITS["definitions"]:
         registry.define(definition)
     return registry
 
@@ -74,9 +74,9 @@ def unit_named(word: str) -> str:
 
 def unit_qualified(qualifier: str, word: str) -> str:
     """Of "square feet" or "working days"."""
-    if qualifier not in _LISTS["qualifiers"] or not (unit := unit_named(word)):
+    if qualifier not in UNITS["qualifiers"] or not (unit := unit_named(word)):
         return ""
-    name = f"{_LISTS['qualifiers'][qualifier][0]} {unit}".removeprefix("calendar ")
+    name = f"{UNITS['qualifiers'][qualifier][0]} {unit}".removeprefix("calendar ")
     return Unit(next((unit for unit in (name, name.replace(" ", "_")) if _CONVERTIBLE.fullmatch(unit)), name))
 
 
@@ -99,7 +99,7 @@ def _conversions(source: str, target: str) -> tuple[Conversion, ...]:
     # A rate by the day gives none by the week, since not every day need count.
     if rates & _CALENDAR or not all(map(_CONVERTIBLE.fullmatch, f"{source}/{target}".split("/"))):
         return ()
-    sizes = {} if {source, target} == {"month", "year"} else _LISTS["sizes"]
+    sizes = {} if {source, target} == {"month", "year"} else UNITS["sizes"]
     ways = ()
     for case in (0, -1):
         old, new = ("/".join(sizes.get(unit, [unit])[case] for unit in rate.split("/")) for rate in (source, target))

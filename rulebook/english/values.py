@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from deduction.logic.quantities import CLOCK, DATES, UNKNOWN, compare, exactly
 from deduction.logical_form import Quantity
 from rulebook.english.dates import moment_at
-from rulebook.english.lexicon import LISTS
 from rulebook.english.numbers import SCALES, Number, as_decimal, as_fraction, fraction_at, number_at
 from rulebook.english.tokens import Token
-from rulebook.english.units import CURRENCIES, SHARE, Unit, unit_named, unit_qualified
+from rulebook.english.units import CURRENCIES, SHARE, UNITS, Unit, unit_named, unit_qualified
 
 Value = tuple[int, Quantity]  # the place after it, and what it is
 PADDING = ("",) * 8
 TWO_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")  # over a thousand, in much of Europe
-_MONEY = {word for words in LISTS["units"]["money"].values() for word in words}
+_MONEY = {word for words in UNITS["money"].values() for word in words}
 _AFTER_A = {"year", "month", "fortnight", "week", "hour", "mile", "kilometer", "kilogram", "meter", "liter"}
 _UNSAID_PART = {"foot": "inch", "stone": "pound"}  # "5 ft 6"
 _OWED = re.compile(r"(?:overdrawn|dr|(?:in )?debit|in the red)\b")

@@ -11,7 +11,7 @@ from rulebook.english.tokens import Token, tokens_of
 Words = tuple[str, ...]
 Key = tuple[str, ...]
 
-LISTS = {name: frozenset(words) for name, words in read_lists("logic", "rulebook.english").items()}
+LISTS = {name: frozenset(words) for name, words in read_lists("classical_words", "rulebook.english").items()}
 INDEFINITES = {
     start + end: quantifier
     for start, quantifier in (("every", "all"), ("any", "any"), ("some", "some"), ("no", "no"))
@@ -28,7 +28,7 @@ _AGREEING = {
 
 @cache
 def _paraphrases() -> list[tuple[re.Pattern[str], str]]:
-    tables = read_lists("paraphrases", "rulebook.english")
+    tables = read_lists("classical_rewrites", "rulebook.english")
     parts: dict[str, str] = {}
 
     def expanded(pattern: str) -> str:
