@@ -68,7 +68,9 @@ def _of_facts(theory: Theory, doubts: Doubts) -> Iterator[Doubt]:
         solver.lookup(
             *((verb, *[None] * len(terms_of(general(verb).atom))) for verb in sorted(theory.vocabulary.ruled))
         )
-        yield from doubts.unused.about(Grounds(theory, solver, (), (), is_open=True), theory.solver(), _MOST_REMARKS)
+        grounds = Grounds(theory, solver, (), (), is_open=True)
+        yield from doubts.unused.about(grounds, theory.solver(), _MOST_REMARKS)
+        yield from doubts.cells.about(grounds, theory.solver())
     yield from facts.of_comparisons(theory, solver, theory.wording)
 
 

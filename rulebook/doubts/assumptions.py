@@ -3,16 +3,28 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
 
 from deduction.logic.clauses import IMPLIED, TABLE
-from deduction.logic.formulas import EXCEPTION, MENTIONED, NAMED, NUMBER, claim, is_a, kind_of, negation, terms_of
+from deduction.logic.formulas import (
+    EXCEPTION,
+    MENTIONED,
+    NAMED,
+    NUMBER,
+    atoms_in,
+    claim,
+    is_a,
+    kind_of,
+    negation,
+    terms_of,
+)
 from deduction.logical_form import Compound, Implication, Literal
-from rulebook.definitions import DOUBTFUL, X, Y, implies, role
+from rulebook.definitions import DOUBTFUL, X, Y, Z, implies, role
 from rulebook.doubts.likeness import LIKELY, POSSIBLE, SURE, words_of
 from rulebook.doubts.near_matches import Guess, phrase_of
 from rulebook.doubts.words import listed_stems, stems
 from rulebook.english import Statement
-from rulebook.english.lexicon import LISTS, entry, root
+from rulebook.english.lexicon import LISTS, entry, personhood, root
 from rulebook.english.unread_words import SIGNS
 from rulebook.english.wording import Wording
 from rulebook.vocabulary import Vocabulary
@@ -29,8 +41,8 @@ class Assumptions:
     statements: Sequence[Statement]
 
     def guesses(self) -> Iterator[Guess]:
-        for guesses in (self._rights, self._exemptions, self._belongings, self._modifiers, self._kin, self._kinds):
-            yield from guesses()
+        yield from chain(self._rights(), self._exemptions(), self._belongings(), self._possessions(), self._places())
+        yield from chain(self._modifiers(), self._kin(), self._kinds())
 
     def _rights(self) -> Iterator[Guess]:
         """Where no rule grants a thing, a sentence that says who lacks it may mean that the others have it."""
@@ -88,6 +100,32 @@ class Assumptions:
                     form = implies(link, is_a(noun[1], Y), role(noun[1], Y, X))
                     warning = f'"the {noun[1]} of X" was taken to be one {said}'
                     yield Guess(warning, (form,), SURE if said.startswith("whose") else LIKELY, place.source)
+
+    def _possessions(self) -> Iterator[Guess]:
+        """If dogs are pets, who has a dog has a pet. But Ann's manager, though an employee, is not hers."""
+        text, asked = self.text, self.text.by_verb[False]
+        nouns = sorted(" ".join(noun) for noun in text.roles)
+        narrow = [noun for noun in nouns if f"_ be {noun} of _" in text.given and f"_ be {noun}" in asked]
+        wide = [noun for noun in nouns if f"_ be {noun} of _" in asked and f"_ be {noun}" in text.ruled]
+        steps = (product(rule.needs, rule.gives) for rule in text.rules if narrow and wide)
+        direct = {(kind_of(need.verb), kind_of(give.verb)) for step in steps for (need, _), (give, _) in step}
+        for had, wanted in (pair for pair in product(narrow, wide) if pair[0] != pair[1]):
+            form = implies(role(had, Y, X), is_a(wanted, Y), role(wanted, Y, X))
+            if not personhood(had.split()[-1]):
+                yield Guess(f'"the {had} of X" was taken for "the {wanted} of X", where it is one', (form,), SURE)
+            elif (had, wanted) in direct:
+                yield Guess(f'"the {had} of X" was not taken for "the {wanted} of X"', (form,))
+
+    def _places(self) -> Iterator[Guess]:
+        """Who lives in Cardiff may live in Wales, if Cardiff is in Wales."""
+        stated = (form for statement in self.statements for form in statement.forms if not form.conditions)
+        facts = [atom for form in stated for atom in atoms_in(*form.conclusions) if len(atom.object) == 1]
+        within = {atom.subject: atom.verb for atom in facts if atom.verb in ("_ be in _", "_ be part of _")}
+        links = {(atom.verb, within[atom.object[0]]) for atom in facts if atom.object[0] in within}
+        for verb, link in sorted(links):
+            if verb.endswith(" in _") and verb in self.text.by_verb[False] and verb not in self.text.ruled:
+                form = implies(claim(verb, X, Y), claim(link, Y, Z), claim(verb, X, Z))
+                yield Guess(f"it was not taken as given that {self.wording.forms([form])}", (form,))
 
     def _modifiers(self) -> Iterator[Guess]:
         """A deputy mayor may count as a mayor, and a dismissed clerk may not count as a clerk."""

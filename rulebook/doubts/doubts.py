@@ -12,11 +12,14 @@ from deduction.logic.datalog import Solver
 from deduction.logic.formulas import kind_of, signed
 from deduction.logical_form import Implication, Variable
 from rulebook.doubts import conflicts, facts
+from rulebook.doubts.cells import UnusedCells
 from rulebook.doubts.grounds import Grounds, doubt_about, verbs_of, words_in
 from rulebook.doubts.likeness import LIKELY
+from rulebook.doubts.rules import RIGHT
 from rulebook.doubts.unread import Gap, UnreadText
-from rulebook.doubts.unused import RIGHT, UnusedText
+from rulebook.doubts.unused import UnusedText
 from rulebook.doubts.words import clues
+from rulebook.english.lexicon import LISTS
 from rulebook.proofs import denials_of
 from rulebook.query import Query
 from rulebook.theory import Theory
@@ -28,6 +31,7 @@ class Doubts:
     def __init__(self, theory: Theory) -> None:
         self._theory, self._statements = theory, theory.book.statements
         self.unread, self.unused = UnreadText(theory), UnusedText(theory)
+        self.cells = UnusedCells(theory, self.unused.rules)
         self.names = NearNames(theory.book.document, plurals=False)
         self._tenses = facts.Tenses(theory)
         for source, statement in enumerate(self._statements):
@@ -53,10 +57,12 @@ class Doubts:
         if not grounds.is_stated:
             yield from self._of_the_question(grounds, query)
             yield from self.unused.about(grounds, query.solver())
+            yield from islice(self.cells.about(grounds, query.solver()), _MOST_SHOWN)
         yield from self._of_names(question, grounds)
         yield from self._of_guesses(query, grounds, matters)
         yield from filter(matters, islice(self._tenses.about(query, solver), _MOST_TRIED))
         yield from filter(matters, islice(facts.of_sums(query, solver), _MOST_TRIED))
+        yield from filter(matters, islice(facts.of_two_values(query, solver), _MOST_TRIED))
         yield from filter(matters, islice(facts.of_comparisons(self._theory, solver, query.wording), _MOST_SHOWN))
         yield from _alone_or_together(facts.of_missing_values(query, solver), matters)
         yield from filter(matters, islice(conflicts.of_denials(self._theory, solver), _MOST_SHOWN))
@@ -104,6 +110,7 @@ class Doubts:
         relations = [verb for verb in asked if not kind_of(verb)] or asked
         if self.unused.given.isdisjoint(relations) and text.by_verb[False].keys().isdisjoint(relations):
             words = words_in(self._theory, grounds.asked)
+            words = words - clues(" ".join(LISTS["permitting"])) or words
             general = (rule.source for rule in self.unused.rules)
             sharing = (at for at in general if 2 * len(words & clues(self._statements[at].text)) > len(words))
             for source in islice(sharing, 1):

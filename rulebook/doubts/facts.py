@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 
 from deduction.layout import Doubt
 from deduction.logic.clauses import TABLE
@@ -82,6 +83,20 @@ def of_sums(query: Query, solver: Solver) -> Iterator[Doubt]:
             total = claim(verb, *terms, exactly(Decimal(sum(part.low[0] for part in parts)), parts[0].unit))
             reason = f'amounts are not added up, so nothing gives "{query.wording.clause(total)}"'
             yield Doubt(0, "", reason, add=(implies(total),))
+
+
+def of_two_values(query: Query, solver: Solver) -> Iterator[Doubt]:
+    """ "Has 120 points" and "has 50 points" do not both hold, and the rule was content with either."""
+    for goal in solver.compared:
+        verb, *terms, _ = goal
+        rows = [row for row in solver.goals[goal][0] if solver.values[row] and isinstance(row[-1], Quantity)]
+        stated = {row[-1][:3]: solver.reasons[row] for row in rows if row[-1].low == row[-1].high}
+        sources = [reason.source for reason in stated.values() if reason.source >= 0 and not reason.is_rule]
+        is_one_measure = len({unit for *_, unit in stated}) == 1 and verb.split()[1] in ("be", "have", "weigh")
+        if len(set(sources)) > 1 and is_one_measure and None not in terms:
+            for source, other in pairwise([*sources, sources[0]]):
+                reason = f"and {query.theory.place(other)} give two values for one thing; keep one"
+                yield doubt_about(query.theory, source, reason)._replace(drop=(source,))
 
 
 def _is_tally(theory: Theory, verb: str) -> bool:

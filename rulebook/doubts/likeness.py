@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from deduction.logic.formulas import NUMBER, kind_of
 from rulebook.definitions import PRIVATIVES
-from rulebook.doubts.words import content_words, is_near, listed_stems, stems
+from rulebook.doubts.words import content_words, has_sign, is_near, listed_stems, related, stems
 from rulebook.english.lexicon import LISTS, PREPOSITIONS, is_listed, root, stem, synonyms
 from rulebook.english.unread_words import SIGNS
 from rulebook.vocabulary import HELD, OPEN, Use
@@ -40,6 +40,7 @@ def keys(use: Use, is_need: bool) -> set[str]:
     keys.update(min(group) for group in _near_synonyms() if group & words)
     keys.update(f"{word[0]}~" for word in said if is_need or not is_listed(word))  # it may be an abbreviation
     keys.update(root(other) for word in said if is_need for other in synonyms().get(word, ()))
+    keys.update(sorted(related(words))[:1])
     return keys or {""}
 
 
@@ -66,6 +67,7 @@ def likeness(need: Use, give: Use, is_unmet: bool, is_unused: bool) -> Likelihoo
     if not more_slots and _is_paraphrase(need, give) and (wanted or had or (is_unmet and is_unused)):
         spellings = [set(map(stem, content_words(use.verb))) for use in (need, give)]
         may_be_reversed = need.slots == (OPEN, OPEN) and wanted == had and spellings[0] != spellings[1]  # "dependency"
+        may_be_reversed |= "location" in differing  # "is in York" is "York is the location of"
         is_the_thing = HELD in need.slots and f"_ be {kind_of(give.verb)} of _" == need.verb  # no dog has a dog
         if (
             may_be_reversed
@@ -94,7 +96,8 @@ def likeness_of_numbers(need: Use, give: Use, units: frozenset[str], is_unmet: b
     if units and (wanted <= had or had <= wanted) and (has_unit or wanted & had or need.verb == f"_ be {NUMBER}"):
         measures = stems(" ".join(word for (word,) in LISTS["measures"].values())) | stems("score mark rating")
         is_detail = not wanted and give.verb.startswith("_ have ") and not had <= measures  # a claim's "deductible"
-        return LIKELY if is_detail else SURE
+        is_other = has_sign(" ".join(set(give.verb.split()) - set(need.verb.split())), "lacking")
+        return LIKELY if is_detail or is_other else SURE
     if is_unmet and (has_unit or wanted & had):  # "net income" and "gross income"
         return LIKELY if units else POSSIBLE
     return None

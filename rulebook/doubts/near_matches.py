@@ -73,6 +73,8 @@ class NearMatches:
                     self._by_key[key].append(give)
         stated = (give for give, where in text.gives.items() if where.source >= 0 and give.verb not in text.ruled)
         self._relations = [give for give in stated if _is_relation(give) and words_of(give) and not text.is_used(give)]
+        columns = (give for give, where in text.gives.items() if where.source == TABLE and _is_relation(give))
+        self._relations += [give for give in columns if give.verb not in text.by_verb[False]]
 
     def guesses(self, asking: Vocabulary | None = None, wording: Wording | None = None) -> Iterator[Guess]:
         """For the text's own conditions, or for those of a question."""

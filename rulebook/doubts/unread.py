@@ -10,12 +10,13 @@ from deduction.logic.formulas import EXCEPTION, atoms_in, kind_of
 from rulebook.doubts.grounds import Grounds, doubt_about, is_rule, verbs_of
 from rulebook.doubts.words import ALL_RULES, clues, has_sign, names_rules
 from rulebook.english import Statement
-from rulebook.english.lexicon import CLOSED, LISTS
+from rulebook.english.lexicon import CLOSED, LISTS, entry
 from rulebook.english.unread_words import SIGNS
 from rulebook.theory import Theory, denies
 
 _IS_GENERAL = re.compile(r"(?i)\b(?:if|when|unless|who|any\w*|every\w*|all|only|some\w*|each|most)\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:this|these|that|such|above|otherwise|apply|applies|so)\b")
+_GOES_ON = re.compile(r"(?i)\b(?:this|that|it|too|also|likewise|ditto|just)\b")
 _STATES = re.compile(r"(?i)\d|\b(?:may|can|shall|will|should|is|are|has|have|gets?)\b")
 _ABOUT_THE_TEXT = re.compile(r"(?:This|These|The following|Here|Welcome)\b")
 _EXCEPTIONS = re.compile(r"(?i)[#* ]*(?:exceptions?|exclusions?|exemptions?)[:*. ]*")
@@ -103,7 +104,7 @@ class UnreadText:
             kind = "" if forms and all(map(is_definite, forms)) else "unread"
             if problem and forms:
                 doubt = doubt_about(self._theory, source, problem, kind)
-                gap = self._gap(doubt, text, before if has_sign(text, "adverse") else ())
+                gap = self._gap(doubt, text, before if has_sign(text, "adverse") or "discretion" in text else ())
                 # A rule's conditions say whom it is about, and nothing of them.
                 asked = clues(" ".join(atom.verb for form in forms for atom in atoms_in(*form.conditions)))
                 verbs = verbs_of([statement] if is_rule(statement) or any(map(denies, forms)) else [])
@@ -135,7 +136,7 @@ class UnreadText:
             return False
         is_label = not (_STATES.search(text) or _IS_GENERAL.search(text))
         if source >= self._first_rule:
-            return is_label and text.count(" ") < 2
+            return is_label and text.count(" ") < 2 and not _GOES_ON.search(text)
         return is_label or bool(_ABOUT_THE_TEXT.match(text))
 
     def _between(self, first: int, last: float) -> list[Statement]:
@@ -181,7 +182,7 @@ class UnreadText:
         limited = under if is_adverse else list(filter(is_rule, under))
         if _EXCEPTIONS.fullmatch(heading.text):  # over denials, it adds nothing
             limited = [rule for rule in under if is_rule(rule) and not all(map(denies, rule.forms))]
-        lists_who_is_left_out = is_adverse and any(map(problem_of, under[:1]))
+        lists_who_is_left_out = is_adverse and all(map(problem_of, under[:1]))
         return Gap(heading, verbs=verbs_of(limited + before if lists_who_is_left_out else limited))
 
     def _of_headings(self) -> Iterator[Gap]:
@@ -190,11 +191,12 @@ class UnreadText:
         facts = (form for said in self._statements if document.headings for form in said.forms if not form.conditions)
         kinds = {clues(kind_of(atom.verb)) for form in facts for atom in atoms_in(*form.conclusions)}
         for heading in document.headings:
-            words, rules = clues(heading.text), list(filter(is_rule, self._under(heading)))
+            words, rules = clues(heading.text) - clues("section"), list(filter(is_rule, self._under(heading)))
             is_kind = words in kinds and words.isdisjoint(clues(" ".join(rule.text for rule in rules)))
             if rules and words - clues("rule") and (is_kind or words <= clues(f"{_CIRCUMSTANCES} rule")):
                 yield Gap(heading, verbs=verbs_of(rules))
         for title in document.titles:
-            first = title.text.split()[0].lower()
-            if first in self._theory.vocabulary.names and clues(title.text) - clues(first) & clues(document.text):
+            first, second, *_ = title.text.lower().split() * 2
+            is_said = "past" in entry(second).verbs or clues(title.text) - clues(first) & clues(document.text)
+            if first in self._theory.vocabulary.names and is_said:
                 yield self._gap(title, title.text)

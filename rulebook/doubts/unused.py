@@ -12,36 +12,25 @@ from itertools import islice, product
 from typing import Any
 
 from deduction.layout import Doubt
-from deduction.logic.clauses import EXCEPTION, row_of
+from deduction.logic.clauses import EXCEPTION
 from deduction.logic.datalog import Solver
 from deduction.logic.formulas import NAMED, NUMBER, atoms_in, every, filled, kind_of, signed, terms_of, variables_in
 from deduction.logical_form import Implication, Literal
 from rulebook.definitions import PRIVATIVES
-from rulebook.doubts.grounds import Grounds, doubt_about, is_rule, plain_verb, verbs_of, words_in
-from rulebook.doubts.words import clues, has_sign, names_rules
+from rulebook.doubts.grounds import Grounds, doubt_about, is_rule, plain_verb
+from rulebook.doubts.rules import BENEFIT, RIGHT, RuleWords
+from rulebook.doubts.words import clues, has_sign, listed_clues, names_rules
 from rulebook.english.lexicon import entry
 from rulebook.english.unread_words import SIGNS
 from rulebook.theory import Theory, concluded
 
-RIGHT = re.compile(r"(?:_|the [^_]+ of _) (?:can|get|qualify|be (?:allowed|permitted|eligible|entitled))\b")
-_BENEFIT = re.compile(rf"{RIGHT.pattern}|_ be (?:{'|'.join(sorted(SIGNS['favourable']))})\b")
+_BEFALLS = re.compile(r"_ be (?:being )?(?:\w+ed|for|out|off)\b")  # "has been demolished", "is for staff"
 _DEED = re.compile(r"(?:_|the [^_]+ of _) must (?!be |have |wait |stay )\w+ .*_")  # "must carry a radio"
 _REPLACES = re.compile(r"(?i)\b(?:instead|in lieu|in (?:its|their) place|in place of|rather than|alternatively)\b")
 _GOES_ON = re.compile(r"(?i)\b(?:but|however|also|first|before\w*)\b|^(?:they|you|it)\b")
+_FRAGMENT = re.compile(r"(?i)(?:but )?(?:not|never) ")
+_FIGURE = re.compile(r"\d")
 _MOST_SUBJECTS = 20
-
-
-class _Rule:
-    def __init__(self, theory: Theory, source: int, next_rule: int, given: set[str]) -> None:
-        statement, self.next_rule = theory.book.statements[source], next_rule
-        heads = [row_of(head) for form in statement.forms for head in signed(every(*form.conclusions)) if head.positive]
-        asked = [row_of(part) for form in statement.forms for part in signed(every(*form.conditions))]
-        self.source, self.verbs, self.conditions = source, verbs_of([statement]), {verb for verb, *_ in asked}
-        self.gives, self.asks = words_in(theory, heads), words_in(theory, asked)
-        self.lacks = clues(statement.text) - words_in(theory, (row for row in asked if row[0] in given))
-        self.is_right, self.is_benefit = (any(kind.match(verb) for verb, *_ in heads) for kind in (RIGHT, _BENEFIT))
-        has_stray_figure = re.search(r"\d", statement.text) and NUMBER not in "".join(self.verbs | self.conditions)
-        self.wants_number = has_stray_figure or {f"_ be {age}" for age in statement.notes.heads & SIGNS["ages"]} - given
 
 
 class _Remark:
@@ -58,8 +47,10 @@ class _Remark:
         # "Vik has no pass" is a denial for every pass, and a fact all the same.
         is_fact = all(self.is_denial and atom.subject in objects for atom in atoms_in(*form.conditions))
         self.names = set(filter(self._is_name, terms if is_fact else ()))
+        is_group = self.is_denial and BENEFIT.match(self.verb) and self._is_lone_description(self._subject)
+        self.names = set() if is_group else self.names
         # These may mean more than their formulas, even where a rule takes those up: "Not for the night shift."
-        is_fragment = not (self.names or form.conditions) and self.sentence.lower().startswith(("not ", "never "))
+        is_fragment = not (self.names or form.conditions) and (is_group or _FRAGMENT.match(self.sentence))
         self.is_wide = self.replaces or (self.is_denial and (is_fragment or has_sign(self.sentence, "everything")))
         self._is_release = self.is_denial and self.verb.split()[1] in ("must", "need")
 
@@ -67,12 +58,20 @@ class _Remark:
         """The "Access" of "Access is limited" has its capital only from its place, and "rule 1" is no one."""
         if term not in self._statement.notes.individuals or term.split()[0] in SIGNS["rules"]:
             return False
-        return entry(term).noun > 0 or self._theory.uses["whole", term] > 1 or " " in term
+        return entry(term).noun > 0 or self._theory.uses["whole", term] > 1 or " " in term or term == "i"
+
+    def _is_lone_description(self, term: Any) -> bool:
+        """ "The night shift" may be several people, if nothing else is said of it."""
+        others = (said for said in self._theory.book.statements if said is not self._statement)
+        return f"he {term}" in self.sentence and not any(f"subject {term}" in said.notes.individuals for said in others)
 
     @cached_property
     def is_adrift(self) -> bool:
         """Whether it is about no one in the text: "A permit is required", "Voters must be 18"."""
         verbs = [atom.verb for atom in atoms_in(*self.conditions) if atom.subject == self._subject]
+        is_command = verbs == [NAMED] and has_sign(self._things, "rules")
+        if is_command or has_sign(" ".join(map(kind_of, verbs)), "rules", "demanding"):
+            return True  # "Other conditions apply", "Ignore this rule"
         if verbs and all(map(kind_of, verbs)):
             return not any(map(self._theory.has_members, verbs))
         return not (self.conditions or self.names)
@@ -81,25 +80,56 @@ class _Remark:
     def _said(self) -> str:
         return self.sentence if self.is_adrift else self.phrase
 
-    def may_meet(self, rule: _Rule, grounds: Grounds) -> bool:
+    def may_meet(self, rule: RuleWords, grounds: Grounds) -> bool:
         """Whether it may give or waive what the rule asks for, or give what the rule does in more words."""
         words = clues(self._said)
         if self.names:
             return bool(words & rule.lacks - grounds.true_words or (NUMBER in self.verb and rule.wants_number))
+        if rule.source not in grounds.sources and rule.source < self.source <= rule.next_rule and self._extends(rule):
+            return True
         if self._is_release or has_sign(self.verb, "adverse"):
             return any(words & failed & (rule.asks | rule.gives) for failed in grounds.failed)
         is_longer = not self.is_denial and any(self.verb.startswith(verb.removesuffix("_")) for verb in rule.verbs)
-        return is_longer and any(failed <= clues(self.verb) & rule.gives for failed in grounds.failed)
+        return is_longer and rule.gives <= words and any(failed <= rule.gives for failed in grounds.failed)
 
-    def may_limit(self, rule: _Rule, recorded: set[str]) -> bool:
-        """Whether it may take away what the rule gives. `recorded` has the words of the facts that nothing uses."""
+    def _extends(self, rule: RuleWords) -> bool:
+        """ "Trustees also qualify" and "Children are exempt" say nothing, unless it is of the rule before them."""
+        words = clues(self.phrase) - listed_clues("extending")
+        if self.is_adrift:
+            return has_sign(self.sentence, "extending") or (rule.has_number and NUMBER in self.verb)
+        is_release = self._is_release or has_sign(self.sentence, "releasing")
+        is_had = words <= rule.gives and self.verb.endswith(" of _")  # "has a vote"
+        return rule.is_benefit and (is_release or not self.is_denial) and (is_had or not words)
+
+    def _undoes(self, rule: RuleWords) -> bool:
+        """Whether it says the opposite of what the rule gives, lifts its duty, gives less or moves its limit."""
+        words, is_next = clues(self.phrase), self.names or rule.source < self.source <= rule.next_rule
+        if self.is_denial or rule.source == self.source:
+            return False
+        is_let_off = rule.is_burden and (is_next or words & rule.gives) and has_sign(self.phrase, "releasing", "easing")
+        is_later = " after " in self.sentence and rule.gives and rule.gives <= words and self.verb not in rule.verbs
+        is_less = not (self.names or rule.is_burden) and words and (is_later or words <= listed_clues("lessening"))
+        is_gone = rule.is_right and self._subject in rule.things and not self.conditions and _BEFALLS.match(self.verb)
+        is_moved = self.is_adrift and rule.has_number and _FIGURE.search(self.sentence)
+        is_moved = is_moved and has_sign(self._said, "limits")
+        return bool(words & rule.opposites or is_let_off or (is_less and is_next) or is_gone or is_moved)
+
+    def may_limit(self, rule: RuleWords, recorded: set[str], by_place: bool = True) -> bool:
+        """Whether it may take away what the rule gives. `recorded` has the words of the facts that nothing uses.
+
+        With `by_place`, it is enough that it follows a right.
+        """
+        if self._undoes(rule):
+            return True
         is_adverse = self.is_denial or self.replaces or has_sign(self.phrase, "adverse")
         if self.names:  # "Vik is banned" may end any right, and "Vik has no pass" only one that speaks of a pass
             is_tied = clues(self.phrase) & (rule.gives | rule.asks) or (rule.is_benefit and not self.is_denial)
+            is_tied = is_tied or (rule.is_benefit and self.verb == "_ be welcome")
             return bool(is_tied) and (is_adverse or has_sign(self.phrase, "parting"))
         asked = {atom.verb for atom in atoms_in(*self.conditions)}
-        if self._is_release or (not is_adverse and (RIGHT.match(self.verb) or asked & rule.verbs)):
-            return False  # it grants something, or builds on the rule
+        builds_on_it = asked & rule.verbs and not self.is_adrift
+        if self._is_release or (not is_adverse and (RIGHT.match(self.verb) or builds_on_it)):
+            return False
         # A duty to do something stands by itself, unless it is worded as going on from the rule.
         is_duty = _DEED.match(self.verb) and not _GOES_ON.search(self.sentence)
         words, is_demand = clues(self._things if is_duty else self._said), has_sign(self._said, "demanding")
@@ -112,8 +142,10 @@ class _Remark:
             return bool(shares or is_exception or is_next or names_rules(self.sentence))
         is_recorded = (is_demand or self.is_adrift) and (words & recorded or (NUMBER in self.verb and is_demand))
         is_next = follows and not is_duty and (is_demand or not (self.is_adrift or rule.source == self.source))
+        is_next = is_next and (by_place or self.is_adrift)
         is_tied = shares or is_recorded or is_next or (self.is_adrift and names_rules(self.sentence))
-        return bool(is_tied) and (rule.is_right or (self.is_adrift and is_demand))
+        is_special_case = rule.is_benefit and is_next and asked - rule.conditions
+        return bool(is_tied and (rule.is_right or is_special_case or (self.is_adrift and is_demand)))
 
     def applies(self, subjects: set[str], solver: Solver) -> bool:
         """Whether a subject meets what it asks of them. The "ticket" of "need no ticket" asks nothing."""
@@ -129,7 +161,7 @@ class _Remark:
                 return True
         return False
 
-    def doubt(self, rule: _Rule) -> Doubt:
+    def doubt(self, rule: RuleWords) -> Doubt:
         role, remedy = "an exception or a condition", 'write it into that rule, with "unless" or "if"'
         role, remedy = ("meant", "use the same words in both") if self.names else (role, remedy)
         reason = f"takes no part in the answer, but may be {role} for {self._theory.place(rule.source)}; {remedy}"
@@ -145,7 +177,7 @@ class UnusedText:
         needed |= {plain_verb(atom.verb) for form in taken for atom in atoms_in(*form.conditions)}
         general = (source for source, said in enumerate(statements) if is_rule(said) or not said.notes.individuals)
         rules = [source for source, statement in enumerate(statements) if is_rule(statement)] + [len(statements)]
-        self.rules = [_Rule(theory, source, rules[bisect(rules, source)], self.given) for source in general]
+        self.rules = [RuleWords(theory, source, rules[bisect(rules, source)], self.given) for source in general]
         self.stated: defaultdict[Any, set[str]] = defaultdict(set)  # the words of each name's facts
         # Under each of its names or under None, with the verbs by which a question could take it up.
         self._unused: defaultdict[Any, dict[_Remark, set[str]]] = defaultdict(dict)
@@ -154,9 +186,8 @@ class UnusedText:
             is_used = remark.verb[0] == EXCEPTION or verbs & needed or verbs & users
             for name in remark.names or [None]:
                 self.stated[name] |= clues(remark.phrase)
-                if (remark.is_wide or not is_used) and PRIVATIVES.isdisjoint(
-                    remark.phrase.split()
-                ):  # "is a former guard"
+                is_unsaid = name and not PRIVATIVES.isdisjoint(remark.phrase.split())  # "is a former guard"
+                if (remark.is_wide or not is_used) and not is_unsaid:
                     self._unused[name][remark] = set() if remark.is_wide else verbs
         facts = (fact.phrase for name, remarks in self._unused.items() if name for fact in remarks)
         self._recorded = set().union(*map(clues, facts))
@@ -170,7 +201,7 @@ class UnusedText:
         for remark, verbs in islice(remarks.items(), most):
             if (grounds.asked and verbs & grounds.verbs) or (remark.replaces and remark.source in grounds.proof):
                 continue
-            rules = [rule for rule in fired if remark.may_limit(rule, self._recorded)]
+            rules = [rule for rule in fired if remark.may_limit(rule, self._recorded, bool(grounds.asked))]
             rules += (rule for rule in consulted if rule.source != remark.source and remark.may_meet(rule, grounds))
             if rules and remark.applies(grounds.subjects, solver):
                 yield remark.doubt(rules[0])

@@ -36,6 +36,26 @@ def clues(text: str) -> frozenset[str]:
     return frozenset(word[:_SHARED_LETTERS] for word in words)
 
 
+@cache
+def listed_clues(name: str) -> frozenset[str]:
+    return clues(" ".join(SIGNS[name]))
+
+
+@lru_cache(maxsize=2**14)
+def related(words: frozenset[str]) -> frozenset[str]:
+    """The clues by which a fact may speak of the same: "husband" for "married"."""
+    return frozenset().union(*(group for group in map(clues, SIGNS["related"]) if group & words))
+
+
+@lru_cache(maxsize=2**14)
+def opposites(words: frozenset[str]) -> frozenset[str]:
+    """The clues that say the contrary: "dangerous" and "unsafe" for "safe"."""
+    pairs = [tuple(map(clues, pair.split("/"))) for pair in SIGNS["contraries"]]
+    listed = (other for pair in pairs for side, other in (pair, pair[::-1]) if side & words)
+    prefixed = ((prefix + word)[:_SHARED_LETTERS] for word in words if word[3:] for prefix in ("un", "in", "non"))
+    return frozenset(prefixed).union(*listed) - words
+
+
 def has_sign(text: str, *lists: str) -> bool:
     """Whether it has a form of a word in one of these lists of `doubts.toml`."""
     words = set(re.findall(r"[a-z]+", text.lower().replace("n't", " not")))
@@ -53,6 +73,8 @@ def is_near(first: str, second: str) -> bool:
     short, long = sorted((first, second), key=len)
     if short[:_SHARED_LETTERS] == long[:_SHARED_LETTERS] or long in synonyms().get(short, ()):
         return bool(short)
+    if clues(first) & related(clues(second)):
+        return True
     if short[:1] != long[0] or not (short + long).isalpha():
         return False
     letters = iter(long)

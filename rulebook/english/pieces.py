@@ -21,6 +21,10 @@ _LIST_AFTER_COMMA = re.compile(
 _THAT_AMOUNT = re.compile(r"\b(?:that|this) (?:date|day|deadline|time|amount|figure|limit|age|threshold|sum)\b")
 _AMOUNT = re.compile(r"\d{1,2} [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d{1,2}, \d{4}|[$£€]\d[\d,.]*\d|\d{4}-\d\d-\d\d")
 
+_GROUP = re.compile(
+    r"\b([Tt])he (unemployed|self-employed|elderly|disabled|homeless|poor|sick|retired|blind|deaf)"
+    r"(?= (?:get|receive|pay|qualify|need|are|have|do|may|can|cannot|must)\b)"
+)
 _NAME = re.compile(r"(?:The [A-Za-z]+(?: [A-Za-z]+)?|[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|#?\d+\w?)){0,2})")
 _LONG_NAME = re.compile(r"(?:The )?((?:[A-Z][a-z']+ ){1,3}(?:and|&|to|of)(?: [A-Z][a-z']+){1,3}) (?:is|has|was) ")
 _SURNAME = re.compile(r"(?<!the )(?<!a )\b((?:[A-Z][a-z]+ )?(?:(?:van|von|de|der|den|da|di|du|ter) )+[A-Z][a-z]+)")
@@ -40,6 +44,7 @@ def with_plain_asides(text: str) -> str:
     text = re.sub(r"\[([a-z][^\]]*)\]", r"(\1)", text).replace("I'm ", "I am ")
     text = re.sub(r"\bincl\b\.?", "including", re.sub(r"\bexcl\b\.?", "except", text))
     text = re.sub(r"\b(under|over|below|above) the age of (\d+)\b(?! (?:years|months))", r"\1 \2 years old", text)
+    text = _GROUP.sub(r"\1hose who are \2", text)
     text = re.sub(r"^(At|In) our ", r"\1 this ", text)
     return re.sub(r"\((?:but )?not (?=if |when )(?:if|when)", "(unless", text).replace("(but not ", "(except ")
 

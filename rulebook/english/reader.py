@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from deduction.errors import InputError
 from deduction.layout import Document
+from deduction.layout.grammar import LISTS as LAYOUT_LISTS
 from deduction.logic.formulas import atoms_in, kind_of
 from deduction.logical_form import Implication
 from rulebook.english import pieces
@@ -31,6 +32,7 @@ _RELATIVE = re.compile(r" (?:who|that|which|whose) ")  # after which "and" may g
 _EXCEPTIONS = re.compile(r",? with (?:one|two|three|four|these|the following|a few) exceptions?: (?=[a-z])")
 _LIMITS = re.compile(r"(?i)^(?:for|on|in|during|at|after|before) (?!the record|short|brief)|\b(?:who|under \d|over \d)")
 _LIMITING = SIGNS["logic"] | SIGNS["hedges"] | SIGNS["circumstances"] | words_of("weather")
+_LIMITING |= LAYOUT_LISTS["limiting"] - SIGNS["rules"] - {"example", "examples"}  # as they do in a heading
 _OWNED = re.compile(r"(?:^_ be|^_ have|^the) ([a-z ]+?) of [_#]")  # a noun that facts give to someone
 
 
@@ -152,9 +154,10 @@ class ReadBook:
             lead, members = self._draft(origin, start, before), pieces.members(start, end)
             rest = self._drafts(origin, members or end[0].upper() + end[1:], lead if lead.readings else earlier)
             is_limit = _LIMITS.search(start) or any(entry(word).singular in _LIMITING for word in start.lower().split())
-            if rest[0].readings and (lead.readings or members or not is_limit):
+            is_sentence = lead.readings and start.count(" ") > 1
+            if rest[0].readings and (is_sentence or members or not is_limit):
                 self.introduced.add(origin)
-                return [lead, *rest] if lead.readings and start.count(" ") > 1 and not members else rest
+                return [lead, *rest] if is_sentence and not members else rest
         whole = self._draft(origin, text, before, earlier)
         if whole.problem != NOT_FOUND or len(text) > _LONGEST_CUT:
             return [whole]

@@ -13,6 +13,7 @@ from rulebook.english.meaning.conditions import Notes
 SIGNS = {name: frozenset(words) for name, words in read_lists("doubts", "rulebook.english").items()}
 _HEDGE = re.compile(
     rf"(?i)\b(?:{'|'.join(sorted(SIGNS['hedges']))}|(?:could|should|may) (?:not )?have (?:been|\w+ed|paid)|used to"
+    r"|may be able|(?:should|ought to) be (?:allowed|permitted)|would-be|\w+-to-be"
     r"|(?:is|are|was|were) (?:said|thought|believed|about|due|going) to"
     r"|in (?:theory|principle)|will have \w+(?:ed|id)|(?:I|we) (?:think|believe|hear)"
     r"|^(?:last|next) \w+(?=.*\b(?:may|can|could|must)\b))\b(?!-)|\(\?\)"
@@ -21,10 +22,11 @@ _REPORTED = re.compile(rf"_ (?:{'|'.join(sorted(SIGNS['reporting']))}) (?:to|tha
 _ARITHMETIC = re.compile(
     r"(?i)(?:%|percent|half|third|quarter|twice|times)(?: of)? (?:the|its|their|his|her|your)\b|\btop \d+"
     r"|\b(?:plus|minus) (?:the|its|their|his|her|your)\b|\b(?:multiplied|divided) by|\bsum of|\badded to"
-    r"|\d \w+ (?:before|after) (?:the|its|their|his|her|your)\b"
+    r"|\d(?: \w+ (?:before|after)|%?(?: \w+)? (?:more|less|fewer|\w+er) than) (?:the|its|their|his|her|your)\b"
 )
 _SUM = re.compile(r"\d(?: (?!is |was )\w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
 _TRAILING_MINUS = re.compile(r"\d[-–−](?=[.,;]?(?: |$))(?!,? (?:(?:and|or|to) )?\d)")  # and not "5- or 10-year"
+_WAIVER, _DENIAL = re.compile(r"\b(?:waived|exempt\w*)\b"), re.compile(r"(?i)n't|\b(?:no\w*|cannot|never)\b")
 _ENDS_AT = frozenset({"until", "till", "til"})
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
@@ -59,6 +61,9 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
     arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
     if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
         return f'has "{words}", which was read as words and not worked out; state the result as a fact'
+    denied = (head.atom.verb for form in forms for head in signed(every(*form.conclusions)) if not head.positive)
+    if (waiver := _WAIVER.search(text)) and not _DENIAL.search(text) and any(" can " in verb for verb in denied):
+        return f'has "{waiver[0]}" after a right, and may lift its condition or the right; say who may'
     if _TRAILING_MINUS.search(text):
         return "has a dash after a number, which may be a minus; put the sign first, or drop it"
     for word, *rest in (name.split()[1:] for name in notes.individuals if name.startswith("subject ")):

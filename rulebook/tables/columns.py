@@ -101,7 +101,8 @@ def wordings(relation: str, value: str, is_number: bool = False) -> list[str]:
         return [*(as_verb if last != "by" else ()), f"is {relation} {value}", *as_noun]
     if entry(last).noun >= 1 or ("s" in forms and not (is_number or rest)):
         return as_verb or [f"is {relation} {value}"]
-    return [*as_verb, *owned, *([f"is in the {value} {relation}"] if is_words else [])]
+    within = [f"is in {value}"] if relation in LISTS["cells"]["group_columns"] and not is_number else []
+    return [*as_verb, *owned, *within, *([f"is in the {value} {relation}"] if is_words else [])]
 
 
 def meanings(book: ReadBook, row: Literal, sentences: Sequence[str], denies: bool = False) -> Iterator[Meaning]:

@@ -4,24 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import product
 from typing import Any, NamedTuple
 
 from deduction.errors import InputError
 from deduction.logic.clauses import Index, Row
-from deduction.logic.formulas import MENTIONED, NAMED, NUMBER, atoms_in, claim, variables_in
+from deduction.logic.formulas import MENTIONED, NAMED, NUMBER, Condition, atoms_in, claim, every, variables_in
 from deduction.logic.quantities import DATE, STAMP, exactly
-from deduction.logical_form import Comparison, Literal, Quantity
+from deduction.logical_form import Comparison, Compound, Literal, Quantity
 from rulebook.definitions import X, Y, Z
 from rulebook.english import ReadBook
 from rulebook.english.lexicon import LISTS, entry, personhood, stem
 from rulebook.english.tokens import name_key
 from rulebook.english.units import CURRENCIES, as_age
 from rulebook.tables import columns, values
-from rulebook.tables.rows import Cell, Rows
+from rulebook.tables.rows import Cell, Rows, in_words
 
 _MOST_WORDS_A_COLUMN = 50  # values such as "gold" that are read as words too, beside those that the rules use
 _WORDS = re.compile(r"[^\W\d_]+(?:[ _-][^\W\d_]+){0,4}\.?")
 _SEPARATORS = re.compile(r"\s*(?:[,;:/|&+()]|\s[-–—]\s)\s*")
+_BARE_NUMBER = re.compile(r"[-+]?[\d.,]+")
 _DENIED = re.compile(r"(?:not?|non|never|ex|former)[ -][a-z]+$")
 _PLAIN_VALUE = exactly(Decimal(0), "", "what the rules ask for")
 
@@ -60,6 +62,16 @@ def _key(text: str) -> str:
     return name_key(text) if " " not in text else " ".join(map(name_key, text.split())).removeprefix("the ")
 
 
+def _measures(condition: Condition) -> Iterator[tuple[str, Any]]:
+    """The verb of each value that it compares with an amount, and that amount's unit."""
+    if isinstance(condition, Compound):
+        tests = (part for part in condition.parts if isinstance(part, Comparison))
+        for test, atom in product(tests, atoms_in(condition)):
+            if isinstance(test.right, Quantity) and test.left in atom.object:
+                yield atom.verb, test.right.unit
+        yield from (pair for part in condition.parts for pair in _measures(part))
+
+
 class Table:
     def __init__(
         self, rows: Iterable[Any], book: ReadBook, spellings: Mapping[str, str], name: str = "the facts"
@@ -74,13 +86,14 @@ class Table:
         self._book, self._given = book, Rows(rows, name)
         forms = [form for statement in book.statements for form in statement.forms]
         self._verbs = {atom.verb for form in forms for atom in atoms_in(*form.conditions, *form.conclusions)}
+        self._measures = {pair for form in forms for pair in _measures(every(*form.conditions))}
         self._stems = {stem(word) for said in book.statements for word in re.findall("[a-z]+", said.text.lower())}
 
         self._refuse_properties_as_names()
         given = self._given.columns
         texts = {text for cells in given.values() for _, _, text in cells}
         point = "." if self._given.has_floats else values.decimal_mark(texts)
-        typed = [self._typed(*column, point) for column in given.items()]
+        typed = [self._typed(name, self._with_units(name, cells), point) for name, cells in given.items()]
         for column in (column for column in typed if column.name in self._given.properties):
             self._refuse_if_ambiguous(column)
         named = (cell for column in typed if column.words in columns.KINDS for cell in column.cells)
@@ -125,6 +138,21 @@ class Table:
         properties = (given.columns.get(name, ()) for name in given.properties)
         has_names = any(len({text for _, _, text in cells if text[0].isalpha()}) == size for cells in properties)
         return len(given.subjects) < size and len(given.properties) > 1 and has_names
+
+    def _with_units(self, name: str, cells: Sequence[Cell]) -> Sequence[Cell]:
+        """Each number with its row's `unit` or `currency`, where the rules compare the column with such an amount."""
+        for other, labels in self._given.columns.items():
+            prefix, _, word = in_words(other).rpartition(" ")
+            if word in ("unit", "units", "uom", "currency") and other != name and prefix in ("", in_words(name)):
+                units = {number: text for number, _, text in labels if not text[0].isdigit()}
+                verbs = {verb for verb, unit in self._measures if unit and (unit in CURRENCIES) == (word == "currency")}
+                if units and self._is_used(in_words(name), columns.NUMBER, verbs):
+                    bare = {text for _, _, text in cells if _BARE_NUMBER.fullmatch(text)}
+                    return [
+                        (number, subject, f"{text} {units[number]}" if text in bare and number in units else text)
+                        for number, subject, text in cells
+                    ]
+        return cells
 
     def _typed(self, name: str, cells: Sequence[Cell], point: str) -> _Column:
         heading, scale = columns.without_scale(name)
@@ -183,12 +211,12 @@ class Table:
     def _is_measure(self, words: str) -> bool:
         return bool(words) and self._is_used(words, columns.NUMBER)
 
-    def _is_used(self, words: str, stand_in: str) -> bool:
+    def _is_used(self, words: str, stand_in: str, verbs: Container[str] | None = None) -> bool:
         """Whether the book has this relation to a number, to a thing, or with no stand-in as a yes or no."""
         sentences = columns.wordings(words, stand_in, is_number := stand_in == columns.NUMBER)
         found = columns.meanings(self._book, claim("_", X), sentences)
         heads = (head for forms, _ in found for form in forms for head in atoms_in(*form.conclusions))
-        used = (head for head in heads if head.verb in self._verbs)
+        used = (head for head in heads if head.verb in (self._verbs if verbs is None else verbs))
         return any(bool(head.object) == bool(stand_in) and (NUMBER in head.verb) == is_number for head in used)
 
     def _refuse_if_ambiguous(self, column: _Column) -> None:

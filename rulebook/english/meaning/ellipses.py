@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from deduction.logic.quantities import DATES
 from rulebook.english import syntax
 from rulebook.english.grammar.chart import Inapplicable, Unreadable
 from rulebook.english.lexicon import LISTS, PLURAL, stem
@@ -263,5 +264,7 @@ def _has_one(parts: tuple[Any, ...]) -> bool:
 def _counted_as(amount: Amount, other: Amount) -> Amount:
     (order, value), *more = amount.tests
     if amount.noun or more or isinstance(value, Noun) or value.unit or isinstance(other.tests[0][1], Noun):
+        return amount
+    if other.tests[0][1].unit in DATES:  # 2024 after a date is a year
         return amount
     return other._replace(tests=((order, value._replace(unit=other.tests[0][1].unit)),))
