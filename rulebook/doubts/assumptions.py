@@ -117,15 +117,19 @@ class Assumptions:
                 yield Guess(f'"the {had} of X" was not taken for "the {wanted} of X"', (form,))
 
     def _places(self) -> Iterator[Guess]:
-        """Who lives in Cardiff may live in Wales, if Cardiff is in Wales."""
+        """Who is in a team may be a member of it, and who lives in Dover may live in Kent, if Dover is in Kent."""
         stated = (form for statement in self.statements for form in statement.forms if not form.conditions)
         facts = [atom for form in stated for atom in atoms_in(*form.conclusions) if len(atom.object) == 1]
         within = {atom.subject: atom.verb for atom in facts if atom.verb in ("_ be in _", "_ be part of _")}
         links = {(atom.verb, within[atom.object[0]]) for atom in facts if atom.object[0] in within}
+        member = role("member", X, Y)
+        is_unmet = member.atom.verb in self.text.by_verb[False] and member.atom.verb not in self.text.given
+        in_groups = {atom.verb for atom in facts if is_unmet and atom.object[0] in self.text.names}
+        forms = [implies(claim(verb, X, Y), member) for verb in sorted(in_groups & {"_ be in _", "_ be on _"})]
         for verb, link in sorted(links):
             if verb.endswith(" in _") and verb in self.text.by_verb[False] and verb not in self.text.ruled:
-                form = implies(claim(verb, X, Y), claim(link, Y, Z), claim(verb, X, Z))
-                yield Guess(f"it was not taken as given that {self.wording.forms([form])}", (form,))
+                forms.append(implies(claim(verb, X, Y), claim(link, Y, Z), claim(verb, X, Z)))
+        return (Guess(f"it was not taken as given that {self.wording.forms([form])}", (form,)) for form in forms)
 
     def _modifiers(self) -> Iterator[Guess]:
         """A deputy mayor may count as a mayor, and a dismissed clerk may not count as a clerk."""

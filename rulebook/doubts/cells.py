@@ -56,7 +56,7 @@ class UnusedCells:
             words = clues(" ".join(verb for verb, *_ in rule.unmet)) | (rule.asks & failed)
             names = {term for _, *terms in rule.unmet for term in terms} - grounds.subjects
             for pattern, says in self._says.items():
-                value = pattern[1] if pattern[1:] else None
+                value = pattern[1] if pattern[1:] and all(said.positive for said in says) else None
                 is_age = rule.wants_age and any(said.atom.verb == f"_ have age of {NUMBER}" for said in says)
                 if value in names:  # "outside Canada" concerns every row of the column that has Canada
                     yield from self._doubt(rule, (pattern[0], None), grounds, solver)

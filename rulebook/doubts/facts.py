@@ -1,5 +1,6 @@
 """Facts that may not hold as they were used: one of another time, or a value that is missing or will not compare."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
@@ -33,12 +34,19 @@ def _may_not_hold_now(verb: str, tense: str) -> bool:
     return tense == "future" or (tense == "past" and NUMBER not in verb)
 
 
+def _is_under_way(verb: str, text: str) -> bool:
+    lemma = verb.split()[1]
+    going_on = "(?:being|getting)" if lemma == "be" else re.escape(inflected(lemma, "VBG"))
+    return bool(re.search(rf"\b(?:is|are|am) {going_on} ", text))
+
+
 class Tenses:
     def __init__(self, theory: Theory) -> None:
         self._theory = theory
         self._dated: dict[str, list[int]] = {}  # the facts of another time
         self._asked: dict[str, set[str]] = {}  # the tenses in which the rules have each verb
         self._present: set[str] = set()
+        self._unfinished: dict[str, list[int]] = {}  # "is completing the course", in rules too
         for source, statement in enumerate(theory.book.statements):
             for verb, tense in statement.notes.tenses.items():
                 if is_rule(statement):
@@ -46,6 +54,8 @@ class Tenses:
                     self._asked.setdefault(verb, set()).add("past" if is_passive and "_ be " not in verb else tense)
                 elif _may_not_hold_now(verb, tense):
                     self._dated.setdefault(verb, []).append(source)
+                if "ing " in statement.text and _is_under_way(verb, statement.text):
+                    self._unfinished.setdefault(verb, []).append(source)
                 if not tense:
                     self._present.add(verb)
 
@@ -57,6 +67,12 @@ class Tenses:
             for source in used.intersection(self._dated[verb]) if "" in tenses else ():
                 reason = "speaks of another time, but was read as if it held now"
                 yield doubt_about(self._theory, source, reason)._replace(drop=(source,))
+        for verb in dict.fromkeys(verb for verb, *_ in solver.goals if verb in self._unfinished):
+            sources, tenses = self._unfinished[verb], self._asked.get(verb, set())
+            wants_done = tenses and (verb.startswith("_ be ") or "" not in tenses)
+            if wants_done and not any(is_rule(self._theory.book.statements[source]) for source in sources):
+                reason = "is still under way, but was read as done"
+                yield from (doubt_about(self._theory, at, reason)._replace(drop=(at,)) for at in sources)
         for verb, tense in asked.items():
             is_state = tense == "past" and verb.split()[1] in LISTS["states"] and _may_not_hold_now(verb, tense)
             if is_state and verb in self._present and verb not in self._dated:

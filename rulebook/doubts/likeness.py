@@ -54,6 +54,12 @@ def _is_paraphrase(need: Use, give: Use) -> bool:
     return len(differing) != 1 and any(differing <= group for group in _near_synonyms())
 
 
+def _say_the_same(prepositions: set[str]) -> bool:
+    """One alone is there in one phrase and not in the other: "is in quarantine", but "pays for Ann"."""
+    groups = SIGNS["same_prepositions"] if len(prepositions) > 1 else ["in on"]
+    return any(prepositions <= set(group.split()) for group in groups)
+
+
 def likeness(need: Use, give: Use, is_unmet: bool, is_unused: bool) -> Likelihood | None:
     """`is_unmet` says that nothing else could meet the need, and `is_unused` that no rule asks for what is given."""
     wanted, had, needed, given = words_of(need), words_of(give), need.verb.split(), give.verb.split()
@@ -75,6 +81,9 @@ def likeness(need: Use, give: Use, is_unmet: bool, is_unused: bool) -> Likelihoo
             or not (is_unmet or wanted ^ had <= listed_stems("getting"))
         ):
             return POSSIBLE
+        swapped = differing & PREPOSITIONS if (needed[1], wanted) == (given[1], had) and NUMBER not in needed else set()
+        if swapped and "of" not in swapped and not _say_the_same(swapped):
+            return LIKELY
         return None if is_the_thing else SURE if is_unused or wanted ^ had <= listed_stems("light_verbs") else LIKELY
     if more_slots >= 0 and wanted and wanted <= had:  # "is suspended until Monday"
         is_same_start = needed[1] == given[1] and (needed[1] != "be" or needed[2:3] == given[2:3])

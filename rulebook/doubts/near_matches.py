@@ -152,6 +152,8 @@ class NearMatches:
         is_about_thing = need.verb.endswith(" of _") and " can " in give.verb
         if give.verb not in self._text.ruled or NUMBER in need.verb + give.verb or is_release or is_about_thing:
             return None
+        if " must not " in give.verb:  # it denies the same
+            return None
         is_same = words_of(need, "getting") == words_of(give, "getting") != frozenset()
         if is_same and need.slots.count(OPEN) == give.slots.count(OPEN):
             return SURE

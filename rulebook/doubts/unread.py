@@ -17,6 +17,7 @@ from rulebook.theory import Theory, denies
 _IS_GENERAL = re.compile(r"(?i)\b(?:if|when|unless|who|any\w*|every\w*|all|only|some\w*|each|most)\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:this|these|that|such|above|otherwise|apply|applies|so)\b")
 _GOES_ON = re.compile(r"(?i)\b(?:this|that|it|too|also|likewise|ditto|just)\b")
+_OUT_OF = re.compile(r"\d out of (?!100\b)\d")
 _STATES = re.compile(r"(?i)\d|\b(?:may|can|shall|will|should|is|are|has|have|gets?)\b")
 _ABOUT_THE_TEXT = re.compile(r"(?:This|These|The following|Here|Welcome)\b")
 _EXCEPTIONS = re.compile(r"(?i)[#* ]*(?:exceptions?|exclusions?|exemptions?)[:*. ]*")
@@ -124,6 +125,8 @@ class UnreadText:
             has_exception = any(EXCEPTION + verb in index for verb in verbs_of([statement]))
             if not (is_rule(statement) and (has_exception or re.search(r"\b(?:unless|except)\b", statement.text))):
                 return f'says "{min(words)}", and not when it fails; drop that word, or add an "unless"'
+        if not is_rule(statement) and _OUT_OF.search(statement.text) and re.search("%|per ?cent", self._document.text):
+            return 'has "out of", which was not worked out; give it as a percentage'
         is_several = source > self._first_rule + 1 and ALL_RULES.search(statement.text)
         return "may refer to several rules, and was taken to mean the one before it" if is_several else ""
 

@@ -144,7 +144,8 @@ class _Remark:
         is_next = follows and not is_duty and (is_demand or not (self.is_adrift or rule.source == self.source))
         is_next = is_next and (by_place or self.is_adrift)
         is_tied = shares or is_recorded or is_next or (self.is_adrift and names_rules(self.sentence))
-        is_special_case = rule.is_benefit and is_next and asked - rule.conditions
+        is_narrower = asked - rule.conditions and clues(" ".join(asked)) & rule.asks
+        is_special_case = rule.is_benefit and is_next and is_narrower
         return bool(is_tied and (rule.is_right or is_special_case or (self.is_adrift and is_demand)))
 
     def applies(self, subjects: set[str], solver: Solver) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from deduction.logic.formulas import atoms_in, every, signed, terms_of
 from deduction.logical_form import Implication
 from deduction.word_lists import read_lists
-from rulebook.english.lexicon import LISTS, entry
+from rulebook.english.lexicon import LISTS, PLURAL, entry
 from rulebook.english.meaning.conditions import Notes
 
 SIGNS = {name: frozenset(words) for name, words in read_lists("doubts", "rulebook.english").items()}
@@ -27,6 +27,10 @@ _ARITHMETIC = re.compile(
 _SUM = re.compile(r"\d(?: (?!is |was )\w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
 _TRAILING_MINUS = re.compile(r"\d[-–−](?=[.,;]?(?: |$))(?!,? (?:(?:and|or|to) )?\d)")  # and not "5- or 10-year"
 _WAIVER, _DENIAL = re.compile(r"\b(?:waived|exempt\w*)\b"), re.compile(r"(?i)n't|\b(?:no\w*|cannot|never)\b")
+_TIMES = "|".join([r"\w+day", "night", "summer", "winter", *LISTS["times"], *LISTS["months"]])
+_EXCEPT_WHEN = re.compile(rf"(?i)\b(?:except|but not|other than) (?:on|at|in|during) (?:\w+ )?(?:{_TIMES})s?\b")
+_OR_BETTER = re.compile(r"\b(?:or|and) (better|worse|above|higher|lower)\b(?! (?:than|the|an?|its|their|[A-Z\d]))")
+_IS_AT = re.compile("_ be (?:on|at|in|during) ")
 _ENDS_AT = frozenset({"until", "till", "til"})
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
@@ -64,6 +68,13 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
     denied = (head.atom.verb for form in forms for head in signed(every(*form.conclusions)) if not head.positive)
     if (waiver := _WAIVER.search(text)) and not _DENIAL.search(text) and any(" can " in verb for verb in denied):
         return f'has "{waiver[0]}" after a right, and may lift its condition or the right; say who may'
+    if is_rule and (when := _EXCEPT_WHEN.search(text)) and any(map(_IS_AT.match, phrases)):
+        return f'has "{when[0]}", which was read as a place; write it with "unless"'
+    if (rank := _OR_BETTER.search(text)) and any(rank[1] in phrase.split() for phrase in phrases):
+        return f'has "{rank[0]}", but nothing gives the order; list the cases'
+    for atom in atoms_in(*(head for form in forms if not form.conditions for head in form.conclusions)):
+        if entry(atom.subject).number == PLURAL and re.search(rf"\bto {re.escape(atom.subject)}\b", text):
+            return f'has "{atom.subject}", which was read as one thing; make it the subject'
     if _TRAILING_MINUS.search(text):
         return "has a dash after a number, which may be a minus; put the sign first, or drop it"
     for word, *rest in (name.split()[1:] for name in notes.individuals if name.startswith("subject ")):

@@ -80,6 +80,16 @@ def test_what_may_extend_a_right(more):
         ("Anyone who lives in Kent may row. Dover is in Kent. Ola lives in Dover.", "May Ola row?"),
         ("Anyone with a dependant may row. Children are dependants. Ola has a child.", "May Ola row?"),
         ("Rowers may vote. Ola is a rower.", "Is Ola eligible to vote?"),
+        ("Anyone who is in the shed may row. Ola is by the shed.", "May Ola row?"),
+        ("Anyone who pays Pim may row. Ola pays for Pim.", "May Ola row?"),
+        ("Members of crew 1 may row. Ola is in crew 1.", "May Ola row?"),
+        ("Rowers may vote. Ola is with a rower.", "May Ola vote?"),
+        ("Rowers may park except on Sundays. Ola is a rower.", "May Ola park?"),
+        ("Anyone with a grade of B or better passes. Ola has a grade of A.", "Does Ola pass?"),
+        ("Anyone who scored at least 50% passes. Ola scored 60 out of 200.", "Does Ola pass?"),
+        ("Anyone who has completed the course may row. Ola is completing the course.", "May Ola row?"),
+        ("Anyone who is trained may row. Ola is being trained.", "May Ola row?"),
+        ("Access is granted to rowers. Ola is a rower.", "Is Ola granted access?"),
     ],
 )
 def test_what_is_said_in_other_words(text, question):
@@ -112,6 +122,8 @@ def test_cells(text, cells, expected):
     [
         ("Anyone with a boat may race. Canoes are boats. Ola has a canoe.", True),
         ("Rowers with no pets may race. A dog is a pet. Ola is a rower. Ola has a dog.", False),
+        ("Anyone who joined since 2020 may race. Ola joined in 2021.", True),
+        ("Anyone who joined since 2020 may race. Ola joined in 2019.", False),
         ("The unemployed may race. Ola is unemployed.", True),
     ],
 )
@@ -127,6 +139,10 @@ def test_a_right_to_one_place_leaves_no_doubt_about_another():
 def test_a_year_after_a_date_is_a_year():
     text = "Anyone who joined after 1 May 2020 is new. Pim joined on 3 May 2019. Ola joined in 2022."
     assert answer(text, "Is Ola new?") is True
+
+
+def test_who_must_not_is_prohibited():
+    assert answer("Rowers must not smoke. Ola is a rower.", "Is Ola prohibited from smoking?") is True
 
 
 def test_check_passes_a_rule_that_only_follows_a_right():

@@ -277,9 +277,10 @@ class Conditions:
         bound, word = amount.tests[0][1], before[-1] if before else ""
         if is_moment(amount):
             is_event = bool(before) and isinstance(before[0], Quality) and "past" in entry(before[0].words[-1]).verbs
-            if word == "since" and not (is_event and verb.tense != "perfect"):  # "has been a member since"
-                return "<="
-            return {"since": ">=", "from": ">=", "until": "<="}.get(word, "=") if is_event else "="
+            if word == "since":  # "joined since" is later, and "has been a member since" is no later
+                is_done = is_event or (verb.tense == "past" and verb.lemma not in LISTS["states"])
+                return ">=" if is_done and verb.tense != "perfect" else "<="
+            return {"from": ">=", "until": "<="}.get(word, "=") if is_event else "="
         is_span = bound.unit in SPANS and amount.measure != "age"
         is_age = amount.measure == "age" or (verb.lemma == "be" and not (before or bound.unit or subject.chain))
         is_least = (amount.is_count and verb.lemma != "be") or is_span
