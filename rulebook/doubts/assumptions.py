@@ -123,7 +123,10 @@ class Assumptions:
         within = {atom.subject: atom.verb for atom in facts if atom.verb in ("_ be in _", "_ be part of _")}
         links = {(atom.verb, within[atom.object[0]]) for atom in facts if atom.object[0] in within}
         member = role("member", X, Y)
-        is_unmet = member.atom.verb in self.text.by_verb[False] and member.atom.verb not in self.text.given
+        is_asked = any(use.verb == member.atom.verb for use in (*self.text.needs, *self.text.optional))
+        is_unmet = is_asked and all(
+            atom.verb != member.atom.verb or atom.subject not in self.text.names for atom in facts
+        )
         in_groups = {atom.verb for atom in facts if is_unmet and atom.object[0] in self.text.names}
         forms = [implies(claim(verb, X, Y), member) for verb in sorted(in_groups & {"_ be in _", "_ be on _"})]
         for verb, link in sorted(links):

@@ -106,12 +106,15 @@ class _Remark:
         words, is_next = clues(self.phrase), self.names or rule.source < self.source <= rule.next_rule
         if self.is_denial or rule.source == self.source:
             return False
-        is_let_off = rule.is_burden and (is_next or words & rule.gives) and has_sign(self.phrase, "releasing", "easing")
+        is_free = rule.gives & clues("pay owe charge") and "free" in self.verb.split()
+        is_eased = is_free or has_sign(self.phrase, "releasing", "easing")
+        is_let_off = rule.is_burden and (is_next or words & rule.gives) and is_eased
         is_later = " after " in self.sentence and rule.gives and rule.gives <= words and self.verb not in rule.verbs
         is_less = not (self.names or rule.is_burden) and words and (is_later or words <= listed_clues("lessening"))
         is_gone = rule.is_right and self._subject in rule.things and not self.conditions and _BEFALLS.match(self.verb)
-        is_moved = self.is_adrift and rule.has_number and _FIGURE.search(self.sentence)
-        is_moved = is_moved and has_sign(self._said, "limits")
+        is_moved = (
+            self.is_adrift and rule.has_number and has_sign(self._said, "limits") and _FIGURE.search(self.sentence)
+        )
         return bool(words & rule.opposites or is_let_off or (is_less and is_next) or is_gone or is_moved)
 
     def may_limit(self, rule: RuleWords, recorded: set[str], by_place: bool = True) -> bool:

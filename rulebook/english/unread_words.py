@@ -7,7 +7,7 @@ from typing import Any
 from deduction.logic.formulas import atoms_in, every, signed, terms_of
 from deduction.logical_form import Implication
 from deduction.word_lists import read_lists
-from rulebook.english.lexicon import LISTS, PLURAL, entry
+from rulebook.english.lexicon import CLOSED, LISTS, PLURAL, entry
 from rulebook.english.meaning.conditions import Notes
 
 SIGNS = {name: frozenset(words) for name, words in read_lists("doubts", "rulebook.english").items()}
@@ -31,6 +31,7 @@ _TIMES = "|".join([r"\w+day", "night", "summer", "winter", *LISTS["times"], *LIS
 _EXCEPT_WHEN = re.compile(rf"(?i)\b(?:except|but not|other than) (?:on|at|in|during) (?:\w+ )?(?:{_TIMES})s?\b")
 _OR_BETTER = re.compile(r"\b(?:or|and) (better|worse|above|higher|lower)\b(?! (?:than|the|an?|its|their|[A-Z\d]))")
 _IS_AT = re.compile("_ be (?:on|at|in|during) ")
+_COMPOUND = re.compile(r"\ban? ([a-z]+) ([a-z]+ed) ([a-z]+)")  # "a state funded school"
 _ENDS_AT = frozenset({"until", "till", "til"})
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
@@ -72,6 +73,11 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
         return f'has "{when[0]}", which was read as a place; write it with "unless"'
     if (rank := _OR_BETTER.search(text)) and any(rank[1] in phrase.split() for phrase in phrases):
         return f'has "{rank[0]}", but nothing gives the order; list the cases'
+    for compound in _COMPOUND.finditer(text):
+        last = entry(compound[3])
+        is_noun = compound[3] not in CLOSED and not last.describes and last.noun < 1 and last.number != PLURAL
+        if is_noun and {f"_ be {compound[2]} _", f"_ be {compound[2]} {compound[3]}"}.intersection(phrases):
+            return f'has "{compound[0]}", which was read as a clause; write "{compound[1]}-{compound[2]}"'
     for atom in atoms_in(*(head for form in forms if not form.conditions for head in form.conclusions)):
         if entry(atom.subject).number == PLURAL and re.search(rf"\bto {re.escape(atom.subject)}\b", text):
             return f'has "{atom.subject}", which was read as one thing; make it the subject'

@@ -82,6 +82,10 @@ def test_what_may_extend_a_right(more):
         ("Rowers may vote. Ola is a rower.", "Is Ola eligible to vote?"),
         ("Anyone who is in the shed may row. Ola is by the shed.", "May Ola row?"),
         ("Anyone who pays Pim may row. Ola pays for Pim.", "May Ola row?"),
+        (
+            "Anyone who is located in a flood declared town may row. Ola is located in a flood declared town.",
+            "May Ola row?",
+        ),
         ("Members of crew 1 may row. Ola is in crew 1.", "May Ola row?"),
         ("Rowers may vote. Ola is with a rower.", "May Ola vote?"),
         ("Rowers may park except on Sundays. Ola is a rower.", "May Ola park?"),
