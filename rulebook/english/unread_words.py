@@ -22,7 +22,8 @@ _REPORTED = re.compile(rf"_ (?:{'|'.join(sorted(SIGNS['reporting']))}) (?:to|tha
 _ARITHMETIC = re.compile(
     r"(?i)(?:%|percent|half|third|quarter|twice|times)(?: of)? (?:the|its|their|his|her|your)\b|\btop \d+"
     r"|\b(?:plus|minus) (?:the|its|their|his|her|your)\b|\b(?:multiplied|divided) by|\bsum of|\badded to"
-    r"|\d(?: \w+ (?:before|after)|%?(?: \w+)? (?:more|less|fewer|\w+er) than) (?:the|its|their|his|her|your)\b"
+    r"|\d(?: \w+ (?:before|after)|%?(?: (?!is |are )\w+)? (?:more|less|\w+er) than)"
+    r" (?:the|its|their|his|her|your)\b"
 )
 _SUM = re.compile(r"\d(?: (?!is |was )\w+)? (?:plus|minus|times) [$£€]?\d+|\bplus [$£€]?\d+")
 _TRAILING_MINUS = re.compile(r"\d[-–−](?=[.,;]?(?: |$))(?!,? (?:(?:and|or|to) )?\d)")  # and not "5- or 10-year"
@@ -55,21 +56,13 @@ def _ranking(text: str, phrases: list[str], notes: Notes, uses: Counter[Any]) ->
     return ""
 
 
-def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: Counter[Any]) -> str:
-    """Why the forms may not say what the text does. It is empty if they do."""
-    phrases, is_rule = _phrases(forms, notes), any(form.conditions for form in forms)
-    is_label = any(uses["noun", word] > 1 for word in _HEDGE.findall(text))  # two sentences have "a likely winner"
-    if (hedge := _HEDGE.search(text)) and not is_label:
-        return f'hedges with "{hedge[0]}", which no rule or fact can hold; say what is so'
-    if any(_REPORTED.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
-        return "tells what is said or meant, and not what is so"
-    arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
-    if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
-        return f'has "{words}", which was read as words and not worked out; state the result as a fact'
+def _misreading(text: str, forms: tuple[Implication, ...], phrases: list[str]) -> str:
+    """For wordings that the grammar takes, but in another sense."""
     denied = (head.atom.verb for form in forms for head in signed(every(*form.conclusions)) if not head.positive)
     if (waiver := _WAIVER.search(text)) and not _DENIAL.search(text) and any(" can " in verb for verb in denied):
         return f'has "{waiver[0]}" after a right, and may lift its condition or the right; say who may'
-    if is_rule and (when := _EXCEPT_WHEN.search(text)) and any(map(_IS_AT.match, phrases)):
+    conditions = (atom.verb for form in forms for atom in atoms_in(*form.conditions))
+    if (when := _EXCEPT_WHEN.search(text)) and any(map(_IS_AT.match, conditions)):
         return f'has "{when[0]}", which was read as a place; write it with "unless"'
     if (rank := _OR_BETTER.search(text)) and any(rank[1] in phrase.split() for phrase in phrases):
         return f'has "{rank[0]}", but nothing gives the order; list the cases'
@@ -81,6 +74,22 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
     for atom in atoms_in(*(head for form in forms if not form.conditions for head in form.conclusions)):
         if entry(atom.subject).number == PLURAL and re.search(rf"\bto {re.escape(atom.subject)}\b", text):
             return f'has "{atom.subject}", which was read as one thing; make it the subject'
+    return ""
+
+
+def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: Counter[Any]) -> str:
+    """Why the forms may not say what the text does. It is empty if they do."""
+    phrases, is_rule = _phrases(forms, notes), any(form.conditions for form in forms)
+    is_label = any(uses["noun", word] > 1 for word in _HEDGE.findall(text))  # two sentences have "a likely winner"
+    if (hedge := _HEDGE.search(text)) and not is_label:
+        return f'hedges with "{hedge[0]}", which no rule or fact can hold; say what is so'
+    if any(_REPORTED.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
+        return "tells what is said or meant, and not what is so"
+    arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
+    if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
+        return f'has "{words}", which was read as words and not worked out; state the result as a fact'
+    if reason := _misreading(text, forms, phrases):
+        return reason
     if _TRAILING_MINUS.search(text):
         return "has a dash after a number, which may be a minus; put the sign first, or drop it"
     for word, *rest in (name.split()[1:] for name in notes.individuals if name.startswith("subject ")):
