@@ -12,7 +12,7 @@ from rulebook.checking import Fault, faults
 from rulebook.doubts.doubts import Doubts
 from rulebook.doubts.unread import problem_of
 from rulebook.english import ReadBook
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.tables import Table
 from rulebook.theory import Theory
 

@@ -11,7 +11,7 @@ from deduction.logic.formulas import NAMED, atoms_in, conjuncts, filled, is_comp
 from deduction.logical_form import Implication, Literal
 from rulebook.english import Reading
 from rulebook.english.lexicon import personhood
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.theory import FIRST_GUESS, Program, Theory
 from rulebook.vocabulary import Vocabulary
 

@@ -16,7 +16,7 @@ from rulebook.doubts.assumptions import Assumptions
 from rulebook.doubts.likeness import LIKELY, SURE
 from rulebook.doubts.near_matches import Guess, NearMatches
 from rulebook.english import ReadBook
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.tables import Table
 from rulebook.vocabulary import Vocabulary
 

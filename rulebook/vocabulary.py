@@ -21,7 +21,7 @@ from rulebook.definitions import HAS, NUMBERED, of_given, of_labels, of_needed, 
 from rulebook.english.meaning.conditions import Notes
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.syntax import singular
-from rulebook.english.wording import is_twin
+from rulebook.english.writing import is_twin
 
 OPEN, HELD = "\0open", "\0held"  # a name or a variable; and the badge of "has a badge"
 

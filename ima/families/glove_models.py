@@ -86,7 +86,8 @@ def build_wm_model(
 
     model = IMAWMModel(config)
     if words:
-        model.vectors.keys, order = torch.tensor([wm_sentences.key_of(word) for word in words]).sort()
+        keys, order = torch.tensor([wm_sentences.key_of(word) for word in words]).sort()
+        model.vectors.keys.copy_(keys)
     if glove:
         vectors = whiten(glove.vectors, list(range(len(words))))
         model.vectors.table.copy_(torch.from_numpy(vectors)[order])

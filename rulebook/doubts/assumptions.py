@@ -26,7 +26,7 @@ from rulebook.doubts.words import listed_stems, stems
 from rulebook.english import Statement
 from rulebook.english.lexicon import LISTS, entry, personhood, root
 from rulebook.english.unread_words import SIGNS
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.vocabulary import Vocabulary
 
 _PERMISSION = re.compile("_ (?:can|be allowed|be permitted) ")

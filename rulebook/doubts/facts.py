@@ -16,7 +16,7 @@ from rulebook.doubts.grounds import doubt_about, is_rule
 from rulebook.english.lexicon import LISTS, entry, inflected
 from rulebook.english.meaning.phrases import is_spelled_out
 from rulebook.english.unread_words import SIGNS
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.query import Query
 from rulebook.theory import Theory
 

@@ -13,7 +13,7 @@ from rulebook.definitions import PRIVATIVES, X, Y, implies
 from rulebook.doubts.likeness import LIKELY, POSSIBLE, SURE, Likelihood, keys, likeness, likeness_of_numbers, words_of
 from rulebook.doubts.words import stems
 from rulebook.english.meaning.phrases import is_spelled_out
-from rulebook.english.wording import Wording
+from rulebook.english.writing import Wording
 from rulebook.vocabulary import HELD, OPEN, Place, Use, Vocabulary
 
 _MOST_COMPARED = 40  # phrases under one key

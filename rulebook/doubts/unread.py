@@ -48,7 +48,8 @@ class Gap:
             return self.is_adverse and bool(self.words & grounds.words)
         if self.names and (self.source is None or self.is_adverse):
             return True
-        words = self.words if self.is_adverse else self.words - kinds  # most rules of a book name the same kind
+        # Most rules of a book name the same kind.
+        words = self.words if self.is_adverse or self.names else self.words - kinds
         return bool(words & (grounds.words | facts) or self.verbs & grounds.verbs)
 
 

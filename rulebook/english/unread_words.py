@@ -34,6 +34,9 @@ _OR_BETTER = re.compile(r"\b(?:or|and) (better|worse|above|higher|lower)\b(?! (?
 _IS_AT = re.compile("_ be (?:on|at|in|during) ")
 _COMPOUND = re.compile(r"\ban? ([a-z]+) ([a-z]+ed) ([a-z]+)")  # "a state funded school"
 _ENDS_AT = frozenset({"until", "till", "til"})
+_ANOTHER = re.compile(r"\b(?:has|of|in|at|for|from) (another|a different) ")
+_CHANGE = re.compile(r"_ (?:gain|add|accrue) #")
+_VERSION = re.compile(r"(?i)\bversion (?:\w+ ){1,4}(\d+\.\d\d+)")
 _RANKING = re.compile(rf"(?i)\b(?:{'|'.join(LISTS['computed'])})\b")
 
 
@@ -85,6 +88,12 @@ def unread_words(text: str, forms: tuple[Implication, ...], notes: Notes, uses: 
         return f'hedges with "{hedge[0]}", which no rule or fact can hold; say what is so'
     if any(_REPORTED.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
         return "tells what is said or meant, and not what is so"
+    if not is_rule and (another := _ANOTHER.search(text)):
+        return f'has "{another[1]}", and no fact can say other than what; name it, or give the total'
+    if any(_CHANGE.match(phrase) and uses["pattern", phrase] < 2 for phrase in phrases):
+        return "may change a total, which is not worked out; state the total"
+    if version := _VERSION.search(text):
+        return f"has the version {version[1]}, which does not compare as a number; give its parts apart"
     arithmetic = _SUM.search(text) or (is_rule and _ARITHMETIC.search(text))
     if words := arithmetic[0] if arithmetic else is_rule and _ranking(text, phrases, notes, uses):
         return f'has "{words}", which was read as words and not worked out; state the result as a fact'

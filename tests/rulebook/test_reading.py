@@ -63,7 +63,7 @@ def test_a_sentence_is_never_read_in_part():
 def test_the_benchmarks_rule_books_stay_readable():
     counts = score(ROOT / "benchmarks" / "rule_books.jsonl")["all"]
     assert counts["wrong"] == 0
-    assert counts["right"] >= 0.93 * counts["questions"]
+    assert counts["right"] >= 0.96 * counts["questions"]
     assert counts["best guess"] >= 0.99 * counts["questions"]
 
 

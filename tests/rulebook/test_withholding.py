@@ -191,3 +191,22 @@ def test_a_sentence_means_the_same_in_every_logic(logic):
     text = "Rowers who are at least 16 may steer. Ola is a rower. Ola is 30. Pim must rest."
     steers, rests = ima.ask(text, ["May Ola steer?", "Pim can rest."], logic=logic)
     assert steers.answer is True and rests.answer is not True
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Members may vote. Vik is a member. Vik used to be a member.", "May Vik vote?"),
+        ("Members may vote. Vik is a member of another club.", "May Vik vote?"),
+        ("Anyone with at most two fines may play. Vik has two fines. Vik has another fine.", "May Vik play?"),
+        ("Anyone with at least 100 points wins. Una has 80 points. Una gains 30 points.", "Does Una win?"),
+        ("A build is new if its version is at least 3.9. Build 1 has a version of 3.10.", "Is build 1 new?"),
+        ("An order over $50 ships free. Order 1 saves $70.", "Does order 1 ship free?"),
+    ],
+)
+def test_a_fact_that_says_less_or_more_than_its_formula_withholds(text, question):
+    assert ima.ask(text, [question])[0].status == "withheld"
+
+
+def test_one_forgotten_full_stop_on_the_longest_line_withholds_nothing():
+    assert ima.ask("Ann is kind.\nEveryone who is kind is happy\nBob is kind.", ["Bob is happy."])[0].answer is True

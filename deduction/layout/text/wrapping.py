@@ -147,7 +147,7 @@ def _by_clauses(left: Block, right: Block, line: Block, is_full: bool) -> tuple[
         return False, True
     if not (is_new and is_whole) or first.isdigit():
         return True, True
-    return is_full and takes_object and not starts_line, not (is_full or takes_object)
+    return is_full and takes_object and not starts_line, not takes_object and (starts_line or not is_full)
 
 
 def _opens_sentence(text: str) -> bool:
