@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import signal, stats
+from scipy.special import betaincinv, stdtr, stdtrit  # `scipy.stats` takes over half a second to import
 
 from ima.audit.baselines import rows_by_depth
 
 SIGNIFICANCE = 0.05
-_LEAST_P = 1e-12  # below it, the rounding of the transform shows
+_LEAST_P = 1e-10  # below it, the rounding of the transform shows
 
 
 def accuracy_with_interval(correct: np.ndarray, theories: np.ndarray) -> dict[str, Any]:
     """Clopper and Pearson's 95% interval, on the number of independent answers that the questions are worth."""
     accuracy, n = float(correct.mean()), _effective_size(correct, theories)
     right, wrong = n * accuracy, n * (1 - accuracy)
-    low = float(stats.beta.ppf(SIGNIFICANCE / 2, right, wrong + 1)) if right else 0.0
-    high = float(stats.beta.ppf(1 - SIGNIFICANCE / 2, right + 1, wrong)) if wrong else 1.0
+    low = float(betaincinv(right, wrong + 1, SIGNIFICANCE / 2)) if right else 0.0
+    high = float(betaincinv(right + 1, wrong, 1 - SIGNIFICANCE / 2)) if wrong else 1.0
     return {"n": len(correct), "accuracy": accuracy, "interval": [low, high]}
 
 
@@ -31,7 +31,7 @@ def _effective_size(correct: np.ndarray, theories: np.ndarray) -> float:
         return fewest
     variance = len(sizes) * (right - accuracy * sizes).var(ddof=1) / n**2
     estimated = accuracy * (1 - accuracy) / max(variance, accuracy * (1 - accuracy) / n)
-    of_questions, of_theories = stats.t.isf(SIGNIFICANCE / 2, [n - 1, len(sizes) - 1])  # few tell the variance poorly
+    of_questions, of_theories = stdtrit([n - 1, len(sizes) - 1], SIGNIFICANCE / 2)  # few tell the variance poorly
     return max(fewest, estimated * (of_questions / of_theories) ** 2)
 
 
@@ -56,11 +56,12 @@ def compare_runs(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -
 
 def _sign_flip_p(leads: np.ndarray) -> float:
     """Were the models equally good, each theory's lead would be as likely to have the other sign. This is exact."""
-    chances = np.ones(1)  # of each sum of the leads that are positive
-    for size, count in zip(*np.unique(np.abs(leads[leads != 0]), return_counts=True), strict=True):
-        steps = np.zeros(size * count + 1)
-        steps[::size] = stats.binom.pmf(np.arange(count + 1), count, 0.5)
-        chances = signal.convolve(chances, steps)
+    outcomes = int(np.abs(leads).sum()) + 1
+    angles = -2j * np.pi * np.fft.rfftfreq(outcomes)
+    transform = np.ones_like(angles)  # Fourier's, of the chance of each sum of the leads that are positive
+    for size, count in zip(*np.unique(np.abs(leads), return_counts=True), strict=True):
+        transform *= ((1 + np.exp(angles * size)) / 2) ** count
+    chances = np.fft.irfft(transform, outcomes)
     sums = 2 * np.arange(len(chances)) - (len(chances) - 1)
     return chances[np.abs(sums) >= abs(leads.sum())].sum()
 
@@ -84,7 +85,7 @@ def _two_way_p(first: np.ndarray, second: np.ndarray, questions: np.ndarray) -> 
         return _sign_flip_p(np.sign(leads).astype(int))
     freedom = variance**2 / sum(part**2 / degrees for part, degrees in parts)
     # Where few theories differ the t-test is too bold: all their leads have one sign this often by chance.
-    return max(2 * stats.t.sf(abs(leads.sum()) / variance**0.5, freedom), 2 * 0.5 ** np.count_nonzero(leads))
+    return max(2 * stdtr(freedom, -abs(leads.sum()) / variance**0.5), 2 * 0.5 ** np.count_nonzero(leads))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
