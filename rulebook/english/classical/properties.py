@@ -104,7 +104,8 @@ def properties(tree: Any) -> Tree:
         if is_narrowed and tree.parts[1:]:
             raise Unreadable(NO_CLAUSE)  # the rest belongs to the clause, as in another reading
         is_vague = head.owner is None and not tree.parts[1:] and _is_anything(head.words)
-        if head.det in ("a", "") and (is_narrowed or is_vague):
+        is_every = head.det in ("any", "every") and not tree.parts[1:]  # after "only", "except" or "vice versa"
+        if is_every or (head.det in ("a", "") and (is_narrowed or is_vague)):
             _, kind, restriction = narrowed(head)
             if found := kind or restriction:
                 return Joined("narrowed", (kind, restriction)) if kind and restriction else found
