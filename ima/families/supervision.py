@@ -97,9 +97,10 @@ def supervised_recipe(
     weights = {"proof_weight": 0.0 if search else recipe.config.get("proof_weight", recipes.PROOF_WEIGHT) * proofs}
     if _search_weight(choice, name, {}):
         weights["search_weight"] = search * proofs
-    # A model that is taught the search can bear other words at every step, and would forget identity without them.
+    # A model that was taught the search forgets identity without other words. But it must meet the data's own too,
+    # since a label that rests on what a word means may agree with the prover by chance.
     is_inherited = search and proofs and "search_weight" not in recipe.config
-    substitution = 1.0 if is_inherited and recipe.substitution else recipe.substitution
+    substitution = 0.5 if is_inherited and recipe.substitution else recipe.substitution
     return replace(recipe, substitution=substitution, config={**recipe.config, **weights})
 
 
