@@ -49,7 +49,7 @@ class UnusedCells:
         """`solver` is a fresh one."""
         consulted = [rule for rule in self._rules if self._says and rule.verbs & grounds.verbs]
         granting = (rule for rule in consulted if rule.is_benefit and rule.source in grounds.sources)
-        for rule, pattern in product(islice(granting, 1), self._against):
+        for rule, pattern in product(islice(granting, 1), self._against) if grounds.hangs_on_what_holds else ():
             yield from self._doubt(rule, pattern, grounds, solver)
         failed = {word for words in grounds.failed if len(words) == 1 for word in words} if consulted else set()
         for rule in consulted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from deduction.layout import Doubt
 from deduction.logic.clauses import DENIAL, EXCEPTION, GROUP, STATED, Row
@@ -53,6 +54,12 @@ class Grounds:
         self.proof = {step.source for step in steps}
         is_ruled = any(step.excluded or (step.source >= 0 and step.needed) for step in steps)
         self.is_stated = bool(proved) and not (is_open or is_ruled)  # the answer is a fact as the text gives it
+
+    @cached_property
+    def hangs_on_what_holds(self) -> bool:
+        """Whether it could change if less held. What is unprovable stays so, unless a "not" or an exception is met."""
+        instances = chain.from_iterable(self._solver.instances.values())
+        return bool(self.proof) or not self.asked or any(instance.excluded for instance in instances)
 
     @cached_property
     def words(self) -> frozenset[str]:

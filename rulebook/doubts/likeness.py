@@ -40,7 +40,7 @@ def keys(use: Use, is_need: bool) -> set[str]:
     keys.update(min(group) for group in _near_synonyms() if group & words)
     keys.update(f"{word[0]}~" for word in said if is_need or not is_listed(word))  # it may be an abbreviation
     keys.update(root(other) for word in said if is_need for other in synonyms().get(word, ()))
-    keys.update(sorted(related(words))[:1])
+    keys.update(related(words))
     return keys or {""}
 
 

@@ -135,6 +135,20 @@ def test_what_follows_is_answered(text, expected):
     assert answer(text, "May Ola race?") is expected
 
 
+@pytest.mark.parametrize(
+    ("given", "asked", "expected"),
+    [("cat", "dog", False), ("cat", "pet", None), ("son", "daughter", False), ("son", "child", None)],
+)
+def test_one_kind_may_fall_under_a_wider_one_but_is_not_its_sibling(given, asked, expected):
+    assert answer(f"Ola is a {given}.", f"Is Ola a {asked}?") is expected
+
+
+@pytest.mark.parametrize(("condition", "expected"), [("may steer and are fit", False), ("cannot steer", None)])
+def test_a_cell_that_may_take_a_right_away_withholds_a_no_only_through_a_negation(condition, expected):
+    rows = [{"rower": "Ola", "status": "banned", "fit": "no"}]
+    assert answer(f"Rowers may steer. Rowers who {condition} are listed.", "Is Ola listed?", rows) is expected
+
+
 def test_a_right_to_one_place_leaves_no_doubt_about_another():
     text = "Rowers can go to training. Senior rowers can go to competition. Ola is a rower."
     assert answer(text, "Can Ola go to competition?") is False
