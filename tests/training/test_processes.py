@@ -97,6 +97,7 @@ def test_two_processes_match_one(train, files, tmp_path):
 # Terminates its own launcher in the third step, and waits there for the signal to be passed on.
 TERMINATED = """
 import os, signal, sys, time
+launcher = os.getppid()  # at once: the parent of an orphan is init
 import ima.training.loop as loop
 from ima.cli import main
 
@@ -104,7 +105,7 @@ def step(self, batch, index, rate, step=loop.Learner.step, **options):
     if index == 2:
         ours, arrived = signal.getsignal(signal.SIGTERM), []
         signal.signal(signal.SIGTERM, lambda *arguments: arrived.append(ours(*arguments)))
-        os.kill(os.getppid(), signal.SIGTERM)
+        os.kill(launcher, signal.SIGTERM)
         while not arrived:
             time.sleep(0.01)
     return step(self, batch, index, rate, **options)
